@@ -1,0 +1,152 @@
+//! Source files, and positions in them.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock, Weak};
+
+use foldhash::HashMap;
+use parking_lot::Mutex;
+
+/// The sources that are alive, by id, so that a [`Span`] can stay a few plain numbers.
+static SOURCES: LazyLock<Mutex<HashMap<u32, Weak<Source>>>> = LazyLock::new(Default::default);
+
+pub struct Source {
+    id: u32,
+    path: PathBuf,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        static NEXT_ID: AtomicU32 = AtomicU32::new(1);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        let (path, text) = (path.into(), text.into());
+        let source = Arc::new(Self { id, path, text, line_starts: OnceLock::new() });
+        SOURCES.lock().insert(id, Arc::downgrade(&source));
+        source
+    }
+
+    /// Decodes a file as its byte order mark says, or else as UTF-8. Bytes that are not valid text
+    /// become U+FFFD, and the span of the first such character comes back too.
+    pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> (Arc<Self>, Option<Span>) {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let source = Self::new(path, text);
+        let replaced = malformed.then(|| source.text.find('\u{FFFD}')).flatten();
+        // UTF-16 without a mark, and most binary files, are valid UTF-8 that is full of NULs.
+        let invalid = replaced.or_else(|| source.text.find('\0'));
+        let span = invalid.map(|at| source.span(at..source.text.ceil_char_boundary(at + 1)));
+        (source, span)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The path as messages show it: relative to the working folder, where it lies inside that.
+    pub fn name(&self) -> String {
+        static HERE: LazyLock<PathBuf> =
+            LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+        self.path.strip_prefix(&*HERE).unwrap_or(&self.path).display().to_string()
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn span(&self, bytes: Range<usize>) -> Span {
+        Span { source: self.id, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    /// The 1-based line of a byte offset.
+    pub fn line(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    /// The 1-based column of a byte offset, in characters.
+    pub fn column(&self, offset: usize) -> usize {
+        self.text[self.line_starts()[self.line(offset) - 1]..offset].chars().count() + 1
+    }
+
+    /// The bytes of the whole lines that `bytes` touches.
+    pub fn lines_around(&self, bytes: Range<usize>) -> Range<usize> {
+        let starts = self.line_starts();
+        let end = starts.get(self.line(bytes.end)).copied().unwrap_or(self.text.len());
+        starts[self.line(bytes.start) - 1]..end
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
+                .filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
+        })
+    }
+}
+
+impl Drop for Source {
+    fn drop(&mut self) {
+        SOURCES.lock().remove(&self.id);
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
+/// A range of bytes in some source. The default span points nowhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    source: u32,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    /// Finds the source, unless the span points nowhere or its source has been dropped.
+    pub fn locate(self) -> Option<Location> {
+        let source = SOURCES.lock().get(&self.source)?.upgrade()?;
+        Some(Location { source, span: self })
+    }
+}
+
+/// A span that keeps its source alive. It displays as `file:line:column`.
+#[derive(Clone, Debug)]
+pub struct Location {
+    pub source: Arc<Source>,
+    pub span: Span,
+}
+
+impl Location {
+    pub fn line(&self) -> usize {
+        self.source.line(self.span.range().start)
+    }
+
+    pub fn column(&self) -> usize {
+        self.source.column(self.span.range().start)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.span.range()]
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.source.name(), self.line(), self.column())
+    }
+}

@@ -1,0 +1,57 @@
+//! Mutable contents that are locked only once they are shared.
+
+use std::cell::{RefCell, RefMut};
+use std::ops::{Deref, DerefMut};
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::Ref;
+
+pub type Guarded<T> = Ref<Lockable<T>>;
+
+pub struct Lockable<T> {
+    lock: Mutex<()>,
+    contents: RefCell<T>,
+}
+
+/// Access to the contents. Keep it short, and open nothing else meanwhile.
+pub struct Open<'a, T> {
+    // Declared first, so that the borrow ends before the lock is released.
+    contents: RefMut<'a, T>,
+    _lock: Option<MutexGuard<'a, ()>>,
+}
+
+impl<T> Guarded<T> {
+    #[inline]
+    pub fn guard(contents: T) -> Self {
+        Self::new(Lockable { lock: Mutex::new(()), contents: RefCell::new(contents) })
+    }
+
+    #[inline]
+    pub fn open(&self) -> Open<'_, T> {
+        let lock = self.identity().map(|_| self.lock.lock());
+        Open { contents: self.contents.borrow_mut(), _lock: lock }
+    }
+
+    /// The contents, unless they are shared.
+    #[inline(always)]
+    pub fn open_private(&self) -> Option<RefMut<'_, T>> {
+        self.identity().is_none().then(|| self.contents.borrow_mut())
+    }
+}
+
+impl<T> Deref for Open<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.contents
+    }
+}
+
+impl<T> DerefMut for Open<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.contents
+    }
+}

@@ -1,0 +1,14 @@
+//! A small CFML interpreter for concurrency.
+//!
+//! The modules are layers, listed here from the top. Each may use only those after it.
+//! `docs/architecture.md` says what each is for.
+
+pub mod syntax;
+
+pub mod diagnostic;
+
+pub mod text;
+
+pub mod heap;
+
+pub mod limits;

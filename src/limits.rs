@@ -1,0 +1,25 @@
+//! Every limit, in one place. Each is set above what real code needs, and `docs/limits.md` lists it.
+
+// Source files
+
+/// The size of one source file.
+pub const FILE_BYTES: usize = 16 << 20;
+
+// Values
+
+/// The size of one string or binary value, and of one response.
+pub const TEXT_BYTES: usize = 256 << 20;
+
+/// The length of one array, and the keys of one struct.
+pub const ELEMENTS: usize = 1 << 24;
+
+/// How deep a value may nest when it is walked whole, as by `serializeJSON` or `writeDump`.
+pub const VALUE_DEPTH: usize = 1_000;
+
+// Running code
+
+/// How deep calls and includes may nest.
+pub const CALL_DEPTH: usize = 5_000;
+
+/// The stack of each task. Only the pages that a task touches take memory.
+pub const STACK_BYTES: usize = 64 << 20;
