@@ -5,6 +5,8 @@
 
 pub mod syntax;
 
+pub mod concurrency;
+
 pub mod diagnostic;
 
 pub mod text;

@@ -23,3 +23,6 @@ pub const CALL_DEPTH: usize = 5_000;
 
 /// The stack of each task. Only the pages that a task touches take memory.
 pub const STACK_BYTES: usize = 64 << 20;
+
+/// How many threads and requests may be running at once.
+pub const TASKS: usize = 10_000;

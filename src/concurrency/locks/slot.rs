@@ -1,0 +1,176 @@
+//! One lock: who holds it, who waits, and who comes next.
+//!
+//! Handing a lock to a sleeping thread leaves it unused until that thread wakes, which takes far
+//! longer than most blocks. So a release only *calls* the first waiter to try again, and a running
+//! task may take the lock before it. A waiter that has been overtaken for too long *insists*, and the
+//! next release makes it the holder. Nobody starves, and a busy lock stays busy.
+
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
+
+use super::LockMode::{Exclusive, ReadOnly};
+use super::{LockId, LockMode, LockScope};
+use crate::concurrency::clock::{self, Ticks};
+use crate::concurrency::{Task, TaskId};
+use crate::diagnostic::Span;
+use crate::text::caseless_eq;
+
+/// The tasks to wake once the shard is unlocked.
+pub type Woken = SmallVec<[Task; 2]>;
+
+#[derive(Clone, Copy)]
+pub struct Hold {
+    pub task: TaskId,
+    pub mode: LockMode,
+    pub span: Span,
+    pub since: Ticks,
+}
+
+struct Waiter {
+    task: Task,
+    hold: Hold,
+    called: bool,
+    insists: bool,
+}
+
+#[derive(Default, PartialEq)]
+enum Kind {
+    #[default]
+    Named,
+    Scope(LockScope, u64),
+    Site(Span),
+}
+
+#[derive(Default)]
+pub struct Slot {
+    hash: u32,
+    kind: Kind,
+    name: String,
+    /// One for each time the lock was entered, oldest first.
+    holds: SmallVec<[Hold; 1]>,
+    queue: VecDeque<Waiter>,
+}
+
+/// The index of the lock's slot. It stays the same while anybody holds or awaits the lock.
+#[inline]
+pub fn find(slots: &mut Vec<Slot>, id: LockId, hash: u32) -> usize {
+    let (kind, name) = match id {
+        LockId::Named(name) => (Kind::Named, name.as_str()),
+        LockId::Scope(scope, which) => (Kind::Scope(scope, which), ""),
+        LockId::Site(span) => (Kind::Site(span), ""),
+    };
+    let same =
+        |slot: &Slot| slot.hash == hash && slot.kind == kind && caseless_eq(&slot.name, name);
+    if let Some(index) = slots.iter().position(same) {
+        return index;
+    }
+    let unused = slots.iter().position(|slot| slot.holds.is_empty() && slot.queue.is_empty());
+    let index = unused.unwrap_or_else(|| {
+        slots.push(Slot::default());
+        slots.len() - 1
+    });
+    let slot = &mut slots[index];
+    (slot.hash, slot.kind) = (hash, kind);
+    name.clone_into(&mut slot.name);
+    index
+}
+
+impl Slot {
+    pub fn holds(&self) -> &[Hold] {
+        &self.holds
+    }
+
+    #[inline]
+    pub fn try_enter(&mut self, hold: Hold) -> bool {
+        let free = self.holds.is_empty() && self.queue.is_empty();
+        let may = free || self.reenters(hold) || self.admits(hold.mode, self.queue.len());
+        if may {
+            self.holds.push(hold);
+        }
+        may
+    }
+
+    fn reenters(&self, hold: Hold) -> bool {
+        let covers = |held: &Hold| held.mode == Exclusive || hold.mode == ReadOnly;
+        self.holds.iter().any(|held| held.task == hold.task && covers(held))
+    }
+
+    fn has_room(&self, mode: LockMode) -> bool {
+        self.holds.first().is_none_or(|first| mode == ReadOnly && first.mode == ReadOnly)
+    }
+
+    /// Whether a task with `ahead` waiters before it may enter. A writer holds later readers back,
+    /// except while it is on its way to try again.
+    fn admits(&self, mode: LockMode, ahead: usize) -> bool {
+        let holds_back = |waiter: &Waiter| waiter.hold.mode == Exclusive && !waiter.called;
+        let first_is_called = self.queue.front().is_some_and(|first| first.called);
+        self.has_room(mode)
+            && (mode == Exclusive || first_is_called || !self.queue.range(..ahead).any(holds_back))
+    }
+
+    pub fn enqueue(&mut self, task: Task, hold: Hold) {
+        self.queue.push_back(Waiter { task, hold, called: false, insists: false });
+    }
+
+    fn position(&self, task: TaskId) -> Option<usize> {
+        self.queue.iter().position(|waiter| waiter.hold.task == task)
+    }
+
+    /// Returns whether a waiter now holds the lock, by its own effort or by a handover.
+    pub fn retry(&mut self, task: TaskId, now: Ticks, insist: bool) -> bool {
+        let Some(position) = self.position(task) else { return true };
+        let hold = self.queue[position].hold;
+        // Only the first waiter may jump in as a writer, so that those who were called keep their turn.
+        let enters = (position == 0 || hold.mode == ReadOnly) && self.admits(hold.mode, position);
+        if enters {
+            self.queue.remove(position);
+            self.holds.push(Hold { since: now, ..hold });
+        } else {
+            let waiter = &mut self.queue[position];
+            (waiter.called, waiter.insists) = (false, insist);
+        }
+        enters
+    }
+
+    /// Leaves the queue, or returns `None` if the lock was handed over at the last moment.
+    pub fn give_up(&mut self, task: TaskId) -> Option<Woken> {
+        self.queue.remove(self.position(task)?);
+        Some(self.admit())
+    }
+
+    /// Drops a hold, and returns whether there are waiters to [`admit`](Self::admit).
+    #[inline]
+    pub fn leave(&mut self, task: TaskId, mode: LockMode) -> bool {
+        match self.holds.iter().rposition(|hold| hold.task == task && hold.mode == mode) {
+            Some(index) if index + 1 < self.holds.len() => drop(self.holds.remove(index)),
+            _ => drop(self.holds.pop()),
+        }
+        self.queue.front().is_some_and(|first| !first.called)
+    }
+
+    /// Lets in the first writer, or all the readers before it, if there is room.
+    pub fn admit(&mut self) -> Woken {
+        let mut woken = Woken::new();
+        let mut position = 0;
+        while let Some(&Waiter { hold, called, insists, .. }) = self.queue.get(position) {
+            if !self.has_room(hold.mode) || (hold.mode == Exclusive && position > 0) {
+                break;
+            }
+            if insists {
+                woken.extend(self.queue.remove(position).map(|waiter| waiter.task));
+                self.holds.push(Hold { since: clock::recent_ticks(), ..hold });
+                continue;
+            }
+            if !called {
+                self.queue[position].called = true;
+                woken.push(self.queue[position].task.clone());
+            }
+            if hold.mode == Exclusive {
+                break;
+            }
+            position += 1;
+        }
+        woken
+    }
+}

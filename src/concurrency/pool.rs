@@ -1,0 +1,89 @@
+//! The real scheduler: a pool of OS threads that grows until every task has one.
+//!
+//! Starting or waking a thread costs more than a small task does, so only one worker is *called* at a
+//! time. When it arrives and takes a task, it calls the next if more are queued. Tasks that block
+//! thus all get a thread, one after another, while a stream of tiny ones is served by a few.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use super::task::{Job, Task, TooManyTasks, set_current};
+use super::{clock, stack};
+use crate::limits;
+
+/// How long a worker waits for a task before it gives its memory back.
+const IDLE_LIFE: Duration = Duration::from_secs(10);
+
+struct Pool {
+    queue: VecDeque<(Task, Job)>,
+    running: usize,
+    /// Whether a worker is on its way to the queue.
+    called: bool,
+}
+
+static POOL: Mutex<Pool> = Mutex::new(Pool { queue: VecDeque::new(), running: 0, called: false });
+static IDLE: Condvar = Condvar::new();
+
+pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
+    let mut pool = POOL.lock();
+    while pool.running + pool.queue.len() >= limits::TASKS {
+        if !pool.called {
+            return Err(TooManyTasks);
+        }
+        // The queued tasks may be short, so let them start before refusing this one.
+        MutexGuard::unlocked(&mut pool, std::thread::yield_now);
+    }
+    let id = task.id();
+    pool.queue.push_back((task, job));
+    if call_worker(pool) {
+        return Ok(());
+    }
+    let mut pool = POOL.lock();
+    let unstarted = pool.queue.iter().position(|(task, _)| task.id() == id);
+    let refused = unstarted.and_then(|index| pool.queue.remove(index));
+    drop(pool);
+    refused.map_or(Ok(()), |_| Err(TooManyTasks))
+}
+
+/// Sees that a worker is coming for what is queued. Returns false if the system has no more threads.
+fn call_worker(mut pool: MutexGuard<Pool>) -> bool {
+    if pool.called || pool.queue.is_empty() {
+        return true;
+    }
+    pool.called = true;
+    drop(pool);
+    let coming = IDLE.notify_one() || stack::big_thread().spawn(work).is_ok();
+    if !coming {
+        POOL.lock().called = false;
+    }
+    coming
+}
+
+fn work() {
+    stack::mark_top();
+    let mut pool = POOL.lock();
+    loop {
+        pool.called = false;
+        while let Some((task, job)) = pool.queue.pop_front() {
+            pool.running += 1;
+            call_worker(pool);
+            run(task, job);
+            pool = POOL.lock();
+            pool.running -= 1;
+        }
+        if IDLE.wait_for(&mut pool, IDLE_LIFE).timed_out() {
+            return;
+        }
+    }
+}
+
+fn run(task: Task, job: Job) {
+    set_current(Some(task));
+    clock::ticks();
+    // The panic hook has told of it already, and whoever joins the task must not hang.
+    let _ = catch_unwind(AssertUnwindSafe(job));
+    set_current(None).inspect(Task::finish);
+}

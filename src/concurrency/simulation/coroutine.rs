@@ -1,0 +1,101 @@
+//! Coroutines that can be suspended from anywhere in the code they run.
+//!
+//! # Why this is sound
+//!
+//! `YIELDER` points to the yielder of the coroutine that is running on this OS thread, which lives on
+//! that coroutine's stack. It is set whenever control enters a coroutine and cleared whenever control
+//! leaves one, so it is never followed from another stack or after its coroutine has ended.
+
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, RefCell};
+use std::marker::PhantomData;
+use std::ptr;
+
+use corosensei::stack::DefaultStack;
+use corosensei::{CoroutineResult, Yielder};
+
+use crate::concurrency::stack::{self, STACK_END};
+use crate::limits::STACK_BYTES;
+
+/// Mapping a stack costs more than running a small schedule, so this many are kept for the next.
+const SPARE_STACKS: usize = 64;
+
+thread_local! {
+    static YIELDER: Cell<*const Yielder<(), ()>> = const { Cell::new(ptr::null()) };
+    static SPARE: RefCell<Vec<DefaultStack>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Whether the current task is simulated.
+#[inline(always)]
+pub fn is_simulated() -> bool {
+    !YIELDER.get().is_null()
+}
+
+pub struct Coroutine<'a>(corosensei::Coroutine<(), (), (), DefaultStack>, PhantomData<&'a ()>);
+
+/// The thread-locals that belong to a stack. Dropping this puts them back.
+struct Saved(*const Yielder<(), ()>, usize);
+
+impl Saved {
+    fn take() -> Self {
+        Self(YIELDER.replace(ptr::null()), STACK_END.replace(0))
+    }
+}
+
+impl Drop for Saved {
+    fn drop(&mut self) {
+        YIELDER.set(self.0);
+        STACK_END.set(self.1);
+    }
+}
+
+impl<'a> Coroutine<'a> {
+    pub(super) fn new(job: impl FnOnce() + 'a) -> std::io::Result<Self> {
+        let stack = SPARE.with_borrow_mut(Vec::pop);
+        let stack = stack.map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)?;
+        let body = |yielder: &Yielder<(), ()>, ()| {
+            let _outside = Saved::take();
+            YIELDER.set(yielder);
+            stack::mark_top();
+            job();
+        };
+        // SAFETY: the lifetime keeps what `job` borrows alive until this is dropped, which unwinds it.
+        // The type is private to the simulation, which never leaks one.
+        Ok(Self(unsafe { corosensei::Coroutine::with_stack_unchecked(stack, body) }, PhantomData))
+    }
+
+    /// Runs until the next suspension, and returns `None` if the job ended instead.
+    pub(super) fn resume(mut self) -> Option<Self> {
+        let _outside = Saved::take();
+        if let CoroutineResult::Yield(()) = self.0.resume(()) {
+            return Some(self);
+        }
+        SPARE.with_borrow_mut(|spare| {
+            if spare.len() < SPARE_STACKS {
+                spare.push(self.0.into_stack());
+            }
+        });
+        None
+    }
+}
+
+fn leave<R>(by: impl FnOnce(&Yielder<(), ()>) -> R) -> R {
+    let inside = Saved::take();
+    // SAFETY: see the module's comment.
+    by(unsafe { inside.0.as_ref() }.expect("only a simulated task leaves its coroutine"))
+}
+
+pub fn suspend() {
+    leave(|yielder| yielder.suspend(()));
+}
+
+/// Runs `job` on the stack of whoever resumed this coroutine.
+pub fn step_outside<R>(job: impl FnOnce() -> R) -> R {
+    struct SameThread<F>(F);
+    // SAFETY: corosensei asks for `Send` only to keep the yielder out of the closure. The thread stays
+    // the same, and `leave` has hidden the yielder.
+    unsafe impl<F> Send for SameThread<F> {}
+    let job = SameThread(job);
+    leave(|yielder| yielder.on_parent_stack(move || ({ job }.0)()))
+}

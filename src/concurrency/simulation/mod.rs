@@ -1,0 +1,203 @@
+//! The simulated scheduler: tasks are coroutines on one OS thread, and a [`Strategy`] picks who runs.
+//!
+//! A *step* runs one task from one switch point to its next. There is a switch point before each
+//! shared access and each attempt on a lock, at each checkpoint, and wherever a task waits. Nothing
+//! else varies, so the same choices always give the same run.
+
+mod coroutine;
+mod seeded;
+mod trace;
+mod world;
+
+use std::cell::RefCell;
+
+use self::coroutine::Coroutine;
+pub use self::coroutine::is_simulated;
+pub(super) use self::coroutine::step_outside;
+pub use self::seeded::{Seeded, simulate_seeded};
+pub use self::trace::{Action, Call, Entry, LockKind, Place, PlacePart, Trace, Wait};
+pub use self::world::{Lane, Next, Status, World};
+use super::Access;
+pub use super::clock::{NEVER, Ticks};
+use super::task::{Interrupt, Job, Task, TooManyTasks, set_current};
+use crate::limits;
+
+pub trait Strategy {
+    /// The task that takes the next step, or `None` to abandon the run.
+    fn choose(&mut self, world: &World) -> Option<usize>;
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    /// Decides the tasks' random numbers.
+    pub seed: u64,
+    pub calendar: Calendar,
+    pub detail: Detail,
+}
+
+/// How the date that CFML reads moves on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Calendar {
+    /// With the clock that waits are measured by.
+    #[default]
+    Shared,
+    /// For each task, by its own waits and those of the tasks it joins, whatever the schedule.
+    PerTask,
+    /// The same, but it stands still while tasks overlap.
+    Frozen,
+}
+
+/// How much goes into the trace.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Detail {
+    #[default]
+    Nothing,
+    Actions,
+    /// Values and calls too.
+    Everything,
+}
+
+pub struct Simulated<R> {
+    pub result: R,
+    pub trace: Trace,
+    /// Whether the strategy gave up, so that the tasks were interrupted.
+    pub abandoned: bool,
+}
+
+thread_local! {
+    static WORLD: RefCell<Option<World>> = const { RefCell::new(None) };
+    /// Tasks started during the current step.
+    static STARTED: RefCell<Vec<Coroutine<'static>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Runs `job` as the root task, until every task has ended.
+pub fn simulate<R>(
+    settings: Settings,
+    strategy: &mut dyn Strategy,
+    job: impl FnOnce() -> R,
+) -> Simulated<R> {
+    let mut result = None;
+    let outer = WORLD.replace(Some(World::new(settings)));
+    assert!(outer.is_none(), "simulations do not nest");
+    let outside = set_current(Some(with(|world| world.lanes[0].task.clone())));
+    let root = as_task(|| result = Some(job())).expect("there should be room for one stack");
+    drive(strategy, root);
+    set_current(outside);
+    let World { trace, abandoned, .. } = WORLD.take().expect("it was set above");
+    Simulated { result: result.expect("the root task has ended"), trace, abandoned }
+}
+
+fn drive(strategy: &mut dyn Strategy, root: Coroutine) {
+    let mut coroutines = vec![Some(root)];
+    while let Some(lane) = with(|world| next_step(world, strategy)) {
+        coroutines[lane] = coroutines[lane].take().and_then(Coroutine::resume);
+        STARTED.with_borrow_mut(|started| coroutines.extend(started.drain(..).map(Some)));
+    }
+}
+
+fn next_step(world: &mut World, strategy: &mut dyn Strategy) -> Option<usize> {
+    let &newest = world.live.last()?;
+    let choice = if world.abandoned { None } else { strategy.choose(world) };
+    world.abandoned = choice.is_none();
+    // Once abandoned, no task waits or switches, so each runs straight to its end.
+    let lane = choice.unwrap_or(newest);
+    if lane != world.current {
+        set_current(Some(world.lanes[lane].task.clone()));
+    }
+    world.enter(lane);
+    Some(lane)
+}
+
+fn as_task<'a>(job: impl FnOnce() + 'a) -> std::io::Result<Coroutine<'a>> {
+    Coroutine::new(|| {
+        job();
+        super::current_task().finish();
+        with(World::end);
+    })
+}
+
+/// Waits until the calling task is the only one left.
+pub fn outlive_others() -> Result<(), Interrupt> {
+    let other = |world: &mut World| {
+        let lane = world.live.iter().rfind(|&&lane| lane != world.current)?;
+        Some(world.lanes[*lane].task.clone())
+    };
+    while let Some(task) = with(other) {
+        task.join(None)?;
+    }
+    // Those that ended unwatched come before all that follows, too.
+    with(|world| (1..world.lanes.len()).for_each(|lane| world.record(Action::Join(lane))));
+    Ok(())
+}
+
+/// Combines two numbers into one that looks random, in the same way on every machine.
+pub fn mix(a: u64, b: u64) -> u64 {
+    // The finaliser of SplitMix64.
+    let mut z = a.rotate_left(23).wrapping_add(0x9e37_79b9_7f4a_7c15).wrapping_mul(5) ^ b;
+    z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}
+
+#[inline(never)]
+pub(super) fn with<R>(f: impl FnOnce(&mut World) -> R) -> R {
+    WORLD.with_borrow_mut(|world| f(world.as_mut().expect("a simulation is running")))
+}
+
+pub(super) fn spawn(name: &str, job: Job) -> Result<Task, TooManyTasks> {
+    if with(|world| world.live.len()) > limits::TASKS {
+        return Err(TooManyTasks);
+    }
+    let coroutine = as_task(job).map_err(|_| TooManyTasks)?;
+    STARTED.with_borrow_mut(|started| started.push(coroutine));
+    Ok(with(|world| world.spawn(name)))
+}
+
+#[cold]
+pub(super) fn switch_point(next: Next) {
+    let abandoned = with(|world| {
+        world.running().status = Status::Ready(next);
+        world.abandoned
+    });
+    if !abandoned && !std::thread::panicking() {
+        coroutine::suspend();
+    }
+}
+
+/// Returns whether the task was woken before `until`.
+pub(super) fn park(until: Ticks, reason: Wait) -> bool {
+    let length = with(|world| {
+        world.park(until, reason);
+        until.saturating_sub(world.ticks)
+    });
+    coroutine::suspend();
+    with(|world| {
+        let expired = world.running().expired;
+        if expired {
+            world.waited(length);
+        }
+        !expired
+    })
+}
+
+#[inline]
+pub(super) fn record(action: Action) {
+    if is_simulated() {
+        with(|world| world.record(action));
+    }
+}
+
+#[cold]
+pub(super) fn record_access(access: Access, describe: &dyn Fn() -> String) {
+    let to_describe = with(|world| {
+        let entry = world.is_recording().then_some(world.trace.entries.len())?;
+        let place = world.trace.place(access);
+        world.record(Action::Access(place, access.kind));
+        (world.settings.detail == Detail::Everything).then_some(entry)
+    });
+    if let Some(entry) = to_describe {
+        // From outside, so that looking at the value is no step of the run.
+        let value = step_outside(describe);
+        with(|world| world.trace.values.insert(entry, value));
+    }
+}

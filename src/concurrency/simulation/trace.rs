@@ -1,0 +1,149 @@
+//! The record of what happened in a simulation.
+
+use compact_str::CompactString;
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use crate::concurrency::clock::Ticks;
+use crate::concurrency::{Access, AccessKind, Event, LockId, LockMode, LockScope, Part, TaskId};
+use crate::diagnostic::Span;
+use crate::text::Name;
+
+/// Tasks, places, locks and calls are named by their index in the lists here.
+#[derive(Default)]
+pub struct Trace {
+    pub entries: Vec<Entry>,
+    pub tasks: Vec<TaskInfo>,
+    /// Each place, with its key as it was first spelled.
+    pub places: IndexMap<Place, CompactString, FixedState>,
+    /// Each lock, with its name as it was first spelled.
+    pub locks: IndexMap<Lock, CompactString, FixedState>,
+    pub calls: Vec<Call>,
+    /// Each note, with the index of the entry that follows it.
+    pub notes: Vec<(usize, Event)>,
+    /// The values read and written, by the index of their entry.
+    pub values: IndexMap<usize, String, FixedState>,
+}
+
+pub struct TaskInfo {
+    pub id: TaskId,
+    pub name: CompactString,
+    /// The root task is its own parent.
+    pub parent: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    /// The number of the choice after which this happened.
+    pub step: usize,
+    pub task: usize,
+    pub time: Ticks,
+    pub span: Span,
+    /// The innermost call.
+    pub call: Option<u32>,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Access(usize, AccessKind),
+    Acquire(usize, LockMode),
+    Release(usize, LockMode),
+    /// The task began to wait.
+    Park(Wait),
+    /// Its wait ran out.
+    Expire(Wait),
+    /// It left a lock's queue without the lock.
+    GiveUp(usize),
+    Spawn(usize),
+    /// It saw that a task had ended.
+    Join(usize),
+    /// It saw that a task had not ended.
+    Probe(usize),
+    Cancel(usize),
+    End,
+}
+
+/// What a parked task waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wait {
+    Sleep,
+    Join(usize),
+    Lock { lock: usize, mode: LockMode, skippable: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub container: u32,
+    pub part: PlacePart,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PlacePart {
+    /// By [`fingerprint`].
+    Key(u64),
+    Element(usize),
+    Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Lock {
+    /// Tells servers apart.
+    table: usize,
+    pub kind: LockKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LockKind {
+    /// By [`fingerprint`].
+    Named(u64),
+    Scope(LockScope, u64),
+    Site(Span),
+}
+
+pub struct Call {
+    pub name: Name,
+    pub site: Span,
+    pub caller: Option<u32>,
+}
+
+impl Trace {
+    pub(super) fn place(&mut self, access: Access) -> usize {
+        let (part, key) = match access.part {
+            Part::Key(key) => (PlacePart::Key(fingerprint(key)), key.as_str()),
+            Part::Element(index) => (PlacePart::Element(index), ""),
+            Part::Shape => (PlacePart::Shape, ""),
+        };
+        intern(&mut self.places, Place { container: access.container, part }, key)
+    }
+
+    pub(super) fn lock(&mut self, table: usize, id: LockId) -> usize {
+        let (kind, name) = match id {
+            LockId::Named(name) => (LockKind::Named(fingerprint(name)), name.as_str()),
+            LockId::Scope(scope, which) => (LockKind::Scope(scope, which), ""),
+            LockId::Site(span) => (LockKind::Site(span), ""),
+        };
+        intern(&mut self.locks, Lock { table, kind }, name)
+    }
+}
+
+fn intern<K: std::hash::Hash + Eq>(
+    known: &mut IndexMap<K, CompactString, FixedState>,
+    key: K,
+    spelled: &str,
+) -> usize {
+    let entry = known.entry(key);
+    let index = entry.index();
+    entry.or_insert_with(|| spelled.into());
+    index
+}
+
+/// A hash that ignores letter case and, unlike a key's own, is wide and the same in every process.
+fn fingerprint(name: &str) -> u64 {
+    let step = |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x0100_0000_01b3);
+    if name.is_ascii() {
+        name.bytes().map(|byte| char::from(byte.to_ascii_uppercase())).fold(!0, step)
+    } else {
+        name.chars().flat_map(char::to_uppercase).fold(!0, step)
+    }
+}

@@ -1,0 +1,257 @@
+//! The state of a simulation: its tasks, its clock and its trace.
+
+use std::time::Duration;
+
+use super::trace::{Action, Call, Entry, TaskInfo, Trace, Wait};
+use super::{Calendar, Detail, Settings, mix};
+use crate::concurrency::clock::{NEVER, Ticks};
+use crate::concurrency::{AccessKind, Event, LockRequest, Task, TaskId};
+use crate::diagnostic::Span;
+use crate::text::Name;
+
+/// Noon UTC on 15 January 2025, when every simulation begins.
+const EPOCH: Duration = Duration::from_secs(1_736_942_400);
+
+/// What each step takes, so that time passes for a task that never waits.
+const STEP: Ticks = 100;
+
+/// What the loop turns between two checkpoints take.
+const CHECKPOINT: Ticks = 10_000;
+
+/// A task that reads the date more often than this is taken to be waiting for it to change.
+const STEADY_READS: u64 = 100;
+
+/// What a task will do when it is next chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// Begin, or go on after a wait.
+    Resume,
+    Access(AccessKind),
+    Lock(usize),
+    Checkpoint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Ready(Next),
+    /// Choosing a parked task makes its wait run out.
+    Parked {
+        until: Ticks,
+        reason: Wait,
+    },
+    Done,
+}
+
+/// A simulated task.
+pub struct Lane {
+    pub status: Status,
+    pub span: Span,
+    pub(super) task: Task,
+    pub(super) expired: bool,
+    call: Option<u32>,
+    children: u64,
+    identities: u32,
+    /// How far the date has moved for this task, when each has its own.
+    elapsed: Ticks,
+    date_reads: u64,
+}
+
+pub struct World {
+    pub lanes: Vec<Lane>,
+    /// The tasks that have not ended, in the order they were started.
+    pub live: Vec<usize>,
+    /// The task that runs, or ran last.
+    pub current: usize,
+    /// How many choices have been made.
+    pub steps: usize,
+    pub ticks: Ticks,
+    pub trace: Trace,
+    pub(in crate::concurrency) abandoned: bool,
+    pub(super) settings: Settings,
+}
+
+impl World {
+    pub(super) fn new(settings: Settings) -> Self {
+        let (lanes, live, trace) = Default::default();
+        let mut world =
+            Self { lanes, live, current: 0, steps: 0, ticks: 0, trace, abandoned: false, settings };
+        world.add_lane(TaskId(mix(settings.seed, 0)), "the page", 0);
+        world
+    }
+
+    pub fn is_ready(&self, lane: usize) -> bool {
+        matches!(self.lanes[lane].status, Status::Ready(_))
+    }
+
+    /// Whether the task can run without the clock jumping.
+    pub fn is_due(&self, lane: usize) -> bool {
+        match self.lanes[lane].status {
+            Status::Parked { until, .. } => until <= self.ticks,
+            status => status != Status::Done,
+        }
+    }
+
+    /// The parked task whose wait runs out first.
+    pub fn first_alarm(&self) -> Option<usize> {
+        let alarm = |&lane: &usize| match self.lanes[lane].status {
+            Status::Parked { until, .. } if until != NEVER => Some((until, lane)),
+            _ => None,
+        };
+        self.live.iter().filter_map(alarm).min().map(|(_, lane)| lane)
+    }
+
+    /// Makes `lane` the running task.
+    pub(super) fn enter(&mut self, lane: usize) {
+        self.current = lane;
+        self.steps += 1;
+        match self.lanes[lane].status {
+            Status::Parked { until, reason } if !self.abandoned => self.expire(until, reason),
+            Status::Ready(Next::Checkpoint) => self.ticks += CHECKPOINT,
+            _ => self.ticks += STEP,
+        }
+        self.running().status = Status::Ready(Next::Resume);
+    }
+
+    /// The clock jumps only if nothing else could have happened first. A wait that is cut short, to
+    /// hold another task back past it, therefore brings nobody's timeout nearer.
+    fn expire(&mut self, until: Ticks, reason: Wait) {
+        let idle = !self.live.iter().any(|&lane| self.is_ready(lane));
+        if idle && self.first_alarm() == Some(self.current) {
+            self.ticks = self.ticks.max(until);
+        }
+        self.running().expired = true;
+        self.record(Action::Expire(reason));
+    }
+
+    pub(in crate::concurrency) fn running(&mut self) -> &mut Lane {
+        &mut self.lanes[self.current]
+    }
+
+    fn add_lane(&mut self, id: TaskId, name: &str, elapsed: Ticks) -> Task {
+        let lane = self.lanes.len();
+        let task = Task::simulated(id, name, lane);
+        self.lanes.push(Lane {
+            status: Status::Ready(Next::Resume),
+            span: Span::default(),
+            task: task.clone(),
+            expired: false,
+            call: None,
+            children: 0,
+            // Each task counts from its own point, so that no schedule changes its numbers.
+            identities: (id.0 >> 33) as u32,
+            elapsed,
+            date_reads: 0,
+        });
+        self.live.push(lane);
+        self.trace.tasks.push(TaskInfo { id, name: name.into(), parent: self.current });
+        task
+    }
+
+    pub(super) fn spawn(&mut self, name: &str) -> Task {
+        self.record(Action::Spawn(self.lanes.len()));
+        let parent = self.running();
+        parent.children += 1;
+        let (id, elapsed) = (TaskId(mix(parent.task.id().0, parent.children)), parent.elapsed);
+        self.add_lane(id, name, elapsed)
+    }
+
+    pub(super) fn end(&mut self) {
+        self.record(Action::End);
+        self.running().status = Status::Done;
+        self.live.retain(|&lane| lane != self.current);
+    }
+
+    pub(super) fn park(&mut self, until: Ticks, reason: Wait) {
+        self.record(Action::Park(reason));
+        let lane = self.running();
+        (lane.status, lane.expired) = (Status::Parked { until, reason }, false);
+    }
+
+    pub(in crate::concurrency) fn wake(&mut self, lane: usize) {
+        if let Status::Parked { .. } = self.lanes[lane].status {
+            self.lanes[lane].status = Status::Ready(Next::Resume);
+        }
+    }
+
+    pub(in crate::concurrency) fn find(&self, id: TaskId) -> Option<Task> {
+        self.lanes.iter().map(|lane| &lane.task).find(|task| task.id() == id).cloned()
+    }
+
+    pub(in crate::concurrency) fn new_identity(&mut self) -> u32 {
+        let lane = self.running();
+        lane.identities = lane.identities.wrapping_add(1);
+        lane.identities
+    }
+
+    pub(in crate::concurrency) fn date(&self) -> Duration {
+        let elapsed = match self.settings.calendar {
+            Calendar::Shared => self.ticks,
+            Calendar::PerTask | Calendar::Frozen => self.lanes[self.current].elapsed,
+        };
+        EPOCH + Duration::from_nanos(elapsed)
+    }
+
+    /// The date, which moves ever faster for a task that keeps reading it, up to a millisecond a read.
+    pub(in crate::concurrency) fn read_date(&mut self) -> Duration {
+        let lane = self.running();
+        lane.date_reads += 1;
+        let creep = lane.date_reads.saturating_sub(STEADY_READS).min(1_000) * 1_000;
+        lane.elapsed = lane.elapsed.saturating_add(creep);
+        if self.settings.calendar == Calendar::Shared {
+            self.ticks = self.ticks.saturating_add(creep);
+        }
+        self.date()
+    }
+
+    /// Moves the running task's own date on by a wait that ran out.
+    pub(super) fn waited(&mut self, ticks: Ticks) {
+        let alone = self.live.iter().all(|&lane| lane == self.current || lane == 0);
+        if alone || self.settings.calendar != Calendar::Frozen {
+            self.running().elapsed = self.running().elapsed.saturating_add(ticks);
+        }
+    }
+
+    pub(super) fn is_recording(&self) -> bool {
+        self.settings.detail != Detail::Nothing && !self.abandoned
+    }
+
+    pub(super) fn record(&mut self, action: Action) {
+        if let Action::Join(other) = action {
+            self.running().elapsed = self.lanes[other].elapsed.max(self.running().elapsed);
+        }
+        if self.is_recording() {
+            let &mut Lane { span, call, .. } = self.running();
+            let (step, task, time) = (self.steps - 1, self.current, self.ticks);
+            self.trace.entries.push(Entry { step, task, time, span, call, action });
+        }
+    }
+
+    pub(in crate::concurrency) fn note(&mut self, event: Event) {
+        if self.is_recording() {
+            self.trace.notes.push((self.trace.entries.len(), event));
+        }
+    }
+
+    pub(in crate::concurrency) fn approach_lock(
+        &mut self,
+        table: usize,
+        request: &LockRequest,
+    ) -> usize {
+        self.running().span = request.span;
+        if self.is_recording() { self.trace.lock(table, request.id) } else { 0 }
+    }
+
+    pub(in crate::concurrency) fn enter_call(&mut self, name: &Name, site: Span) {
+        if self.settings.detail == Detail::Everything {
+            let index = self.trace.calls.len() as u32;
+            let caller = self.running().call.replace(index);
+            self.trace.calls.push(Call { name: name.clone(), site, caller });
+        }
+    }
+
+    pub(in crate::concurrency) fn leave_call(&mut self) {
+        if let Some(call) = self.running().call {
+            self.running().call = self.trace.calls[call as usize].caller;
+        }
+    }
+}
