@@ -1,0 +1,92 @@
+//! How a built-in is declared. Argument checks, member calls, completion and the reference page
+//! all come from this one declaration.
+
+use crate::interpreter::{Args, Frame, Signature};
+use crate::value::{Result, Value};
+
+pub type Run = fn(&mut Frame, &Args) -> Result<Value>;
+
+#[derive(Clone, Copy)]
+pub struct Builtin {
+    pub signature: Signature,
+    pub members: &'static [Member],
+    pub run: Run,
+}
+
+/// Declares a function with Lucee's names for its required and its optional parameters.
+pub const fn builtin(
+    name: &'static str,
+    required: &'static [&'static str],
+    optional: &'static [&'static str],
+    run: Run,
+) -> Builtin {
+    let signature = Signature { name, required, optional, open: false, is_tag: false };
+    Builtin { signature, members: &[], run }
+}
+
+impl Builtin {
+    pub const fn members(mut self, members: &'static [Member]) -> Self {
+        self.members = members;
+        self
+    }
+
+    /// Lets it take any further arguments.
+    pub const fn open(mut self) -> Self {
+        self.signature.open = true;
+        self
+    }
+}
+
+/// The kinds of value that have member functions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Receiver {
+    String,
+    Number,
+    Boolean,
+    Date,
+    Array,
+    Struct,
+    Query,
+}
+
+/// A form such as `a.len()`, declared as `Receiver::Array.member("len")`.
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub receiver: Receiver,
+    pub name: &'static str,
+    /// Which of the function's parameters the receiver is.
+    pub position: usize,
+    /// Whether the call gives back the receiver in place of the function's result.
+    pub chains: bool,
+}
+
+impl Receiver {
+    pub const fn member(self, name: &'static str) -> Member {
+        Member { receiver: self, name, position: 0, chains: false }
+    }
+
+    pub fn of(value: &Value) -> Option<Self> {
+        Some(match value {
+            Value::Text(_) => Self::String,
+            Value::Number(_) => Self::Number,
+            Value::Bool(_) => Self::Boolean,
+            Value::Date(_) => Self::Date,
+            Value::Array(_) => Self::Array,
+            Value::Struct(_) => Self::Struct,
+            Value::Query(_) => Self::Query,
+            _ => return None,
+        })
+    }
+}
+
+impl Member {
+    pub const fn at(mut self, position: usize) -> Self {
+        self.position = position;
+        self
+    }
+
+    pub const fn chained(mut self) -> Self {
+        self.chains = true;
+        self
+    }
+}

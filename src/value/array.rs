@@ -1,0 +1,184 @@
+//! Arrays. Indexes here start at 0.
+
+use std::collections::VecDeque;
+
+use super::container::{also, before_store, describe, step};
+use super::{Error, Result, Value, teardown};
+use crate::concurrency::AccessKind::{Commute, Read, Write};
+use crate::concurrency::{AccessKind, Part};
+use crate::heap::Guarded;
+
+/// A reference to a sequence of values. A hole holds null.
+#[derive(Clone)]
+pub struct Array(pub(super) Guarded<Elements>);
+
+/// A deque, so that a queue can be drained from the front.
+#[derive(Default)]
+pub(super) struct Elements(pub VecDeque<Value>);
+
+impl Drop for Elements {
+    #[inline]
+    fn drop(&mut self) {
+        teardown::dispose(std::mem::take(&mut self.0));
+    }
+}
+
+fn count<R>(elements: &Elements, _: &R) -> String {
+    format!("{} elements", elements.0.len())
+}
+
+impl Default for Array {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Array {
+    #[inline]
+    pub fn new() -> Self {
+        Vec::new().into()
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        step(&self.0, (Part::Shape, Read), |elements| elements.0.len(), count)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The element, which is null in a hole, or `None` past the end.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Value> {
+        let read = |elements: &mut Elements| elements.0.get(index).cloned();
+        step(&self.0, (Part::Element(index), Read), read, |_, value| describe(value.as_ref()))
+    }
+
+    /// Sets an element, and leaves holes if it lies past the end.
+    #[inline]
+    pub fn set(&self, index: usize, value: Value) -> Result<()> {
+        Error::check_elements(index.saturating_add(1))?;
+        before_store(&self.0, &value);
+        let write = |elements: &mut Elements| {
+            let grows = index >= elements.0.len();
+            if grows {
+                elements.0.resize(index + 1, Value::Null);
+            }
+            (grows, std::mem::replace(&mut elements.0[index], value))
+        };
+        let (grew, old) =
+            step(&self.0, (Part::Element(index), Write), write, |e, _| describe(e.0.get(index)));
+        old.discard();
+        if grew {
+            also(&self.0, Part::Shape, Commute, "a new element");
+        }
+        Ok(())
+    }
+
+    /// Reads and replaces a simple element in one atomic step, and returns the old and the new value.
+    /// `change` runs under the array's lock, so it must not look into any container.
+    pub fn update(
+        &self,
+        index: usize,
+        kind: AccessKind,
+        change: impl FnOnce(&Value) -> Value,
+    ) -> Option<(Value, Value)> {
+        let update = |elements: &mut Elements| {
+            let place = elements.0.get_mut(index)?;
+            let new = change(place);
+            assert!(new.address().is_none(), "only simple values are updated in place");
+            before_store(&self.0, &new);
+            Some((std::mem::replace(place, new.clone()), new))
+        };
+        step(&self.0, (Part::Element(index), kind), update, |e, _| describe(e.0.get(index)))
+    }
+
+    /// Appends a value, and returns the new length.
+    #[inline]
+    pub fn push(&self, value: Value) -> Result<usize> {
+        before_store(&self.0, &value);
+        let push = |elements: &mut Elements| {
+            Error::check_elements(elements.0.len() + 1)?;
+            elements.0.push_back(value);
+            Ok(elements.0.len())
+        };
+        let length =
+            step(&self.0, (Part::Shape, Commute), push, |e, _: &Result<_>| describe(e.0.back()))?;
+        also(&self.0, Part::Element(length - 1), Commute, "a new element");
+        Ok(length)
+    }
+
+    /// Inserts before `index`, and returns false if that is past the end.
+    pub fn insert(&self, index: usize, value: Value) -> Result<bool> {
+        before_store(&self.0, &value);
+        self.rearrange(|elements| {
+            Error::check_elements(elements.len() + 1)?;
+            Ok((index <= elements.len()).then(|| elements.insert(index, value)).is_some())
+        })
+    }
+
+    pub fn remove(&self, index: usize) -> Option<Value> {
+        self.rearrange(|elements| elements.remove(index))
+    }
+
+    pub fn pop(&self) -> Option<Value> {
+        self.rearrange(VecDeque::pop_back)
+    }
+
+    /// Grows the array with holes, if it is shorter than `length`.
+    pub fn grow(&self, length: usize) -> Result<()> {
+        Error::check_elements(length)?;
+        self.rearrange(|elements| elements.resize(length.max(elements.len()), Value::Null));
+        Ok(())
+    }
+
+    /// Replaces all the elements, as a sort or a clear does.
+    pub fn replace(&self, values: Vec<Value>) -> Result<()> {
+        Error::check_elements(values.len())?;
+        values.iter().for_each(|value| before_store(&self.0, value));
+        self.rearrange(|elements| std::mem::replace(elements, values.into()));
+        Ok(())
+    }
+
+    fn rearrange<R>(&self, operation: impl FnOnce(&mut VecDeque<Value>) -> R) -> R {
+        step(&self.0, (Part::Shape, Write), |elements| operation(&mut elements.0), count)
+    }
+
+    /// The elements, read one at a time from the live array, which may change meanwhile.
+    pub fn iter(&self) -> impl Iterator<Item = Value> + use<> {
+        let array = self.clone();
+        (0..).map_while(move |index| array.get(index))
+    }
+
+    /// A copy of the elements. A shared array takes a step per element, so it can tear.
+    pub fn to_vec(&self) -> Vec<Value> {
+        match self.0.open_private() {
+            Some(elements) => elements.0.iter().cloned().collect(),
+            None => self.iter().take(self.len()).collect(),
+        }
+    }
+
+    /// The elements as they stand. For the engine's own use: it is no access.
+    pub fn inspect(&self) -> Vec<Value> {
+        self.0.open().0.iter().cloned().collect()
+    }
+
+    /// The identity that the scheduler knows this by, once it is shared.
+    pub fn identity(&self) -> Option<u32> {
+        self.0.identity()
+    }
+}
+
+impl From<Vec<Value>> for Array {
+    #[inline]
+    fn from(values: Vec<Value>) -> Self {
+        Self(Guarded::guard(Elements(values.into())))
+    }
+}
+
+impl<V: Into<Value>> FromIterator<V> for Array {
+    fn from_iter<I: IntoIterator<Item = V>>(values: I) -> Self {
+        values.into_iter().map(Into::into).collect::<Vec<_>>().into()
+    }
+}

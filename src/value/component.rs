@@ -1,0 +1,120 @@
+//! Components: a class per file, whose methods all its instances share.
+
+use std::sync::Arc;
+
+use super::table::Table;
+use super::{Function, Role, Struct, Value};
+use crate::heap::{Ref, Share, Shared};
+use crate::syntax::tree::Template;
+use crate::text::{Hint, Text};
+
+/// What a method may need to know of its file. It holds no methods, so they can point here.
+pub struct Blueprint {
+    /// The dotted path.
+    pub name: String,
+    pub template: Arc<Template>,
+    pub parent: Option<Arc<Class>>,
+    pub interfaces: Vec<Arc<Class>>,
+    pub statics: Shared<Struct>,
+}
+
+pub struct Class {
+    pub blueprint: Arc<Blueprint>,
+    /// Every method, inherited ones included, as the `variables` scope shows them.
+    pub methods: Methods,
+    /// Those that `this` shows.
+    pub public: Methods,
+}
+
+impl Class {
+    pub fn name(&self) -> &str {
+        &self.blueprint.name
+    }
+
+    /// This class and then its ancestors.
+    pub fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |class| class.blueprint.parent.as_deref())
+    }
+
+    /// Whether this is, extends or implements the component with that dotted path or last name.
+    pub fn is_a(&self, wanted: &str) -> bool {
+        let parts = |name| str::rsplit(name, ['.', '/']).filter(|part| !part.is_empty());
+        self.lineage().any(|class| {
+            // Either may be the longer, since a mapping gives one file several paths.
+            parts(class.name()).zip(parts(wanted)).all(|(a, b)| a.eq_ignore_ascii_case(b))
+                || class.blueprint.interfaces.iter().any(|interface| interface.is_a(wanted))
+        }) && !wanted.is_empty()
+    }
+}
+
+/// Functions by name. The table never changes, so it is read without a lock.
+#[derive(Clone)]
+pub struct Methods(Arc<Shared<Table>>);
+
+// SAFETY: shares every key and value, and `Shared` allows no later change.
+#[allow(unsafe_code)]
+unsafe impl Share for Table {
+    fn share(&self) {
+        self.iter().for_each(|(key, value)| (key.clone(), value.clone()).share());
+    }
+}
+
+impl Methods {
+    #[inline]
+    pub fn get(&self, name: &Text, hint: Option<&Hint>) -> Option<&Value> {
+        self.0.get(name, hint)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Text, &Value)> {
+        self.0.iter()
+    }
+}
+
+/// A later function replaces an earlier one of the same name.
+impl FromIterator<(Text, Function)> for Methods {
+    fn from_iter<I: IntoIterator<Item = (Text, Function)>>(methods: I) -> Self {
+        let table = methods.into_iter().map(|(name, method)| (name, method.into())).collect();
+        Self(Arc::new(Shared::new(table)))
+    }
+}
+
+#[derive(Clone)]
+pub struct Component(pub(super) Ref<Instance>);
+
+pub(super) struct Instance {
+    class: Arc<Class>,
+    this: Struct,
+    variables: Struct,
+}
+
+impl Component {
+    /// An instance whose scopes hold nothing but the methods.
+    pub fn new(class: Arc<Class>) -> Self {
+        let scope = |methods: &Methods| Struct::with_role(Role::Instance(methods.clone()), []);
+        Self(Ref::new(Instance {
+            this: scope(&class.public),
+            variables: scope(&class.methods),
+            class,
+        }))
+    }
+
+    #[inline]
+    pub fn class(&self) -> &Arc<Class> {
+        &self.0.class
+    }
+
+    #[inline]
+    pub fn this(&self) -> &Struct {
+        &self.0.this
+    }
+
+    #[inline]
+    pub fn variables(&self) -> &Struct {
+        &self.0.variables
+    }
+
+    #[inline]
+    pub fn is(&self, other: &Self) -> bool {
+        self.0.address() == other.0.address()
+    }
+}

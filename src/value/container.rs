@@ -1,0 +1,48 @@
+//! What arrays and structs have in common: the access hooks, and the barrier on stores.
+
+use super::{Value, cycles};
+use crate::concurrency::{self, Access, AccessKind, Part};
+use crate::heap::{Guarded, Share};
+
+/// Runs one atomic operation on a container. If that is shared, the scheduler may switch first, and
+/// is told afterwards what was read or written.
+#[inline(always)]
+pub(super) fn step<T, R>(
+    container: &Guarded<T>,
+    (part, kind): (Part, AccessKind),
+    operation: impl FnOnce(&mut T) -> R,
+    describe: impl Fn(&T, &R) -> String,
+) -> R {
+    let Some(identity) = container.identity() else { return operation(&mut container.open()) };
+    let access = Access { container: identity, part, kind };
+    concurrency::about_to(access);
+    let result = operation(&mut container.open());
+    concurrency::did(access, &|| describe(&container.open(), &result));
+    result
+}
+
+/// Tells the scheduler of a further part that the last step changed.
+#[inline]
+pub(super) fn also<T>(container: &Guarded<T>, part: Part, kind: AccessKind, what: &str) {
+    if let Some(container) = container.identity() {
+        concurrency::did(Access { container, part, kind }, &|| what.into());
+    }
+}
+
+/// Must come before `value` is stored in `container`: the soundness of `heap` rests on it.
+#[inline(always)]
+pub(super) fn before_store<T: cycles::Contents>(container: &Guarded<T>, value: &Value) {
+    if matches!(value, Value::Null | Value::Bool(_) | Value::Number(_) | Value::Date(_)) {
+        return;
+    }
+    if container.identity().is_some() {
+        value.share();
+    }
+    if !matches!(value, Value::Text(_)) && !container.is_watched() {
+        cycles::suspect(container);
+    }
+}
+
+pub(super) fn describe(value: Option<&Value>) -> String {
+    value.map_or_else(|| "nothing".into(), Value::summary)
+}

@@ -1,0 +1,179 @@
+//! CFML's implicit conversions. Each `as_` says whether one exists, and each `to_` says why not.
+
+use std::fmt::Write;
+
+use compact_str::CompactString;
+
+use super::{Date, Error, Result, Value, number};
+use crate::literal;
+use crate::text::Text;
+
+/// `true`, `false`, `yes` or `no`.
+pub(super) fn boolean_word(text: &str) -> Option<bool> {
+    let text = text.trim_ascii();
+    let words = [("true", true), ("false", false), ("yes", true), ("no", false)];
+    words.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, truth)| *truth)
+}
+
+impl Value {
+    #[inline]
+    pub fn to_text(&self) -> Result<Text> {
+        match self {
+            Self::Text(text) => Ok(text.clone()),
+            Self::Bool(true) => Ok(literal!("true").clone()),
+            Self::Bool(false) => Ok(literal!("false").clone()),
+            other => {
+                let mut text = CompactString::default();
+                other.write_to(&mut text)?;
+                Ok(text.into())
+            }
+        }
+    }
+
+    /// Appends the value as text, without making a string of it first.
+    #[inline]
+    pub fn write_to(&self, out: &mut impl Write) -> Result<()> {
+        // The only writers are strings, which cannot fail.
+        let _ = match self {
+            Self::Text(text) => out.write_str(text),
+            Self::Number(number) => number::write(out, *number),
+            Self::Bool(truth) => out.write_str(if *truth { "true" } else { "false" }),
+            Self::Null => Ok(()),
+            Self::Date(date) => write!(out, "{date}"),
+            Self::Binary(bytes) => out.write_str(&String::from_utf8_lossy(bytes)),
+            Self::Object(object) if object.state().is_simple() => {
+                out.write_str(&object.state().to_text()?)
+            }
+            _ => return Err(self.no_text()),
+        };
+        Ok(())
+    }
+
+    #[cold]
+    fn no_text(&self) -> Error {
+        let name = self.type_name();
+        match self {
+            Self::Component(component) => Error::expression(format!(
+                "Can't cast Component [{}] to String",
+                component.class().name()
+            )),
+            Self::Array(_) | Self::Struct(_) | Self::Query(_) => Error::expression(format!(
+                "Can't cast Complex Object Type [{name}] to String"
+            ))
+            .detail(format!(
+                "Use Built-In-Function \"serialize({name}):String\" to create a String from {name}"
+            )),
+            _ => self.cannot_cast("string"),
+        }
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Bool(truth) => Some(f64::from(*truth)),
+            Self::Null => Some(0.0),
+            Self::Date(date) => Some(date.days()),
+            Self::Text(text) => number::parse(text)
+                .or_else(|| boolean_word(text).map(f64::from))
+                .or_else(|| Date::parse(text).map(Date::days)),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn to_number(&self) -> Result<f64> {
+        match self {
+            Self::Number(number) => Ok(*number),
+            other => other.as_number().ok_or_else(|| other.no_number()),
+        }
+    }
+
+    #[cold]
+    fn no_number(&self) -> Error {
+        Error::expression(match self {
+            Self::Text(text) if text.is_empty() => {
+                "can't cast empty string to a number value".into()
+            }
+            Self::Text(text) => format!("can't cast [{text}] string to a number value"),
+            Self::Struct(_) => "can't cast Complex Object Type [Struct] to a number value".into(),
+            _ => format!("Can't cast Complex Object Type [{}] to a number value", self.type_name()),
+        })
+    }
+
+    /// As `isNumeric` sees it: a number, or text that spells one.
+    pub fn is_numeric(&self) -> bool {
+        match self {
+            Self::Number(_) => true,
+            Self::Text(text) => number::parse(text).is_some(),
+            _ => false,
+        }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        match self {
+            Self::Bool(truth) => Some(*truth),
+            Self::Number(number) => Some(*number != 0.0),
+            Self::Null => Some(false),
+            Self::Text(text) => {
+                boolean_word(text).or_else(|| number::parse(text).map(|n| n != 0.0))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn to_bool(&self) -> Result<bool> {
+        match self {
+            Self::Bool(truth) => Ok(*truth),
+            other => other.as_bool().ok_or_else(|| other.no_bool()),
+        }
+    }
+
+    #[cold]
+    fn no_bool(&self) -> Error {
+        Error::expression(match self {
+            Self::Text(text) => format!("Can't cast String [{text}] to a boolean"),
+            _ => {
+                format!("Can't cast Complex Object Type [{}] to a boolean value", self.type_name())
+            }
+        })
+    }
+
+    pub fn as_date(&self) -> Option<Date> {
+        match self {
+            Self::Date(date) => Some(*date),
+            Self::Number(days) => Date::from_days(*days),
+            Self::Text(text) => Date::parse(text).or_else(|| Date::from_days(number::parse(text)?)),
+            _ => None,
+        }
+    }
+
+    pub fn to_date(&self) -> Result<Date> {
+        self.as_date().ok_or_else(|| match self {
+            Self::Text(text) => Error::expression(format!("can't cast [{text}] to date value")),
+            _ => self.cannot_cast("date"),
+        })
+    }
+
+    /// The value as Lucee's cast messages describe it: `String [x]` or `Object type [Array]`.
+    pub fn cast_subject(&self) -> String {
+        match self {
+            Self::Text(text) => format!("String [{text}]"),
+            Self::Function(function) => {
+                format!("Object type [user defined function ({})]", function.name())
+            }
+            Self::Component(component) => {
+                format!("Object type [Component {}]", component.class().name())
+            }
+            other => format!("Object type [{}]", other.type_name()),
+        }
+    }
+
+    #[cold]
+    pub fn cannot_cast(&self, wanted: &str) -> Error {
+        Error::expression(format!(
+            "Can't cast {} to a value of type [{wanted}]",
+            self.cast_subject()
+        ))
+    }
+}

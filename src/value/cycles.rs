@@ -1,0 +1,271 @@
+//! Frees values that only keep each other alive, such as a closure stored in the scope it captured.
+//!
+//! A cycle can only be closed by storing a reference in a container that exists already, so each
+//! such container is remembered, weakly, as a suspect. Collection is by trial deletion: among the
+//! values that the suspects reach, one with more references than those values account for is held
+//! from outside, and so is all that it reaches. The other containers are emptied.
+//!
+//! Private suspects are collected by their own thread, which stops at shared values. Shared ones go
+//! to one list, and are collected with all their locks held, so that no running thread can move a
+//! reference meanwhile. Each collection waits for as many new suspects as the last one found live
+//! values, which keeps the total work linear.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+use parking_lot::Mutex;
+
+use super::array::Elements;
+use super::structure::Entries;
+use super::table::Table;
+use super::{Array, Struct, Value};
+use crate::heap::{Guarded, Lockable, Open, Shared, Weak};
+
+/// The fewest new suspects that are worth a collection while code runs.
+const BATCH: usize = 2048;
+
+pub(super) enum Suspect<A = Weak<Lockable<Elements>>, S = Weak<Lockable<Entries>>> {
+    Array(A),
+    Struct(S),
+}
+
+type SharedSuspect = Suspect<Shared<Weak<Lockable<Elements>>>, Shared<Weak<Lockable<Entries>>>>;
+
+pub(super) trait Contents: Sized {
+    fn suspect(container: &Guarded<Self>) -> Suspect;
+}
+
+impl Contents for Elements {
+    fn suspect(container: &Guarded<Self>) -> Suspect {
+        Suspect::Array(container.downgrade())
+    }
+}
+
+impl Contents for Entries {
+    fn suspect(container: &Guarded<Self>) -> Suspect {
+        Suspect::Struct(container.downgrade())
+    }
+}
+
+impl Suspect {
+    fn upgrade(&self) -> Option<Value> {
+        match self {
+            Self::Array(weak) => weak.upgrade().map(|array| Array(array).into()),
+            Self::Struct(weak) => weak.upgrade().map(|structure| Struct(structure).into()),
+        }
+    }
+
+    fn into_shared(self) -> Result<SharedSuspect, Self> {
+        match self {
+            Self::Array(weak) => weak.into_shared().map(Suspect::Array).map_err(Self::Array),
+            Self::Struct(weak) => weak.into_shared().map(Suspect::Struct).map_err(Self::Struct),
+        }
+    }
+}
+
+impl From<SharedSuspect> for Suspect {
+    fn from(shared: SharedSuspect) -> Self {
+        match shared {
+            Suspect::Array(weak) => Self::Array(weak.into_inner()),
+            Suspect::Struct(weak) => Self::Struct(weak.into_inner()),
+        }
+    }
+}
+
+thread_local! {
+    static SUSPECTS: RefCell<Vec<Suspect>> = const { RefCell::new(Vec::new()) };
+    static DUE_AT: Cell<usize> = const { Cell::new(BATCH) };
+}
+
+/// The shared suspects, and how many make the next collection due.
+static SHARED: Mutex<(Vec<SharedSuspect>, usize)> = Mutex::new((Vec::new(), BATCH));
+
+#[cold]
+pub(super) fn suspect<T: Contents>(container: &Guarded<T>) {
+    SUSPECTS.with_borrow_mut(|suspects| suspects.push(T::suspect(container)));
+}
+
+/// Collects if enough suspects have gathered. For a task to call now and then while it runs.
+pub fn collect_cycles_if_due() {
+    if SUSPECTS.with_borrow(Vec::len) >= DUE_AT.get() {
+        collect_cycles();
+    }
+}
+
+/// Collects this thread's private cycles. For a task to call when it has dropped its scopes.
+pub fn collect_cycles() {
+    let (mut private, mut shared) = (vec![], vec![]);
+    for suspect in SUSPECTS.take() {
+        match suspect.into_shared() {
+            Ok(suspect) => shared.push(suspect),
+            Err(suspect) => private.push(suspect),
+        }
+    }
+    DUE_AT.set(collect(&mut private, false));
+    SUSPECTS.set(private);
+
+    if !shared.is_empty() {
+        let (suspects, due_at) = &mut *SHARED.lock();
+        suspects.append(&mut shared);
+        if suspects.len() >= *due_at {
+            let mut all = suspects.drain(..).map(Suspect::from).collect();
+            *due_at = collect(&mut all, true);
+            suspects.extend(all.into_iter().filter_map(|suspect| suspect.into_shared().ok()));
+        }
+    }
+}
+
+/// Frees the dead among `suspects`, and returns how many there must be for the next time.
+fn collect(suspects: &mut Vec<Suspect>, shared: bool) -> usize {
+    if suspects.is_empty() {
+        return BATCH;
+    }
+    let mut graph = Graph { nodes: IndexMap::default(), shared };
+    let references = graph.discover(suspects.iter().filter_map(Suspect::upgrade));
+    let (garbage, live) = graph.take_garbage();
+    drop((garbage, graph));
+    suspects.retain(|suspect| suspect.upgrade().is_some());
+    // A reference is far cheaper to pass over than a container is to lock and count.
+    suspects.len() + BATCH.max(live + references / 16)
+}
+
+/// Reference values by address. Holding them adds one to the count of each.
+struct Graph {
+    nodes: IndexMap<usize, Value, FixedState>,
+    shared: bool,
+}
+
+type Opened<'a> = Suspect<Open<'a, Elements>, Open<'a, Entries>>;
+
+fn open(value: &Value) -> Option<Opened<'_>> {
+    match value {
+        Value::Array(array) => Some(Suspect::Array(array.0.open())),
+        Value::Struct(structure) => Some(Suspect::Struct(structure.0.open())),
+        _ => None,
+    }
+}
+
+fn parts(value: &Value, opened: Option<&Opened>, mut visit: impl FnMut(&Value)) {
+    match opened {
+        Some(Suspect::Array(elements)) => elements.0.iter().for_each(visit),
+        Some(Suspect::Struct(entries)) => entries.table.iter().for_each(|(_, part)| visit(part)),
+        None => value.fixed_parts(|part| visit(&part)),
+    }
+}
+
+/// A reference value's count, whether it is shared, and the order in which counts must be read.
+///
+/// A running thread can clone a part of a function or a component without any lock, and then drop
+/// the whole. Reading wholes before their parts means that such a move is always seen.
+fn census(value: &Value) -> Option<(usize, bool, u8)> {
+    fn of<T>(node: &crate::heap::Ref<T>, rank: u8) -> Option<(usize, bool, u8)> {
+        Some((node.count(), node.identity().is_some(), rank))
+    }
+    match value {
+        Value::Object(object) => of(&object.0, 0),
+        Value::Function(function) => of(&function.0, 1),
+        Value::Component(component) => of(&component.0, 2),
+        Value::Query(query) => of(&query.0, 2),
+        Value::Array(array) => of(&array.0, 3),
+        Value::Struct(structure) => of(&structure.0, 3),
+        _ => None,
+    }
+}
+
+impl Graph {
+    fn add(&mut self, value: &Value) {
+        if let (Some(address), Some((_, shared, _))) = (value.address(), census(value))
+            && shared == self.shared
+        {
+            self.nodes.entry(address).or_insert_with(|| value.clone());
+        }
+    }
+
+    /// Adds all that `starts` reach, and returns how many values it passed over.
+    fn discover(&mut self, starts: impl Iterator<Item = Value>) -> usize {
+        starts.for_each(|start| self.add(&start));
+        let (mut next, mut passed) = (0, 0);
+        while let Some((_, node)) = self.nodes.get_index(next) {
+            let node = node.clone();
+            parts(&node, open(&node).as_ref(), |part| {
+                passed += 1;
+                self.add(part);
+            });
+            next += 1;
+        }
+        self.nodes.sort_by_cached_key(|_, node| census(node).map(|(_, _, rank)| rank));
+        passed
+    }
+
+    /// Empties the containers that nothing outside reaches. Returns their contents, to be dropped
+    /// once the locks are released, and how many values are live.
+    fn take_garbage(&self) -> (Vec<Suspect<VecDeque<Value>, Table>>, usize) {
+        let opened: Vec<_> = self.nodes.values().map(open).collect();
+        let edges_from = |index: usize, visit: &mut dyn FnMut(usize)| {
+            parts(&self.nodes[index], opened[index].as_ref(), |part| {
+                part.address().and_then(|at| self.nodes.get_index_of(&at)).map(&mut *visit);
+            });
+        };
+        let mut inside = vec![1; opened.len()];
+        (0..opened.len()).for_each(|from| edges_from(from, &mut |to| inside[to] += 1));
+
+        let is_root = |(node, inside)| census(node).is_some_and(|(count, ..)| count > inside);
+        let mut live: Vec<bool> = self.nodes.values().zip(inside).map(is_root).collect();
+        let mut pending: Vec<usize> = (0..live.len()).filter(|&index| live[index]).collect();
+        while let Some(from) = pending.pop() {
+            edges_from(from, &mut |to| {
+                if !std::mem::replace(&mut live[to], true) {
+                    pending.push(to);
+                }
+            });
+        }
+
+        let dead = opened.into_iter().zip(&live).filter_map(|(open, &live)| open.filter(|_| !live));
+        let empty = |container: Opened| match container {
+            Suspect::Array(mut elements) => Suspect::Array(std::mem::take(&mut elements.0)),
+            Suspect::Struct(mut entries) => Suspect::Struct(std::mem::take(&mut entries.table)),
+        };
+        (dead.map(empty).collect(), live.iter().filter(|&&live| live).count())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::heap::{Ref, Share};
+    use crate::literal;
+
+    /// A struct and an array that hold each other, and the witness.
+    fn ring(witness: &Ref<Vec<u8>>) -> Struct {
+        let structure = Struct::new();
+        let array = Array::from(vec![structure.clone().into(), Value::Binary(witness.clone())]);
+        structure.set(literal!("next"), array).unwrap();
+        structure
+    }
+
+    #[test]
+    fn a_private_cycle_is_freed_once_nothing_holds_it() {
+        let witness = Ref::new(vec![]);
+        let held = ring(&witness);
+        collect_cycles();
+        assert!(held.contains(literal!("next")));
+        drop(held);
+        collect_cycles();
+        assert_eq!(witness.count(), 1);
+    }
+
+    #[test]
+    fn shared_cycles_are_freed_and_the_one_in_use_is_kept() {
+        let (witness, scope) = (Ref::new(vec![]), Struct::new());
+        scope.share();
+        for _ in 0..BATCH * 8 {
+            scope.set(literal!("current"), ring(&witness)).unwrap();
+            collect_cycles_if_due();
+        }
+        assert!(witness.count() < BATCH * 4, "{} are left", witness.count());
+        let current = scope.get(literal!("current")).unwrap();
+        assert!(current.as_struct().unwrap().contains(literal!("next")));
+    }
+}

@@ -1,0 +1,72 @@
+//! Deep copies, of values of any depth and with any cycles.
+
+use foldhash::HashMap;
+
+use super::{Array, Component, Query, Result, Role, Struct, Value};
+
+#[derive(Default)]
+struct Copier {
+    /// Each original by address, which holding it keeps from being reused, and its copy.
+    copies: HashMap<usize, (Value, Value)>,
+    /// Originals, and their copies that are still empty.
+    unfilled: Vec<(Value, Value)>,
+}
+
+impl Value {
+    /// A copy that shares no array, struct, query or component with the original.
+    pub fn duplicate(&self) -> Result<Self> {
+        if self.address().is_none() {
+            return Ok(self.clone());
+        }
+        let mut copier = Copier::default();
+        let copy = copier.shell(self.clone());
+        while let Some((original, copy)) = copier.unfilled.pop() {
+            copier.fill(&original, &copy)?;
+        }
+        Ok(copy)
+    }
+}
+
+impl Copier {
+    /// The copy of `original`, which is left to be filled if it is new.
+    fn shell(&mut self, original: Value) -> Value {
+        let Some(address) = original.address() else { return original };
+        if let Some((_, copy)) = self.copies.get(&address) {
+            return copy.clone();
+        }
+        let copy: Value = match &original {
+            Value::Array(_) => Array::new().into(),
+            Value::Struct(old) if old.is_arguments() => {
+                Struct::with_role(Role::Arguments, []).into()
+            }
+            Value::Struct(_) => Struct::new().into(),
+            Value::Component(old) => Component::new(old.class().clone()).into(),
+            Value::Query(_) => Query::new([]).into(),
+            _ => return original,
+        };
+        self.copies.insert(address, (original.clone(), copy.clone()));
+        self.unfilled.push((original, copy.clone()));
+        copy
+    }
+
+    fn fill(&mut self, original: &Value, copy: &Value) -> Result<()> {
+        match (original, copy) {
+            (Value::Array(old), Value::Array(new)) => {
+                new.replace(old.to_vec().into_iter().map(|value| self.shell(value)).collect())
+            }
+            (Value::Struct(old), Value::Struct(new)) => self.fill_struct(old, new),
+            (Value::Component(old), Value::Component(new)) => {
+                self.fill_struct(old.this(), new.this())?;
+                self.fill_struct(old.variables(), new.variables())
+            }
+            (Value::Query(old), Value::Query(new)) => {
+                old.parts().zip(new.parts()).try_for_each(|(old, new)| self.fill_struct(old, new))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn fill_struct(&mut self, old: &Struct, new: &Struct) -> Result<()> {
+        old.entries().into_iter().try_for_each(|(key, value)| new.set(&key, self.shell(value)))
+    }
+}

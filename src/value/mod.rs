@@ -1,0 +1,192 @@
+//! Values, their conversions, and the containers that tasks share.
+//!
+//! One read or one write of a key or element is atomic, and nothing larger is. The containers call
+//! the scheduler's access hooks themselves, so code above this layer takes part in `race` unawares.
+
+mod array;
+mod compare;
+mod component;
+mod container;
+mod convert;
+mod cycles;
+pub mod date;
+mod duplicate;
+mod error;
+mod function;
+pub mod number;
+mod object;
+mod query;
+mod structure;
+mod table;
+mod teardown;
+mod walk;
+
+pub use array::Array;
+pub use component::{Blueprint, Class, Component, Methods};
+pub use cycles::{collect_cycles, collect_cycles_if_due};
+pub use date::Date;
+pub use error::{At, CallSite, Ending, Error, Failure, Result};
+pub use function::{Captured, Function};
+pub use object::Object;
+pub use query::Query;
+pub use structure::{Role, Struct, Watch};
+pub use walk::Trail;
+
+use crate::heap::Ref;
+use crate::text::Text;
+
+/// A CFML value. It stays on its thread unless it is wrapped in [`Shared`](crate::heap::Shared).
+#[derive(Clone, Default)]
+#[repr(u64)]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(f64),
+    Date(Date),
+    Text(Text),
+    Binary(Ref<Vec<u8>>),
+    Array(Array),
+    Struct(Struct),
+    Query(Query),
+    Function(Function),
+    Component(Component),
+    Object(Object),
+}
+
+impl Value {
+    #[inline]
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// `None` for null, which in CFML is the same as not existing.
+    #[inline]
+    pub fn defined(self) -> Option<Self> {
+        (!self.is_null()).then_some(self)
+    }
+
+    pub fn is_simple(&self) -> bool {
+        matches!(self, Self::Bool(_) | Self::Number(_) | Self::Date(_) | Self::Text(_))
+    }
+
+    /// Drops the value, without a call where there is nothing to free.
+    #[inline(always)]
+    pub fn discard(self) {
+        if matches!(self, Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_)) {
+            std::mem::forget(self);
+        }
+    }
+
+    /// What tells one array, struct or other reference value from another.
+    #[inline]
+    pub fn address(&self) -> Option<usize> {
+        Some(match self {
+            Self::Array(array) => array.0.address(),
+            Self::Struct(structure) => structure.0.address(),
+            Self::Query(query) => query.0.address(),
+            Self::Function(function) => function.0.address(),
+            Self::Component(component) => component.0.address(),
+            Self::Object(object) => object.0.address(),
+            _ => return None,
+        })
+    }
+
+    /// The keys of a struct, or the `this` scope of a component.
+    #[inline]
+    pub fn as_struct(&self) -> Option<&Struct> {
+        match self {
+            Self::Struct(structure) => Some(structure),
+            Self::Component(component) => Some(component.this()),
+            _ => None,
+        }
+    }
+
+    /// The type as Lucee's messages name it.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::Null => "null",
+            Self::Bool(_) => "Boolean",
+            Self::Number(_) => "Number",
+            Self::Date(_) => "DateTime",
+            Self::Text(_) => "String",
+            Self::Binary(_) => "Binary",
+            Self::Array(_) => "Array",
+            Self::Struct(_) => "Struct",
+            Self::Query(_) => "Query",
+            Self::Function(_) => "Function",
+            Self::Component(_) => "Component",
+            Self::Object(object) => object.class(),
+        }
+    }
+
+    /// A few words for a report. It looks inside no container, so it is not an access.
+    pub fn summary(&self) -> String {
+        const LONGEST: usize = 60;
+        match self {
+            Self::Text(text) => match text.char_indices().nth(LONGEST) {
+                Some((cut, _)) => format!("{:?}…", &text[..cut]),
+                None => format!("{text:?}"),
+            },
+            Self::Null => "null".into(),
+            Self::Array(_) => "an array".into(),
+            Self::Component(component) => format!("an instance of {}", component.class().name()),
+            Self::Object(object) => format!("an instance of {}", object.class()),
+            Self::Binary(_) => "binary data".into(),
+            other => match other.to_text() {
+                Ok(text) => text.to_string(),
+                Err(_) => format!("a {}", other.type_name().to_lowercase()),
+            },
+        }
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.summary())
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => $make:expr),* $(,)?) => {$(
+        impl From<$source> for Value {
+            #[inline]
+            fn from(source: $source) -> Self {
+                $make(source)
+            }
+        }
+    )*};
+}
+
+value_from! {
+    bool => Value::Bool,
+    f64 => Value::Number,
+    i32 => |number| Value::Number(f64::from(number)),
+    i64 => |number| Value::Number(number as f64),
+    usize => |number| Value::Number(number as f64),
+    Date => Value::Date,
+    Text => Value::Text,
+    &Text => |text: &Text| Value::Text(text.clone()),
+    &str => |text| Value::Text(Text::from(text)),
+    String => |text| Value::Text(Text::from(text)),
+    compact_str::CompactString => |text| Value::Text(Text::from(text)),
+    Vec<u8> => |bytes| Value::Binary(Ref::new(bytes)),
+    Array => Value::Array,
+    Struct => Value::Struct,
+    Query => Value::Query,
+    Function => Value::Function,
+    Component => Value::Component,
+    Object => Value::Object,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_and_its_wrappers_take_two_words() {
+        assert_eq!(size_of::<Value>(), 16);
+        assert_eq!(size_of::<Option<Value>>(), 16);
+        assert_eq!(size_of::<Result<Value>>(), 16);
+    }
+}

@@ -1,0 +1,349 @@
+//! Structs, which scopes are too.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::container::{also, before_store, describe, step};
+use super::table::Table;
+use super::{Error, Methods, Result, Value, teardown};
+use crate::concurrency::AccessKind::{Commute, Read, Write};
+use crate::concurrency::{self, AccessKind, Part, TaskId};
+use crate::heap::Guarded;
+use crate::text::{Hint, Text};
+
+/// A reference to keys and values in insertion order. A key that holds null is listed, but reads
+/// as absent.
+#[derive(Clone)]
+pub struct Struct(pub(super) Guarded<Entries>);
+
+#[derive(Default)]
+pub(super) struct Entries {
+    pub table: Table,
+    pub role: Role,
+}
+
+#[derive(Clone, Default)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// A function's `arguments`, which also serves as an array.
+    Arguments,
+    /// A component's scope. Its methods are copied in only if the keys are listed or removed.
+    Instance(Methods),
+    /// A thread's scope or a lock's result. Such a struct is always shared.
+    Watched(Arc<Watch>),
+}
+
+/// Notices whether anybody looks at how a thread or a lock ended.
+pub struct Watch {
+    /// The keys that tell of the ending.
+    pub keys: &'static [&'static str],
+    pub seen: Arc<AtomicBool>,
+    /// The one task that may write, once that is known.
+    pub owner: std::sync::OnceLock<TaskId>,
+}
+
+impl Drop for Entries {
+    #[inline]
+    fn drop(&mut self) {
+        teardown::dispose(std::mem::take(&mut self.table));
+    }
+}
+
+impl Entries {
+    #[inline]
+    fn get(&self, key: &Text, hint: Option<&Hint>) -> Option<&Value> {
+        let own = self.table.get(key, hint);
+        match &self.role {
+            Role::Instance(methods) if own.is_none() => methods.get(key, None),
+            Role::Watched(watch)
+                if watch.keys.iter().any(|word| key.eq_ignore_ascii_case(word)) =>
+            {
+                watch.seen.store(true, Ordering::Relaxed);
+                own
+            }
+            _ => own,
+        }
+    }
+
+    /// The table with every key in it, for an operation on the whole.
+    fn whole(&mut self) -> &mut Table {
+        if let Role::Instance(methods) = &self.role {
+            let inherited = methods.iter().map(|(key, method)| (key.clone(), method.clone()));
+            let own = self.table.iter().map(|(key, value)| (key.clone(), value.clone()));
+            self.table = inherited.chain(own).collect();
+            self.role = Role::Plain;
+        }
+        &mut self.table
+    }
+
+    #[inline]
+    fn check_writer(&self) -> Result<()> {
+        match &self.role {
+            Role::Watched(watch)
+                if watch.owner.get().is_some_and(|&o| o != concurrency::current()) =>
+            {
+                Err(Error::application(
+                    "The thread scope cannot be modified from outside the owner thread",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Default for Struct {
+    #[inline]
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Struct {
+    #[inline]
+    pub fn new() -> Self {
+        Self(Guarded::guard(Entries::default()))
+    }
+
+    #[inline]
+    pub fn with_role(role: Role, entries: impl IntoIterator<Item = (Text, Value)>) -> Self {
+        let watched = matches!(role, Role::Watched(_));
+        let this = Self(Guarded::guard(Entries { table: entries.into_iter().collect(), role }));
+        if watched {
+            crate::heap::Share::share(&this);
+        }
+        this
+    }
+
+    pub fn is_arguments(&self) -> bool {
+        matches!(self.0.open().role, Role::Arguments)
+    }
+
+    #[inline]
+    pub fn is(&self, other: &Self) -> bool {
+        self.0.address() == other.0.address()
+    }
+
+    /// Runs `operation` on the key's value if this struct is private and `hint` is right. It is
+    /// the shortcut for the hottest reads and writes, and must store nothing but numbers.
+    #[inline(always)]
+    pub fn peek<R>(
+        &self,
+        key: &Text,
+        hint: &Hint,
+        operation: impl FnOnce(&mut Value) -> Option<R>,
+    ) -> Option<R> {
+        operation(self.0.open_private()?.table.guess(key, hint)?)
+    }
+
+    /// The key's value, or `Some(Null)` if the key is listed with null.
+    #[inline]
+    pub fn lookup(&self, key: &Text, hint: Option<&Hint>) -> Option<Value> {
+        let read = |entries: &mut Entries| entries.get(key, hint).cloned();
+        step(&self.0, (Part::Key(key), Read), read, |_, value| describe(value.as_ref()))
+    }
+
+    #[inline]
+    pub fn get(&self, key: &Text) -> Option<Value> {
+        self.lookup(key, None)?.defined()
+    }
+
+    #[inline]
+    pub fn contains(&self, key: &Text) -> bool {
+        let read = |entries: &mut Entries| entries.get(key, None).is_some_and(|v| !v.is_null());
+        step(&self.0, (Part::Key(key), Read), read, |entries, _| describe(entries.get(key, None)))
+    }
+
+    /// Whether a component's scope still has the class's own method under this name.
+    #[inline]
+    pub fn inherits(&self, key: &Text) -> bool {
+        let read = |entries: &mut Entries| {
+            matches!(entries.role, Role::Instance(_)) && entries.table.get(key, None).is_none()
+        };
+        step(&self.0, (Part::Key(key), Read), read, |_, _| "a function".into())
+    }
+
+    #[inline]
+    pub fn set(&self, key: &Text, value: impl Into<Value>) -> Result<()> {
+        self.store(key, None, value.into())
+    }
+
+    #[inline]
+    pub fn store(&self, key: &Text, hint: Option<&Hint>, value: Value) -> Result<()> {
+        before_store(&self.0, &value);
+        // The old value is dropped out here, where no lock is held.
+        self.write(key, hint, Write, |place| std::mem::replace(place, value)).map(Value::discard)
+    }
+
+    /// Reads and replaces a key's value in one atomic step, and returns the old value. `decide`
+    /// runs under the struct's lock, so it must not look into any container. If it says no, nothing changes.
+    pub fn set_if(
+        &self,
+        key: &Text,
+        value: Value,
+        kind: AccessKind,
+        decide: impl FnOnce(Option<&Value>) -> bool,
+    ) -> Result<Option<Value>> {
+        before_store(&self.0, &value);
+        self.share_key(key);
+        let mut added = false;
+        let swap = |entries: &mut Entries| {
+            entries.check_writer()?;
+            let old = entries.get(key, None).cloned();
+            if decide(old.as_ref().filter(|old| !old.is_null())) {
+                added = old.is_none();
+                Error::check_elements(entries.table.len() + usize::from(added))?;
+                entries.table.insert(key.clone(), value);
+            }
+            Ok(old.and_then(Value::defined))
+        };
+        let old =
+            step(&self.0, (Part::Key(key), kind), swap, |e, _| describe(e.table.get(key, None)));
+        if added {
+            also(&self.0, Part::Shape, Commute, "a new key");
+        }
+        old
+    }
+
+    /// Stores `head` followed by `tail`. Where the key still holds `head`, that grows in place.
+    pub fn store_joined(
+        &self,
+        key: &Text,
+        hint: Option<&Hint>,
+        mut head: Text,
+        tail: &str,
+    ) -> Result<Text> {
+        let shared = self.0.identity().is_some();
+        let (joined, _old) = self.write(key, hint, Write, |place| {
+            if matches!(place, Value::Text(current) if current.is(&head)) {
+                *place = Value::Null;
+            }
+            head.push_str(tail);
+            if shared {
+                crate::heap::Share::share(&head);
+            }
+            (head.clone(), std::mem::replace(place, head.into()))
+        })?;
+        Ok(joined)
+    }
+
+    /// Runs `operation` on the key's place, which is made if need be.
+    #[inline]
+    fn write<R>(
+        &self,
+        key: &Text,
+        hint: Option<&Hint>,
+        kind: AccessKind,
+        operation: impl FnOnce(&mut Value) -> R,
+    ) -> Result<R> {
+        let mut added = false;
+        let write = |entries: &mut Entries| {
+            entries.check_writer()?;
+            if let Some(place) = entries.table.get_mut(key, hint) {
+                return Ok(operation(place));
+            }
+            Error::check_elements(entries.table.len() + 1)?;
+            let mut value = Value::Null;
+            let result = operation(&mut value);
+            self.share_key(key);
+            entries.table.push(key.clone(), value);
+            added = true;
+            Ok(result)
+        };
+        let result =
+            step(&self.0, (Part::Key(key), kind), write, |e, _| describe(e.table.get(key, None)));
+        if added {
+            also(&self.0, Part::Shape, Commute, "a new key");
+        }
+        result
+    }
+
+    #[inline]
+    fn share_key(&self, key: &Text) {
+        if self.0.identity().is_some() {
+            crate::heap::Share::share(key);
+        }
+    }
+
+    pub fn remove(&self, key: &Text) -> Result<Option<Value>> {
+        let remove = |entries: &mut Entries| {
+            entries.check_writer()?;
+            let inherited =
+                matches!(&entries.role, Role::Instance(all) if all.get(key, None).is_some());
+            Ok(if inherited { entries.whole() } else { &mut entries.table }.remove(key))
+        };
+        let removed = step(&self.0, (Part::Key(key), Write), remove, |_, _| describe(None));
+        if let Ok(Some(_)) = removed {
+            also(&self.0, Part::Shape, Commute, "a key removed");
+        }
+        removed
+    }
+
+    pub fn clear(&self) -> Result<()> {
+        let clear = |entries: &mut Entries| {
+            entries.check_writer().map(|()| std::mem::take(entries.whole()))
+        };
+        step(&self.0, (Part::Shape, Write), clear, |_, _| "no keys".into()).map(drop)
+    }
+
+    pub fn len(&self) -> usize {
+        step(
+            &self.0,
+            (Part::Shape, Read),
+            |entries| entries.whole().len(),
+            |_, n| format!("{n} keys"),
+        )
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn keys(&self) -> Vec<Text> {
+        let list = |entries: &mut Entries| {
+            let table = entries.whole();
+            let mut keys = Vec::with_capacity(table.len());
+            keys.extend(table.iter().map(|(key, _)| key.clone()));
+            keys
+        };
+        step(&self.0, (Part::Shape, Read), list, |_, keys| format!("{} keys", keys.len()))
+    }
+
+    /// The keys and values, nulls included. A shared struct takes a step per entry, so it can tear.
+    pub fn entries(&self) -> Vec<(Text, Value)> {
+        if let Some(mut entries) = self.0.open_private() {
+            let table = entries.whole();
+            let mut all = Vec::with_capacity(table.len());
+            all.extend(table.iter().map(|(key, value)| (key.clone(), value.clone())));
+            return all;
+        }
+        let with_value = |key: Text| self.lookup(&key, None).map(|value| (key, value));
+        self.keys().into_iter().filter_map(with_value).collect()
+    }
+
+    /// The keys and values as they stand, without a component's methods. For the engine's own use:
+    /// it is no access, so no scheduler and no [`Watch`] hears of it.
+    pub fn inspect(&self, most: usize) -> Vec<(Text, Value)> {
+        let entries = self.0.open();
+        entries.table.iter().take(most).map(|(key, value)| (key.clone(), value.clone())).collect()
+    }
+
+    /// The identity that the scheduler knows this by, once it is shared.
+    pub fn identity(&self) -> Option<u32> {
+        self.0.identity()
+    }
+}
+
+impl<K: Into<Text>> FromIterator<(K, Value)> for Struct {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = (K, Value)>>(entries: I) -> Self {
+        Self::with_role(Role::Plain, entries.into_iter().map(|(key, value)| (key.into(), value)))
+    }
+}
+
+impl<K: Into<Text>, const N: usize> From<[(K, Value); N]> for Struct {
+    #[inline]
+    fn from(entries: [(K, Value); N]) -> Self {
+        entries.into_iter().collect()
+    }
+}

@@ -1,0 +1,234 @@
+//! Keys and values in insertion order, found without regard to letter case.
+//!
+//! Most structs have a few keys, which a scan finds faster than a hash table would. A large table
+//! leaves a gap where a key is removed, because closing it at once would make draining quadratic.
+
+use std::hash::{Hash, Hasher};
+
+use foldhash::fast::FixedState;
+use indexmap::{Equivalent, IndexMap};
+
+use super::Value;
+use crate::text::{Hint, Text};
+
+const MOST_SCANNED: usize = 8;
+
+pub(super) enum Table {
+    Scanned(Vec<(Text, Value)>),
+    Hashed(Box<Hashed>),
+}
+
+#[derive(Default)]
+pub(super) struct Hashed {
+    entries: IndexMap<Key, Value, FixedState>,
+    gaps: usize,
+}
+
+enum Key {
+    Live(Text),
+    /// Numbered, since the map's keys must differ.
+    Gap(usize),
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self::Scanned(Vec::new())
+    }
+}
+
+impl Table {
+    #[inline]
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self::Scanned(Vec::with_capacity(capacity.min(MOST_SCANNED)))
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Scanned(entries) => entries.len(),
+            Self::Hashed(hashed) => hashed.entries.len() - hashed.gaps,
+        }
+    }
+
+    #[inline]
+    fn position(&self, key: &Text) -> Option<usize> {
+        match self {
+            Self::Scanned(entries) => entries.iter().position(|(other, _)| other.same_key(key)),
+            Self::Hashed(hashed) => hashed.entries.get_index_of(&Probe(key)),
+        }
+    }
+
+    #[inline(always)]
+    fn entry(&self, index: usize) -> Option<(&Text, &Value)> {
+        match self {
+            Self::Scanned(entries) => entries.get(index).map(|(key, value)| (key, value)),
+            Self::Hashed(hashed) => match hashed.entries.get_index(index)? {
+                (Key::Live(key), value) => Some((key, value)),
+                (Key::Gap(_), _) => None,
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn entry_mut(&mut self, index: usize) -> Option<(&Text, &mut Value)> {
+        match self {
+            Self::Scanned(entries) => entries.get_mut(index).map(|(key, value)| (&*key, value)),
+            Self::Hashed(hashed) => match hashed.entries.get_index_mut(index)? {
+                (Key::Live(key), value) => Some((key, value)),
+                (Key::Gap(_), _) => None,
+            },
+        }
+    }
+
+    /// The value where `hint` points, if this very key is there.
+    #[inline(always)]
+    pub fn guess(&mut self, key: &Text, hint: &Hint) -> Option<&mut Value> {
+        self.entry_mut(hint.get()).filter(|(other, _)| other.is(key)).map(|(_, value)| value)
+    }
+
+    #[inline]
+    fn find(&self, key: &Text, hint: Option<&Hint>) -> Option<usize> {
+        let Some(hint) = hint else { return self.position(key) };
+        if self.entry(hint.get()).is_some_and(|(other, _)| other.same_key(key)) {
+            return Some(hint.get());
+        }
+        self.position(key).inspect(|&index| hint.set(index))
+    }
+
+    #[inline]
+    pub fn get(&self, key: &Text, hint: Option<&Hint>) -> Option<&Value> {
+        self.entry(self.find(key, hint)?).map(|(_, value)| value)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, key: &Text, hint: Option<&Hint>) -> Option<&mut Value> {
+        self.entry_mut(self.find(key, hint)?).map(|(_, value)| value)
+    }
+
+    /// Adds a key that is not there yet.
+    #[inline]
+    pub fn push(&mut self, key: Text, value: Value) {
+        match self {
+            Self::Scanned(entries) if entries.len() < MOST_SCANNED => entries.push((key, value)),
+            _ => self.push_hashed(key, value),
+        }
+    }
+
+    fn push_hashed(&mut self, key: Text, value: Value) {
+        match self {
+            Self::Hashed(hashed) => drop(hashed.entries.insert(Key::Live(key), value)),
+            Self::Scanned(entries) => {
+                let all = entries.drain(..).chain([(key, value)]);
+                let entries = all.map(|(key, value)| (Key::Live(key), value)).collect();
+                *self = Self::Hashed(Box::new(Hashed { entries, gaps: 0 }));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, key: Text, value: Value) {
+        match self.get_mut(&key, None) {
+            Some(old) => *old = value,
+            None => self.push(key, value),
+        }
+    }
+
+    pub fn remove(&mut self, key: &Text) -> Option<Value> {
+        let index = self.position(key)?;
+        let hashed = match self {
+            Self::Scanned(entries) => return Some(entries.remove(index).1),
+            Self::Hashed(hashed) => hashed,
+        };
+        let value = std::mem::take(&mut hashed.entries[index]);
+        hashed.entries.replace_index(index, Key::Gap(index)).ok()?;
+        hashed.gaps += 1;
+        if hashed.gaps * 2 > hashed.entries.len() {
+            hashed.entries.retain(|key, _| matches!(key, Key::Live(_)));
+            hashed.entries.shrink_to(hashed.entries.len() * 2);
+            hashed.gaps = 0;
+        }
+        Some(value)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Text, &Value)> {
+        let end = match self {
+            Self::Scanned(entries) => entries.len(),
+            Self::Hashed(hashed) => hashed.entries.len(),
+        };
+        (0..end).filter_map(|index| self.entry(index))
+    }
+}
+
+impl FromIterator<(Text, Value)> for Table {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = (Text, Value)>>(entries: I) -> Self {
+        let entries = entries.into_iter();
+        let mut table = Self::with_capacity(entries.size_hint().0);
+        entries.for_each(|(key, value)| table.insert(key, value));
+        table
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Live(text), _) => Probe(text).equivalent(other),
+            (Self::Gap(a), Self::Gap(b)) => a == b,
+            (Self::Gap(_), Self::Live(_)) => false,
+        }
+    }
+}
+
+impl Eq for Key {}
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Live(text) => Probe(text).hash(state),
+            Self::Gap(number) => number.hash(state),
+        }
+    }
+}
+
+/// A borrowed key to look up with.
+struct Probe<'a>(&'a Text);
+
+impl Hash for Probe<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.0.key_hash());
+    }
+}
+
+impl Equivalent<Key> for Probe<'_> {
+    #[inline]
+    fn equivalent(&self, key: &Key) -> bool {
+        matches!(key, Key::Live(text) if text.same_key(self.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn behaves_as_a_list_of_pairs_through_growth_and_removal() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut table, mut model) = (Table::default(), Vec::<String>::new());
+        let hint = Hint::default();
+        for _ in 0..3000 {
+            let key = format!("k{}", random.u8(..40));
+            let known = model.iter().position(|other| *other == key);
+            let upper = Text::from(key.to_uppercase());
+            assert_eq!(table.get(&upper, Some(&hint)).is_some(), known.is_some());
+            match known {
+                Some(index) => drop((table.remove(&upper).unwrap(), model.remove(index))),
+                None => {
+                    table.insert(key.as_str().into(), Value::Null);
+                    model.push(key);
+                }
+            }
+            assert!(table.iter().map(|(key, _)| key.as_str()).eq(model.iter()));
+            assert_eq!(table.len(), model.len());
+        }
+    }
+}

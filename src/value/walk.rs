@@ -1,0 +1,135 @@
+//! Walks over the values that a value reaches.
+
+use foldhash::HashSet;
+
+use super::{Array, Component, Error, Function, Query, Result, Struct, Value};
+use crate::concurrency::new_identity;
+use crate::heap::Share;
+use crate::limits;
+
+impl Value {
+    /// Calls `visit` with each reference that a function, component, query or object holds. These
+    /// never change, unlike the contents of an array or a struct.
+    pub(super) fn fixed_parts(&self, mut visit: impl FnMut(Value)) {
+        match self {
+            Self::Query(query) => query.parts().for_each(|part| visit(part.clone().into())),
+            Self::Object(object) => visit(object.state().clone()),
+            Self::Component(component) => {
+                visit(component.this().clone().into());
+                visit(component.variables().clone().into());
+            }
+            Self::Function(function) => {
+                let Some(captured) = function.captured() else { return };
+                captured.scopes.iter().for_each(|scope| visit(scope.clone().into()));
+                visit(captured.variables.clone().into());
+                captured.this.iter().for_each(|this| visit(this.clone().into()));
+            }
+            _ => {}
+        }
+    }
+
+    /// Marks this value's own allocation, and returns whether its parts still need marking.
+    fn mark_shared(&self) -> bool {
+        match self {
+            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_) => return false,
+            Self::Text(text) => text.share(),
+            Self::Binary(bytes) => bytes.share(),
+            Self::Array(array) => return array.0.mark_shared(new_identity),
+            Self::Struct(structure) => return structure.0.mark_shared(new_identity),
+            Self::Query(query) => return query.0.mark_shared(|| 1),
+            Self::Function(function) => return function.0.mark_shared(|| 1),
+            Self::Component(component) => return component.0.mark_shared(|| 1),
+            Self::Object(object) => return object.0.mark_shared(|| 1),
+        }
+        false
+    }
+}
+
+// SAFETY: this marks every allocation that the value reaches. What is left out (classes, method
+// tables, an object's native part) is `Send` and `Sync`. Later stores pass through `before_store`.
+#[allow(unsafe_code)]
+unsafe impl Share for Value {
+    fn share(&self) {
+        if !self.mark_shared() {
+            return;
+        }
+        let mut pending = vec![self.clone()];
+        while let Some(value) = pending.pop() {
+            let mut reach = |part: &Value| {
+                if part.mark_shared() {
+                    pending.push(part.clone());
+                }
+            };
+            match &value {
+                Self::Array(array) => array.0.open().0.iter().for_each(reach),
+                Self::Struct(structure) => {
+                    structure.0.open().table.iter().for_each(|(key, part)| {
+                        key.share();
+                        reach(part);
+                    })
+                }
+                other => other.fixed_parts(|part| reach(&part)),
+            }
+        }
+    }
+}
+
+macro_rules! share_as_value {
+    ($($handle:ty),*) => {$(
+        // SAFETY: it is one of the kinds of `Value`.
+        #[allow(unsafe_code)]
+        unsafe impl Share for $handle {
+            fn share(&self) {
+                Value::from(self.clone()).share();
+            }
+        }
+    )*};
+}
+
+share_as_value!(Array, Struct, Query, Function, Component);
+
+/// The containers that a recursive walk is inside of, to stop at a cycle or at the depth limit.
+#[derive(Default)]
+pub struct Trail {
+    /// A scan serves the shallow part, where nearly all values end.
+    shallow: Vec<usize>,
+    deep: HashSet<usize>,
+}
+
+impl Trail {
+    const SHALLOW: usize = 16;
+
+    /// Runs `walk` inside `value`, or returns `None` if the walk is inside it already.
+    #[inline]
+    pub fn enter<T>(
+        &mut self,
+        value: &Value,
+        walk: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(address) = value.address() else { return walk(self).map(Some) };
+        let is_shallow = self.shallow.len() < Self::SHALLOW;
+        if self.shallow.contains(&address) || (!is_shallow && !self.deep.insert(address)) {
+            return Ok(None);
+        }
+        if is_shallow {
+            self.shallow.push(address);
+        }
+        let result = self.check_depth().and_then(|()| walk(self));
+        if is_shallow {
+            self.shallow.pop();
+        } else {
+            self.deep.remove(&address);
+        }
+        result.map(Some)
+    }
+
+    fn check_depth(&self) -> Result<()> {
+        let limit = limits::VALUE_DEPTH;
+        if self.shallow.len() + self.deep.len() <= limit {
+            return Ok(());
+        }
+        Err(Error::application(format!(
+            "the value is nested deeper than the limit of {limit} levels"
+        )))
+    }
+}
