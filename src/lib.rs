@@ -3,6 +3,8 @@
 //! The modules are layers, listed here from the top. Each may use only those after it.
 //! `docs/architecture.md` says what each is for.
 
+pub mod cli;
+
 pub mod value;
 
 pub mod syntax;

@@ -1,0 +1,105 @@
+//! The command line: one file per command, with arguments in and rendered results out.
+//!
+//! A page's output, or a report, goes to stdout. All else goes to stderr.
+
+mod completions;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand, ValueEnum};
+
+use crate::diagnostic::Diagnostic;
+use crate::syntax::Dialect;
+
+const EXAMPLES: &str = "\
+Examples:
+  cfmini                                Try CFML interactively
+  cfmini run counter.cfm                Run a page on real threads
+  cfmini run counter.cfm --seed 1       Run it on simulated threads, the same way each time
+  cfmini race 'buy.cfm?item=A1'         Search for a race between two such requests
+  cfmini check src                      Apply the locking checklist to a code base
+  cfmini serve shop --port 8500         Serve a folder over HTTP
+
+Exit status:
+  0  All well
+  1  The CFML is at fault: an uncaught error, a syntax error, a race or a finding
+  2  cfmini could not do the job: bad usage, an unreadable file or an unsupported feature";
+
+#[derive(Parser)]
+#[command(name = "cfmini", version, about, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// What `#` means in a cfscript string [default: article for run and repl, otherwise lucee]
+    #[arg(long, global = true, value_enum, display_order = 100)]
+    dialect: Option<DialectName>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Arguments),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DialectName {
+    /// An ordinary character
+    Article,
+    /// It interpolates, as it does in tags
+    Lucee,
+}
+
+/// How a command ended. An `Err` from a command counts as `Unable`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Success = 0,
+    /// The CFML is at fault.
+    Fault = 1,
+    /// cfmini could not do the job.
+    Unable = 2,
+}
+
+pub fn main() -> ExitCode {
+    let status = Cli::parse().run().unwrap_or_else(|error| {
+        let report = error.downcast::<Diagnostic>();
+        report.unwrap_or_else(|error| Diagnostic::error(format!("{error:#}"))).emit();
+        Status::Unable
+    });
+    ExitCode::from(status as u8)
+}
+
+impl Cli {
+    fn run(self) -> Result<Status> {
+        // The tools stand in for a real server, so their verdicts must hold there.
+        let _dialect = self.dialect.map_or(Dialect::Lucee, Dialect::from);
+        match self.command {
+            Command::Completions(arguments) => completions::run(arguments),
+        }
+    }
+}
+
+impl From<DialectName> for Dialect {
+    fn from(name: DialectName) -> Self {
+        match name {
+            DialectName::Article => Self::Article,
+            DialectName::Lucee => Self::Lucee,
+        }
+    }
+}
+
+/// Writes a report to stdout, without its colours unless that is a terminal.
+fn print(report: impl Display) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    written(stdout.write_all(report.to_string().as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn written(outcome: io::Result<()>) -> Result<()> {
+    match outcome {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot write the output"),
+    }
+}
