@@ -15,6 +15,8 @@ mod pool;
 pub mod simulation;
 mod stack;
 mod task;
+#[cfg(test)]
+mod tests;
 
 pub use clock::{deadline, now, set_deadline};
 pub use hooks::{Access, AccessKind, Event, Part};

@@ -1,11 +1,14 @@
 //! The record of what happened in a simulation.
 
 use compact_str::CompactString;
+use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use crate::concurrency::clock::Ticks;
-use crate::concurrency::{Access, AccessKind, Event, LockId, LockMode, LockScope, Part, TaskId};
+use crate::concurrency::{
+    Access, AccessKind, Event, LockId, LockMode, LockRequest, LockScope, Part, TaskId,
+};
 use crate::diagnostic::Span;
 use crate::text::Name;
 
@@ -18,6 +21,8 @@ pub struct Trace {
     pub places: IndexMap<Place, CompactString, FixedState>,
     /// Each lock, with its name as it was first spelled.
     pub locks: IndexMap<Lock, CompactString, FixedState>,
+    /// The locks that some block was willing to do without.
+    pub skippable: HashSet<usize>,
     pub calls: Vec<Call>,
     /// Each note, with the index of the entry that follows it.
     pub notes: Vec<(usize, Event)>,
@@ -117,13 +122,17 @@ impl Trace {
         intern(&mut self.places, Place { container: access.container, part }, key)
     }
 
-    pub(super) fn lock(&mut self, table: usize, id: LockId) -> usize {
-        let (kind, name) = match id {
+    pub(super) fn lock(&mut self, table: usize, request: &LockRequest) -> usize {
+        let (kind, name) = match request.id {
             LockId::Named(name) => (LockKind::Named(fingerprint(name)), name.as_str()),
             LockId::Scope(scope, which) => (LockKind::Scope(scope, which), ""),
             LockId::Site(span) => (LockKind::Site(span), ""),
         };
-        intern(&mut self.locks, Lock { table, kind }, name)
+        let lock = intern(&mut self.locks, Lock { table, kind }, name);
+        if request.skippable {
+            self.skippable.insert(lock);
+        }
+        lock
     }
 }
 

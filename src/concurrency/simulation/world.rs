@@ -20,6 +20,7 @@ const CHECKPOINT: Ticks = 10_000;
 
 /// A task that reads the date more often than this is taken to be waiting for it to change.
 const STEADY_READS: u64 = 100;
+const STEADY_READS_WHEN_FROZEN: u64 = 10_000;
 
 /// What a task will do when it is next chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +47,8 @@ pub enum Status {
 pub struct Lane {
     pub status: Status,
     pub span: Span,
+    /// How many steps it has taken.
+    pub steps: usize,
     pub(super) task: Task,
     pub(super) expired: bool,
     call: Option<u32>,
@@ -54,6 +57,8 @@ pub struct Lane {
     /// How far the date has moved for this task, when each has its own.
     elapsed: Ticks,
     date_reads: u64,
+    /// Whether no task but the root has overlapped with it so far.
+    solo: bool,
 }
 
 pub struct World {
@@ -64,6 +69,8 @@ pub struct World {
     pub current: usize,
     /// How many choices have been made.
     pub steps: usize,
+    /// Goes up whenever a task starts, parks, wakes or ends.
+    pub changes: usize,
     pub ticks: Ticks,
     pub trace: Trace,
     pub(in crate::concurrency) abandoned: bool,
@@ -73,8 +80,9 @@ pub struct World {
 impl World {
     pub(super) fn new(settings: Settings) -> Self {
         let (lanes, live, trace) = Default::default();
+        let (current, steps, changes, ticks, abandoned) = Default::default();
         let mut world =
-            Self { lanes, live, current: 0, steps: 0, ticks: 0, trace, abandoned: false, settings };
+            Self { lanes, live, current, steps, changes, ticks, trace, abandoned, settings };
         world.add_lane(TaskId(mix(settings.seed, 0)), "the page", 0);
         world
     }
@@ -100,6 +108,14 @@ impl World {
         self.live.iter().filter_map(alarm).min().map(|(_, lane)| lane)
     }
 
+    /// Whether nothing can happen until time passes. A task that the root has started, and that has
+    /// yet to take a step, is a request that has not arrived.
+    pub fn is_idle(&self) -> bool {
+        let has_arrived =
+            |lane: usize| self.lanes[lane].steps > 0 || self.trace.tasks[lane].parent > 0;
+        !self.live.iter().any(|&lane| self.is_ready(lane) && has_arrived(lane))
+    }
+
     /// Makes `lane` the running task.
     pub(super) fn enter(&mut self, lane: usize) {
         self.current = lane;
@@ -109,14 +125,16 @@ impl World {
             Status::Ready(Next::Checkpoint) => self.ticks += CHECKPOINT,
             _ => self.ticks += STEP,
         }
+        self.changes += usize::from(self.running().steps == 0);
+        self.running().steps += 1;
         self.running().status = Status::Ready(Next::Resume);
     }
 
     /// The clock jumps only if nothing else could have happened first. A wait that is cut short, to
     /// hold another task back past it, therefore brings nobody's timeout nearer.
     fn expire(&mut self, until: Ticks, reason: Wait) {
-        let idle = !self.live.iter().any(|&lane| self.is_ready(lane));
-        if idle && self.first_alarm() == Some(self.current) {
+        self.changes += 1;
+        if self.is_idle() && self.first_alarm() == Some(self.current) {
             self.ticks = self.ticks.max(until);
         }
         self.running().expired = true;
@@ -133,6 +151,7 @@ impl World {
         self.lanes.push(Lane {
             status: Status::Ready(Next::Resume),
             span: Span::default(),
+            steps: 0,
             task: task.clone(),
             expired: false,
             call: None,
@@ -141,7 +160,12 @@ impl World {
             identities: (id.0 >> 33) as u32,
             elapsed,
             date_reads: 0,
+            solo: self.live.len() == 1,
         });
+        if let Some(&other) = self.live.get(1) {
+            self.lanes[other].solo = false;
+        }
+        self.changes += 1;
         self.live.push(lane);
         self.trace.tasks.push(TaskInfo { id, name: name.into(), parent: self.current });
         task
@@ -158,11 +182,13 @@ impl World {
     pub(super) fn end(&mut self) {
         self.record(Action::End);
         self.running().status = Status::Done;
+        self.changes += 1;
         self.live.retain(|&lane| lane != self.current);
     }
 
     pub(super) fn park(&mut self, until: Ticks, reason: Wait) {
         self.record(Action::Park(reason));
+        self.changes += 1;
         let lane = self.running();
         (lane.status, lane.expired) = (Status::Parked { until, reason }, false);
     }
@@ -170,6 +196,7 @@ impl World {
     pub(in crate::concurrency) fn wake(&mut self, lane: usize) {
         if let Status::Parked { .. } = self.lanes[lane].status {
             self.lanes[lane].status = Status::Ready(Next::Resume);
+            self.changes += 1;
         }
     }
 
@@ -193,9 +220,11 @@ impl World {
 
     /// The date, which moves ever faster for a task that keeps reading it, up to a millisecond a read.
     pub(in crate::concurrency) fn read_date(&mut self) -> Duration {
+        let frozen = self.settings.calendar == Calendar::Frozen;
+        let steady = if frozen { STEADY_READS_WHEN_FROZEN } else { STEADY_READS };
         let lane = self.running();
         lane.date_reads += 1;
-        let creep = lane.date_reads.saturating_sub(STEADY_READS).min(1_000) * 1_000;
+        let creep = lane.date_reads.saturating_sub(steady).min(1_000) * 1_000;
         lane.elapsed = lane.elapsed.saturating_add(creep);
         if self.settings.calendar == Calendar::Shared {
             self.ticks = self.ticks.saturating_add(creep);
@@ -205,8 +234,7 @@ impl World {
 
     /// Moves the running task's own date on by a wait that ran out.
     pub(super) fn waited(&mut self, ticks: Ticks) {
-        let alone = self.live.iter().all(|&lane| lane == self.current || lane == 0);
-        if alone || self.settings.calendar != Calendar::Frozen {
+        if self.running().solo || self.settings.calendar != Calendar::Frozen {
             self.running().elapsed = self.running().elapsed.saturating_add(ticks);
         }
     }
@@ -238,7 +266,7 @@ impl World {
         request: &LockRequest,
     ) -> usize {
         self.running().span = request.span;
-        if self.is_recording() { self.trace.lock(table, request.id) } else { 0 }
+        if self.is_recording() { self.trace.lock(table, request) } else { 0 }
     }
 
     pub(in crate::concurrency) fn enter_call(&mut self, name: &Name, site: Span) {
