@@ -5,6 +5,10 @@
 /// The size of one source file.
 pub const FILE_BYTES: usize = 16 << 20;
 
+/// How deep statements and expressions may nest. Each `+` or `.` in a chain is one level; `else if`
+/// and `&` add none.
+pub const TREE_DEPTH: usize = 2_000;
+
 // Values
 
 /// The size of one string or binary value, and of one response.

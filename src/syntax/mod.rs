@@ -1,6 +1,32 @@
 //! From source text to one tree for tags and script alike.
+//!
+//! pest reads the text by the rules in `grammar/`, and a [`Builder`] turns its pairs into the tree.
+//! Both recurse, so parse on a real stack of [`STACK_BYTES`](crate::limits::STACK_BYTES).
 
+mod attribute;
+mod builder;
+mod component;
+mod doc_comment;
+mod error;
+mod expression;
+mod function;
+mod grammar;
+mod markup;
+mod operand;
+mod operator;
+mod script;
+mod script_tag;
+mod tags;
 pub mod tree;
+mod variable;
+
+use std::sync::Arc;
+
+pub use variable::parse_variable;
+
+use crate::diagnostic::{Diagnostic, Source};
+use builder::{Builder, Form, Origin};
+use tree::Template;
 
 /// Whether `#` interpolates inside a string in script code. That is the dialects' only difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,4 +35,48 @@ pub enum Dialect {
     Article,
     /// In a script string, `#name#` interpolates, as it does in tags.
     Lucee,
+}
+
+type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+/// Parses a file as its extension says: `.cfc` is a component, `.cfs` is script, all else a page.
+pub fn parse_file(source: &Arc<Source>, dialect: Dialect) -> Result<Template> {
+    let extension = source.path().extension().unwrap_or_default();
+    if extension.eq_ignore_ascii_case("cfc") {
+        parse(source, dialect, Origin::ComponentFile, component::form_of(source.text()))
+    } else if extension.eq_ignore_ascii_case("cfs") {
+        parse(source, dialect, Origin::PageFile, Form::Script)
+    } else {
+        parse(source, dialect, Origin::PageFile, Form::Tags)
+    }
+}
+
+/// Parses script that was typed or computed. A lone `x` reads the variable.
+pub fn parse_script(source: &Arc<Source>, dialect: Dialect) -> Result<Template> {
+    parse(source, dialect, Origin::Snippet, Form::Script)
+}
+
+/// Parses tags that were typed or computed.
+pub fn parse_tags(source: &Arc<Source>, dialect: Dialect) -> Result<Template> {
+    parse(source, dialect, Origin::Snippet, Form::Tags)
+}
+
+/// Whether the text stops in the middle of something that further lines could finish.
+pub fn is_incomplete(text: &str, dialect: Dialect) -> bool {
+    let form = if text.trim_start().starts_with('<') { Form::Tags } else { Form::Script };
+    let source = Source::new("", text);
+    let mut builder = Builder::new(&source, dialect, Origin::Snippet);
+    builder.template(form).is_err() && builder.ran_out
+}
+
+fn parse(source: &Arc<Source>, dialect: Dialect, origin: Origin, form: Form) -> Result<Template> {
+    let attempt = |dialect| Builder::new(source, dialect, origin).template(form);
+    attempt(dialect).map_err(|error| {
+        if dialect == Dialect::Article && attempt(Dialect::Lucee).is_ok() {
+            let help = "`#` is an ordinary character in a script string; \
+                        join the parts with `&`, or use `--dialect lucee`";
+            return Box::new(error.help(help));
+        }
+        error
+    })
 }

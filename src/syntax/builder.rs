@@ -1,0 +1,166 @@
+//! What the whole of one parse shares. Each family of constructs adds its methods in its own file.
+
+use std::mem;
+use std::sync::Arc;
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+
+use super::error::syntax_error;
+use super::tree::{Attribute, Block, Component, Expr, ExprKind, Function, Template};
+use super::{Dialect, Result};
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::limits::TREE_DEPTH;
+use crate::text::{Literal, Name};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    PageFile,
+    ComponentFile,
+    /// Typed or computed text. There is no end to these, so their names are not interned.
+    Snippet,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Tags,
+    Script,
+}
+
+/// A construct that decides what may be written inside it.
+#[derive(PartialEq, Eq)]
+pub enum Context {
+    Component,
+    Static,
+    /// A function or a thread.
+    Function,
+    /// With its label.
+    Loop(Option<Name>),
+    Switch,
+    Try,
+}
+
+/// What is declared among the statements of a page or component, and does not stay among them.
+#[derive(Default)]
+pub struct Declarations {
+    pub functions: Vec<Arc<Function>>,
+    pub properties: Vec<Vec<Attribute>>,
+    pub static_body: Block,
+}
+
+pub struct Builder<'s> {
+    pub source: &'s Arc<Source>,
+    pub dialect: Dialect,
+    pub origin: Origin,
+    pub declarations: Declarations,
+    /// The file's component, with its pseudo-constructor and its functions.
+    pub component: Option<(Component, Block, Vec<Arc<Function>>)>,
+    /// From the outermost to the innermost.
+    pub contexts: Vec<Context>,
+    /// The prefixes that `<cfimport>` has named so far, in lower case.
+    pub tag_prefixes: Vec<String>,
+    pub plain_hash: Option<Span>,
+    /// Whether the error is that the text ended too soon.
+    pub ran_out: bool,
+    /// The position of whatever is parsed from an unescaped copy of the source.
+    pub copied_from: Span,
+    names: HashMap<CompactString, Name>,
+    /// How far below the root the node being built is, and its deepest descendant so far.
+    depth: usize,
+    deepest: usize,
+}
+
+impl<'s> Builder<'s> {
+    pub fn new(source: &'s Arc<Source>, dialect: Dialect, origin: Origin) -> Self {
+        Self {
+            source,
+            dialect,
+            origin,
+            declarations: Declarations::default(),
+            component: None,
+            contexts: vec![],
+            tag_prefixes: vec![],
+            plain_hash: None,
+            ran_out: false,
+            copied_from: Span::default(),
+            names: HashMap::default(),
+            depth: 0,
+            deepest: 0,
+        }
+    }
+
+    pub fn template(&mut self, form: Form) -> Result<Template> {
+        let text = self.source.text();
+        let body = match form {
+            Form::Tags => self.markup(text, false)?,
+            Form::Script => self.whole_script(text)?,
+        };
+        let (component, body, functions) = if self.origin == Origin::ComponentFile {
+            let (component, body, functions) = self.finish_component(body)?;
+            (Some(component), body, functions)
+        } else {
+            (None, body, mem::take(&mut self.declarations.functions))
+        };
+        let (source, plain_hash) = (self.source.clone(), self.plain_hash);
+        Ok(Template { source, body, functions, component, plain_hash })
+    }
+
+    /// Where a slice of the source lies.
+    pub fn span(&self, slice: &str) -> Span {
+        let text = self.source.text();
+        match slice.as_ptr().addr().checked_sub(text.as_ptr().addr()) {
+            Some(start) if start + slice.len() <= text.len() => {
+                self.source.span(start..start + slice.len())
+            }
+            _ => self.copied_from,
+        }
+    }
+
+    pub fn error(&self, slice: &str, message: impl Into<String>) -> Box<Diagnostic> {
+        syntax_error(self.span(slice), message)
+    }
+
+    pub fn name(&mut self, spelled: &str) -> Name {
+        if let Some(name) = self.names.get(spelled) {
+            return name.clone();
+        }
+        let make = if self.origin == Origin::Snippet { Name::new } else { Name::interned };
+        self.names.entry(spelled.into()).or_insert(make(spelled)).clone()
+    }
+
+    pub fn literal(&self, text: &str) -> Literal {
+        if self.origin == Origin::Snippet { Literal::new(text) } else { Literal::interned(text) }
+    }
+
+    pub fn text(&self, text: &str, span: Span) -> Expr {
+        Expr { kind: ExprKind::Text(self.literal(text)), span }
+    }
+
+    pub fn within<T>(&mut self, context: Context, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.contexts.push(context);
+        let built = build(self);
+        self.contexts.pop();
+        built
+    }
+
+    /// Builds something one level further down the tree.
+    pub fn nested<T>(&mut self, at: Span, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = mem::replace(&mut self.deepest, self.depth);
+        self.deepen(at)?;
+        self.depth += 1;
+        let built = build(self);
+        self.depth -= 1;
+        self.deepest = self.deepest.max(outer);
+        built
+    }
+
+    /// Counts a node that goes on top of all that this level has built, as `+ c` does to `a + b`.
+    pub fn deepen(&mut self, at: Span) -> Result<()> {
+        self.deepest += 1;
+        if self.deepest > TREE_DEPTH { Err(too_deep(at)) } else { Ok(()) }
+    }
+}
+
+pub fn too_deep(at: Span) -> Box<Diagnostic> {
+    syntax_error(at, format!("this code is nested more than {TREE_DEPTH} levels deep"))
+}

@@ -1,0 +1,179 @@
+//! Operands: names, literals, `new`, and the lists inside brackets.
+
+use std::borrow::Cow;
+
+use super::Result;
+use super::builder::Builder;
+use super::error::syntax_error;
+use super::grammar::{Pair, Parts, Rule, inner};
+use super::operator::Precedence;
+use super::tree::{Argument, Expr, ExprKind, Key, New, Scope};
+use crate::text::Name;
+
+impl Builder<'_> {
+    pub fn operand(&mut self, pair: Pair) -> Result<Expr> {
+        let text = pair.as_str();
+        let kind = match pair.as_rule() {
+            Rule::name => self.word(text),
+            Rule::number => {
+                ExprKind::Number(text.parse().expect("the grammar's numbers are Rust's"))
+            }
+            Rule::string => self.string(pair)?,
+            Rule::plain_string => self.plain_string(pair),
+            Rule::group | Rule::hash => self.expression(inner(pair))?.kind,
+            Rule::empty_struct => ExprKind::Struct(vec![]),
+            Rule::struct_literal => structure(self.items(pair)?)?,
+            Rule::array_literal => {
+                let items = self.items(pair)?;
+                if items.iter().any(|item| item.name.is_some()) {
+                    structure(items)?
+                } else {
+                    ExprKind::Array(items.into_iter().map(|item| item.value).collect())
+                }
+            }
+            Rule::closure => self.closure(pair)?,
+            Rule::new => {
+                let mut parts = Parts::of(pair);
+                let path = self.operand(parts.required())?;
+                ExprKind::New(Box::new(New { path, arguments: self.items(parts.required())? }))
+            }
+            Rule::inline_component => ExprKind::Unsupported("an inline component"),
+            // Text that needs no quotes where it stands: a path, or an attribute's value.
+            _ => ExprKind::Text(self.literal(text)),
+        };
+        Ok(Expr { kind, span: self.span(text) })
+    }
+
+    fn word(&mut self, word: &str) -> ExprKind {
+        if word.eq_ignore_ascii_case("true") {
+            ExprKind::Bool(true)
+        } else if word.eq_ignore_ascii_case("false") {
+            ExprKind::Bool(false)
+        } else if word.eq_ignore_ascii_case("null") {
+            ExprKind::Null
+        } else if let Some(scope) = Scope::named(word) {
+            ExprKind::Scope(scope)
+        } else {
+            ExprKind::Variable(self.name(word).into())
+        }
+    }
+
+    fn string(&mut self, pair: Pair) -> Result<ExprKind> {
+        let quote = &pair.as_str()[..1];
+        let mut parts = vec![];
+        for part in Parts::of(pair) {
+            let text = part.as_str();
+            if part.as_rule() == Rule::hash {
+                parts.push(self.expression(inner(part))?);
+            } else if !text.is_empty() {
+                parts.push(self.text(&undouble(&undouble(text, quote), "#"), self.span(text)));
+            }
+        }
+        Ok(match parts.len() {
+            0 => ExprKind::Text(self.literal("")),
+            1 => parts.remove(0).kind,
+            _ => ExprKind::Concat(parts),
+        })
+    }
+
+    fn plain_string(&mut self, pair: Pair) -> ExprKind {
+        let quote = &pair.as_str()[..1];
+        let text = inner(pair).as_str();
+        if self.plain_hash.is_none() {
+            self.plain_hash = seeming_interpolation(text).map(|part| self.span(part));
+        }
+        ExprKind::Text(self.literal(&undouble(text, quote)))
+    }
+
+    /// The arguments of a call, or the entries of an array or struct.
+    pub fn items(&mut self, list: Pair) -> Result<Vec<Argument>> {
+        let mut parts = Parts::of(list);
+        let mut items = vec![];
+        while let Some(item) = parts.next() {
+            let mut row = Parts::of(item);
+            let first = self.climb(&mut row, Precedence::Conditional)?;
+            // Only `=` is too loose to have been taken.
+            let value = match (row.next(), parts.optional(Rule::keyed_value)) {
+                (None, None) => {
+                    items.push(Argument { name: None, value: first });
+                    continue;
+                }
+                (Some(_), None) => self.climb(&mut row, Precedence::Assignment)?,
+                (None, Some(value)) => self.expression(inner(value))?,
+                (Some(_), Some(value)) => {
+                    return Err(self.error(value.as_str(), "expected `,` before this"));
+                }
+            };
+            items.push(Argument { name: Some(self.key(first)), value });
+        }
+        Ok(items)
+    }
+
+    /// Reads `a` and `a.b` as names rather than as variables.
+    pub fn key(&mut self, expr: Expr) -> Key {
+        let mut names = vec![];
+        let mut part = &expr;
+        while !self.is_quoted(part) {
+            match &part.kind {
+                ExprKind::Member { object, site, .. } => {
+                    names.push(site.name.clone());
+                    part = object;
+                    continue;
+                }
+                ExprKind::Variable(site) => names.push(site.name.clone()),
+                ExprKind::Scope(_) | ExprKind::Null => names.push(self.spelled_name(part)),
+                _ => break,
+            }
+            names.reverse();
+            return if names.len() == 1 { Key::Name(names.remove(0)) } else { Key::Path(names) };
+        }
+        Key::Computed(expr)
+    }
+
+    /// Whether an expression was written as a string. Its node does not say, since `"#x#"` is `x`.
+    pub fn is_quoted(&self, expr: &Expr) -> bool {
+        let written = &self.source.text()[expr.span.range()];
+        expr.span != self.copied_from
+            && written.starts_with(['"', '\''])
+            && written.ends_with(['"', '\''])
+    }
+
+    /// The name of a scope, `null`, `true` or `false`, in the letter case that was written.
+    pub fn spelled_name(&mut self, word: &Expr) -> Name {
+        let plain = match word.kind {
+            ExprKind::Scope(scope) => scope.name(),
+            ExprKind::Bool(true) => "true",
+            ExprKind::Bool(false) => "false",
+            _ => "null",
+        };
+        let written = &self.source.text()[word.span.range()];
+        self.name(if written.eq_ignore_ascii_case(plain) { written } else { plain })
+    }
+}
+
+fn structure(items: Vec<Argument>) -> Result<ExprKind> {
+    let entry = |Argument { name, value }| match name {
+        Some(key) => Ok((key, value)),
+        None => Err(syntax_error(value.span, "expected a key and its value, as in `key: value`")),
+    };
+    items.into_iter().map(entry).collect::<Result<_>>().map(ExprKind::Struct)
+}
+
+/// Undoes the escape that writes `mark` twice.
+pub fn undouble<'t>(text: &'t str, mark: &str) -> Cow<'t, str> {
+    if text.contains(mark) { text.replace(&mark.repeat(2), mark).into() } else { text.into() }
+}
+
+/// The first `#name#`, `#a.b[1]#` or `#f(a, b)#` in a string. `#fff or #000` is none.
+fn seeming_interpolation(text: &str) -> Option<&str> {
+    let hashes = || text.match_indices('#').map(|(at, _)| at);
+    hashes().zip(hashes().skip(1)).map(|(open, close)| &text[open..=close]).find(|part| {
+        let between = &part[1..part.len() - 1];
+        let path = between.split(['(', '[']).next().unwrap_or_default();
+        let is_arithmetic = |word: &str| matches!(word, "+" | "-" | "*" | "/" | "&" | "?" | "?:");
+        let mut words = path.split(' ');
+        path.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_' || c == '$')
+            && words.next().is_some_and(|word| !word.ends_with([',', ';']))
+            && words.next().is_none_or(is_arithmetic)
+    })
+}
