@@ -9,6 +9,9 @@ pub const FILE_BYTES: usize = 16 << 20;
 /// and `&` add none.
 pub const TREE_DEPTH: usize = 2_000;
 
+/// How deep islands of tags may nest in script. Each level reads its text once more.
+pub const ISLAND_DEPTH: usize = 8;
+
 // Values
 
 /// The size of one string or binary value, and of one response.

@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use compact_str::CompactString;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::error::syntax_error;
 use super::tree::{Attribute, Block, Component, Expr, ExprKind, Function, Template};
@@ -32,8 +32,8 @@ pub enum Form {
 pub enum Context {
     Component,
     Static,
-    /// A function or a thread.
     Function,
+    Thread,
     /// With its label.
     Loop(Option<Name>),
     Switch,
@@ -58,7 +58,11 @@ pub struct Builder<'s> {
     /// From the outermost to the innermost.
     pub contexts: Vec<Context>,
     /// The prefixes that `<cfimport>` has named so far, in lower case.
-    pub tag_prefixes: Vec<String>,
+    pub tag_prefixes: HashSet<String>,
+    /// How many islands of tags are open.
+    pub islands: usize,
+    /// Whether `#` interpolates around the script being built, and so in its islands.
+    pub script_in_output: bool,
     pub plain_hash: Option<Span>,
     /// Whether the error is that the text ended too soon.
     pub ran_out: bool,
@@ -79,7 +83,9 @@ impl<'s> Builder<'s> {
             declarations: Declarations::default(),
             component: None,
             contexts: vec![],
-            tag_prefixes: vec![],
+            tag_prefixes: HashSet::default(),
+            islands: 0,
+            script_in_output: false,
             plain_hash: None,
             ran_out: false,
             copied_from: Span::default(),
@@ -92,7 +98,7 @@ impl<'s> Builder<'s> {
     pub fn template(&mut self, form: Form) -> Result<Template> {
         let text = self.source.text();
         let body = match form {
-            Form::Tags => self.markup(text, false)?,
+            Form::Tags => self.markup(text)?,
             Form::Script => self.whole_script(text)?,
         };
         let (component, body, functions) = if self.origin == Origin::ComponentFile {
@@ -114,6 +120,11 @@ impl<'s> Builder<'s> {
             }
             _ => self.copied_from,
         }
+    }
+
+    /// An expression's text in the source, or nothing if it was parsed from a copy.
+    pub fn written(&self, expr: &Expr) -> &'s str {
+        if expr.span == self.copied_from { "" } else { &self.source.text()[expr.span.range()] }
     }
 
     pub fn error(&self, slice: &str, message: impl Into<String>) -> Box<Diagnostic> {

@@ -32,7 +32,7 @@ pub fn form_of(text: &str) -> Form {
     let code = &text[preamble..];
     let first = first_token(code).to_ascii_lowercase();
     let script_words = ["component", "interface", "abstract", "final", "import", "pageencoding"];
-    let has_tag = || code.to_ascii_lowercase().contains("<cfcomponent");
+    let has_tag = || code.to_ascii_lowercase().contains("<cf");
     if code.starts_with('<') || !script_words.contains(&first.as_str()) && has_tag() {
         Form::Tags
     } else {

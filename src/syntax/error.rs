@@ -159,7 +159,7 @@ impl<'i> Opener<'i> {
             | Rule::catch_head
             | Rule::call_attributes => (1, ")"),
             Rule::index | Rule::array_literal => (1, "]"),
-            Rule::block | Rule::cases | Rule::struct_literal => (1, "}"),
+            Rule::block | Rule::cases | Rule::struct_literal | Rule::java_body => (1, "}"),
             Rule::string | Rule::plain_string => {
                 (1, if text.starts_with('"') { "\"" } else { "'" })
             }

@@ -7,11 +7,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::Result;
 use super::attribute::{add_missing, boolean, take};
-use super::builder::{Builder, Context};
-use super::error::syntax_error;
+use super::builder::{Builder, Context, Origin};
+
+use super::expression::Precedence;
 use super::grammar::{Pair, Parts, Rule};
-use super::operator::Precedence;
-use super::tree::{Access, Attribute, Expr, ExprKind, Function, Parameter, Stmt, StmtKind, Type};
+use super::tree::{
+    Access, Attribute, Expr, ExprKind, Function, Parameter, Scope, Stmt, StmtKind, Type,
+};
 use crate::diagnostic::Span;
 
 impl Builder<'_> {
@@ -33,7 +35,11 @@ impl Builder<'_> {
         }
     }
 
-    pub fn named_function(&mut self, pair: Pair, doc_comment: Option<&str>) -> Result<()> {
+    pub fn named_function(
+        &mut self,
+        pair: Pair,
+        doc_comment: Option<&str>,
+    ) -> Result<Option<Stmt>> {
         let mut function = self.blank_function(self.span(pair.as_str()));
         let mut parts = Parts::of(pair);
         let (mut access, mut returns) = (None, None);
@@ -57,13 +63,13 @@ impl Builder<'_> {
         self.script_function(&mut function, parts)?;
         let annotations = self.annotations(doc_comment);
         self.annotate(&mut function, annotations);
-        self.declare(function)
+        Ok(self.declare(function))
     }
 
     pub fn closure(&mut self, pair: Pair) -> Result<ExprKind> {
         let mut function = self.blank_function(self.span(pair.as_str()));
         self.script_function(&mut function, Parts::of(pair))?;
-        Ok(ExprKind::Closure(checked(function)?))
+        Ok(ExprKind::Closure(finished(function)))
     }
 
     /// `head` is what stands before `=>`, and the body comes next in `row`.
@@ -84,7 +90,7 @@ impl Builder<'_> {
             function.body.push(Stmt { kind: StmtKind::Return(Some(value)), span });
             span
         };
-        Ok(Expr { span: function.span.to(end), kind: ExprKind::Closure(checked(function)?) })
+        Ok(Expr { span: function.span.to(end), kind: ExprKind::Closure(finished(function)) })
     }
 
     /// Everything from the parameters on.
@@ -198,21 +204,35 @@ impl Builder<'_> {
         add_missing(&mut function.metadata, own);
     }
 
-    /// Makes a named function exist from the start of its page or component.
-    pub fn declare(&mut self, mut function: Function) -> Result<()> {
-        function.is_static |= self.contexts.contains(&Context::Static);
-        self.declarations.functions.push(checked(function)?);
-        Ok(())
+    /// A named function exists from the start of its page or component. One that is declared inside
+    /// another exists only once the returned statement has run.
+    pub fn declare(&mut self, mut function: Function) -> Option<Stmt> {
+        function.is_static |= self.contexts.last() == Some(&Context::Static);
+        let function = finished(function);
+        if !self.contexts.contains(&Context::Function) {
+            self.declarations.functions.push(function);
+            return None;
+        }
+        let (name, span) = (function.name.clone()?, function.span);
+        let node = |kind| Box::new(Expr { kind, span });
+        let in_this = self.origin == Origin::ComponentFile && function.access != Access::Private;
+        let mut value = node(ExprKind::Closure(function));
+        for scope in std::iter::once(Scope::Variables).chain(in_this.then_some(Scope::This)) {
+            let (object, site) = (node(ExprKind::Scope(scope)), name.clone().into());
+            let target = node(ExprKind::Member { object, site, safe: false });
+            value = node(ExprKind::Assign { target, value });
+        }
+        Some(Stmt { kind: StmtKind::Expr(*value), span })
     }
 }
 
-fn checked(function: Function) -> Result<Arc<Function>> {
+fn finished(mut function: Function) -> Arc<Function> {
     let mut seen = HashSet::default();
-    if let Some(again) = function.parameters.iter().find(|it| !seen.insert(&it.name)) {
-        let message = format!("the parameter `{}` is declared twice", again.name);
-        return Err(syntax_error(again.span, message));
+    let again = function.parameters.extract_if(.., |it| !seen.insert(it.name.clone())).last();
+    if let Some(again) = again {
+        function.body.insert(0, unsupported("a parameter that is declared twice", again.span));
     }
-    Ok(Arc::new(function))
+    Arc::new(function)
 }
 
 fn access_named(word: &str) -> Option<Access> {

@@ -1,6 +1,6 @@
 //! Operators: what each is called, how tightly it binds and which node it makes.
 
-use super::tree::{Arithmetic, Comparison, Logic};
+use crate::syntax::tree::{Arithmetic, Comparison, Logic};
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::Result;
-use super::builder::Builder;
-use super::error::syntax_error;
-use super::grammar::{Pair, Parts, Rule, inner};
 use super::operator::Precedence;
-use super::tree::{Argument, Expr, ExprKind, Key, New, Scope};
+use crate::syntax::Result;
+use crate::syntax::builder::Builder;
+use crate::syntax::error::syntax_error;
+use crate::syntax::grammar::{Pair, Parts, Rule, inner};
+use crate::syntax::tree::{Argument, Expr, ExprKind, Key, New, Scope};
 use crate::text::Name;
 
 impl Builder<'_> {
@@ -22,7 +22,16 @@ impl Builder<'_> {
             Rule::plain_string => self.plain_string(pair),
             Rule::group | Rule::hash => self.expression(inner(pair))?.kind,
             Rule::empty_struct => ExprKind::Struct(vec![]),
-            Rule::struct_literal => structure(self.items(pair)?)?,
+            Rule::struct_literal => {
+                let mut items = self.items(pair)?;
+                // `{ a }` is short for `{ a: a }`.
+                for item in &mut items {
+                    if let (None, ExprKind::Variable(site)) = (&item.name, &item.value.kind) {
+                        item.name = Some(Key::Name(site.name.clone()));
+                    }
+                }
+                structure(items)?
+            }
             Rule::array_literal => {
                 let items = self.items(pair)?;
                 if items.iter().any(|item| item.name.is_some()) {
@@ -72,7 +81,7 @@ impl Builder<'_> {
         Ok(match parts.len() {
             0 => ExprKind::Text(self.literal("")),
             1 => parts.remove(0).kind,
-            _ => ExprKind::Concat(parts),
+            _ => ExprKind::Concat(parts.into_iter().map(|part| self.as_written(part)).collect()),
         })
     }
 
@@ -99,6 +108,17 @@ impl Builder<'_> {
                     continue;
                 }
                 (Some(_), None) => self.climb(&mut row, Precedence::Assignment)?,
+                (None, Some(value))
+                    if self.written(&first).ends_with(')')
+                        && matches!(first.kind, ExprKind::Call(_)) =>
+                {
+                    let kind = ExprKind::Unsupported("a listener on a call");
+                    items.push(Argument {
+                        name: None,
+                        value: Expr { kind, span: self.span(value.as_str()) },
+                    });
+                    continue;
+                }
                 (None, Some(value)) => self.expression(inner(value))?,
                 (Some(_), Some(value)) => {
                     return Err(self.error(value.as_str(), "expected `,` before this"));
@@ -120,6 +140,16 @@ impl Builder<'_> {
                     part = object;
                     continue;
                 }
+                ExprKind::Index { object, index } => {
+                    let written = self.written(index);
+                    match &index.kind {
+                        ExprKind::Text(text) => names.push(self.name(text)),
+                        ExprKind::Number(_) => names.push(self.name(written)),
+                        _ => break,
+                    }
+                    part = object;
+                    continue;
+                }
                 ExprKind::Variable(site) => names.push(site.name.clone()),
                 ExprKind::Scope(_) | ExprKind::Null => names.push(self.spelled_name(part)),
                 _ => break,
@@ -127,15 +157,26 @@ impl Builder<'_> {
             names.reverse();
             return if names.len() == 1 { Key::Name(names.remove(0)) } else { Key::Path(names) };
         }
-        Key::Computed(expr)
+        Key::Computed(self.as_written(expr))
+    }
+
+    /// A number that goes straight into text keeps its spelling: `"v" & 1.50` is `v1.50`.
+    pub fn as_written(&self, expr: Expr) -> Expr {
+        let written = self.written(&expr).trim_matches(['(', ')', ' ']);
+        if matches!(expr.kind, ExprKind::Number(_))
+            && written.starts_with(|c: char| c.is_ascii_digit())
+            && !written.ends_with('.')
+        {
+            self.text(written, expr.span)
+        } else {
+            expr
+        }
     }
 
     /// Whether an expression was written as a string. Its node does not say, since `"#x#"` is `x`.
     pub fn is_quoted(&self, expr: &Expr) -> bool {
-        let written = &self.source.text()[expr.span.range()];
-        expr.span != self.copied_from
-            && written.starts_with(['"', '\''])
-            && written.ends_with(['"', '\''])
+        let written = self.written(expr);
+        written.starts_with(['"', '\'']) && written.ends_with(['"', '\''])
     }
 
     /// The name of a scope, `null`, `true` or `false`, in the letter case that was written.
@@ -146,7 +187,7 @@ impl Builder<'_> {
             ExprKind::Bool(false) => "false",
             _ => "null",
         };
-        let written = &self.source.text()[word.span.range()];
+        let written = self.written(word);
         self.name(if written.eq_ignore_ascii_case(plain) { written } else { plain })
     }
 }

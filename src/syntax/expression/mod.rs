@@ -1,12 +1,18 @@
 //! Expressions: precedence climbing over the grammar's flat row of operands and operators.
 
+mod operand;
+mod operator;
+
+pub use operand::undouble;
+pub use operator::Precedence;
+
 use super::Result;
 use super::builder::Builder;
 use super::error::syntax_error;
 use super::grammar::{Pair, Parts, Rule, inner};
-use super::operator::{Infix, Precedence};
 use super::tree::{Arithmetic, Call, Expr, ExprKind, Key, Scope};
 use crate::diagnostic::Span;
+use operator::Infix;
 
 impl Builder<'_> {
     pub fn expression(&mut self, pair: Pair) -> Result<Expr> {
@@ -92,10 +98,10 @@ impl Builder<'_> {
         let kind = match infix {
             Infix::Concat => match &mut left.kind {
                 ExprKind::Concat(parts) => {
-                    parts.push(right);
+                    parts.push(self.as_written(right));
                     left.kind
                 }
-                _ => ExprKind::Concat(vec![left, right]),
+                _ => ExprKind::Concat(vec![self.as_written(left), self.as_written(right)]),
             },
             Infix::Assign if self.is_quoted(&left) => {
                 ExprKind::Assign { target: Box::new(computed_name(left)), value: Box::new(right) }
@@ -154,6 +160,7 @@ impl Builder<'_> {
                 };
                 ExprKind::Static { component, name: self.name(text) }
             }
+            Rule::static_index => ExprKind::Unsupported("a computed name after `::`"),
             Rule::increment => self.increment(left, text, true)?,
             _ => return Err(self.error(text, "expected parameters before `=>`")),
         };
@@ -162,11 +169,13 @@ impl Builder<'_> {
 
     fn increment(&mut self, target: Expr, operator: &str, postfix: bool) -> Result<ExprKind> {
         let by = if operator == "++" { 1.0 } else { -1.0 };
-        if !postfix && !is_assignable(&target) {
+        // On anything but a variable, `++` only adds, and only if it comes first.
+        if !is_assignable(&target) {
+            let by = if postfix { 0.0 } else { by };
             let by = Expr { kind: ExprKind::Number(by), span: target.span };
             return Ok(ExprKind::Arithmetic(Arithmetic::Add, target.into(), by.into()));
         }
-        Ok(ExprKind::Increment { target: self.target(target)?, by, postfix })
+        Ok(ExprKind::Increment { target: Box::new(target), by, postfix })
     }
 
     /// Checks that an expression names something that can be assigned.

@@ -1,5 +1,7 @@
 //! Script statements.
 
+mod tag;
+
 use super::builder::{Builder, Context, Origin};
 use super::error::{first_token, syntax_error};
 use super::function::unsupported;
@@ -67,10 +69,8 @@ impl Builder<'_> {
             Rule::try_statement => block.push(self.try_statement(pair)?),
             Rule::jump => block.push(self.script_jump(pair, span)?),
             Rule::block => block.extend(self.body(pair)?),
-            Rule::island => {
-                block.extend(self.nested(span, |this| this.markup(inner(pair).as_str(), true))?);
-            }
-            Rule::function => self.named_function(pair, doc_comment)?,
+            Rule::island => block.extend(self.island(pair)?),
+            Rule::function => block.extend(self.named_function(pair, doc_comment)?),
             Rule::component => self.script_component(pair, doc_comment)?,
             Rule::property => self.script_property(pair, doc_comment)?,
             Rule::static_block => self.static_block(span, |this| this.body(inner(pair)))?,
@@ -97,7 +97,7 @@ impl Builder<'_> {
         }
         let mut expr = self.expression(parts.required())?;
         if parts.optional(Rule::listener).is_some() {
-            if !matches!(expr.kind, ExprKind::Call(_) | ExprKind::New(_)) {
+            if !self.written(&expr).ends_with(')') {
                 return Err(syntax_error(expr.span, "only a loop can have a label"));
             }
             lacking = Some("a listener on a call");
@@ -227,10 +227,12 @@ pub fn switch(subject: Expr, cases: Vec<Case>, span: Span) -> Result<Stmt> {
 fn is_plain_path(mut expr: &Expr) -> bool {
     loop {
         match &expr.kind {
-            ExprKind::Member { object, .. } if matches!(object.kind, ExprKind::Scope(_)) => {
-                return true;
-            }
-            ExprKind::Member { object, .. } | ExprKind::Declare(object) => expr = object,
+            ExprKind::Member { object, .. }
+            | ExprKind::Index { object, .. }
+            | ExprKind::Declare(object) => match object.kind {
+                ExprKind::Scope(_) => return true,
+                _ => expr = object,
+            },
             other => return matches!(other, ExprKind::Variable(_)),
         }
     }

@@ -1,12 +1,12 @@
 //! Tags written in script, and what they share with tags proper.
 
-use super::Result;
-use super::attribute::{add_missing, name_and_value};
-use super::builder::{Builder, Context};
-use super::error::syntax_error;
-use super::grammar::{Pair, Parts, Rule};
-use super::tree::{Attribute, Block, Stmt, StmtKind, Tag};
 use crate::diagnostic::Span;
+use crate::syntax::Result;
+use crate::syntax::attribute::{add_missing, name_and_value};
+use crate::syntax::builder::{Builder, Context};
+use crate::syntax::error::syntax_error;
+use crate::syntax::grammar::{Pair, Parts, Rule};
+use crate::syntax::tree::{Attribute, Block, Stmt, StmtKind, Tag};
 use crate::text::Name;
 
 /// The attributes of `cfparam`. Any other word after `param` is a type or a variable.
@@ -84,7 +84,7 @@ impl Builder<'_> {
             let label = label.map(|label| self.name(&label));
             self.within(Context::Loop(label), body)?
         } else if tag.name.is("thread") {
-            self.within(Context::Function, body)?
+            self.within(Context::Thread, body)?
         } else {
             body(self)?
         };
@@ -106,7 +106,8 @@ impl Builder<'_> {
             }
             return Ok(Stmt { kind: StmtKind::Rethrow, span });
         }
-        let mut around = self.contexts.iter().rev().take_while(|it| **it != Context::Function);
+        let is_same_task = |it: &&Context| !matches!(it, Context::Function | Context::Thread);
+        let mut around = self.contexts.iter().rev().take_while(is_same_task);
         let has_target = around.any(|context| match context {
             Context::Loop(named) => label.is_none() || *named == label,
             Context::Switch => label.is_none(),

@@ -5,12 +5,13 @@
 
 use compact_str::CompactString;
 
-use super::Result;
-use super::attribute::{boolean, name_and_value};
-use super::builder::Builder;
-use super::grammar::{Pair, Parts, Rule, inner};
-use super::tree::Block;
 use crate::diagnostic::Diagnostic;
+use crate::limits::ISLAND_DEPTH;
+use crate::syntax::Result;
+use crate::syntax::attribute::{boolean, name_and_value};
+use crate::syntax::builder::Builder;
+use crate::syntax::grammar::{Pair, Parts, Rule, inner};
+use crate::syntax::tree::Block;
 
 pub enum Piece<'i> {
     /// In output, `#` is still doubled.
@@ -19,7 +20,10 @@ pub enum Piece<'i> {
         in_output: bool,
     },
     Print(Pair<'i>),
-    Script(Pair<'i>),
+    Script {
+        pair: Pair<'i>,
+        in_output: bool,
+    },
     Tag(Opening<'i>),
 }
 
@@ -64,18 +68,34 @@ struct Open<'i> {
     in_transaction: bool,
 }
 
-#[derive(Default)]
 struct Page<'i> {
     pieces: Vec<Piece<'i>>,
     open: Vec<Open<'i>>,
+    /// Whether `#` interpolates outside all of its tags.
+    in_output: bool,
 }
 
 impl Builder<'_> {
-    pub fn markup(&mut self, text: &str, is_island: bool) -> Result<Block> {
-        let mut page = Page::default();
+    /// The tags between two marks of three backticks in script.
+    pub fn island(&mut self, pair: Pair) -> Result<Block> {
+        let mark = &pair.as_str()[..3];
+        if self.islands == ISLAND_DEPTH {
+            return Err(
+                self.error(mark, format!("islands of tags nest at most {ISLAND_DEPTH} deep"))
+            );
+        }
+        self.islands += 1;
+        let block = self.nested(self.span(mark), |this| this.markup(inner(pair).as_str()));
+        self.islands -= 1;
+        self.ran_out = false;
+        block
+    }
+
+    pub fn markup(&mut self, text: &str) -> Result<Block> {
+        let mut page = Page { pieces: vec![], open: vec![], in_output: self.script_in_output };
         let mut rest = text;
         while !rest.is_empty() {
-            let in_output = page.open.last().is_some_and(|open| open.in_output);
+            let in_output = page.in_output();
             let run =
                 self.read(if in_output { Rule::output_markup } else { Rule::markup }, rest)?;
             let start = rest;
@@ -91,13 +111,13 @@ impl Builder<'_> {
                     Rule::hash => page.pieces.push(Piece::Print(pair)),
                     Rule::opening_tag => rest = self.open(&mut page, pair, rest)?,
                     Rule::closing_tag => self.close(&mut page, pair)?,
-                    _ if is_island => page.push_island_text(pair.as_str(), in_output),
+                    _ if self.islands > 0 => page.push_island_text(pair.as_str(), in_output),
                     _ => page.pieces.push(Piece::Text { text: pair.as_str(), in_output }),
                 }
             }
         }
         if let Some(open) = page.open.iter().rfind(|open| open.must_close) {
-            self.ran_out = !is_island;
+            self.ran_out = true;
             return Err(self.never_closed(open));
         }
         self.pieces(&page.pieces)
@@ -105,16 +125,15 @@ impl Builder<'_> {
 
     fn is_imported(&self, tag_start: &str) -> bool {
         let prefix = tag_start.trim_matches(['<', '/', ':']);
-        self.tag_prefixes.iter().any(|known| known.eq_ignore_ascii_case(prefix))
+        self.tag_prefixes.contains(&prefix.to_ascii_lowercase())
     }
 
     /// Returns what is left of `rest`, since `<cfscript>` takes its body from there.
     fn open<'i>(&mut self, page: &mut Page<'i>, pair: Pair<'i>, rest: &'i str) -> Result<&'i str> {
         let (text, name) = (pair.as_str(), tag_name(&pair).to_ascii_lowercase());
         let name = CompactString::from(name);
-        let parent = page.open.last();
-        let in_transaction = parent.is_some_and(|parent| parent.in_transaction);
-        let in_output = parent.is_some_and(|parent| parent.in_output)
+        let in_transaction = page.open.last().is_some_and(|parent| parent.in_transaction);
+        let in_output = page.in_output()
             || match name.as_str() {
                 "output" | "query" | "mail" => true,
                 "function" | "component" => {
@@ -127,7 +146,7 @@ impl Builder<'_> {
             name => body_of(name),
         };
         if name == "import" {
-            self.tag_prefixes.extend(written(&pair, "prefix").map(String::from));
+            self.tag_prefixes.extend(written(&pair, "prefix").map(str::to_ascii_lowercase));
         }
 
         let last_part = pair.clone().into_inner().next_back();
@@ -150,7 +169,7 @@ impl Builder<'_> {
         }
         let script = self.read_script(rest)?;
         let rest = &rest[script.as_str().len()..];
-        page.pieces.push(Piece::Script(script));
+        page.pieces.push(Piece::Script { pair: script, in_output });
         Ok(rest)
     }
 
@@ -189,6 +208,10 @@ impl Builder<'_> {
 }
 
 impl<'i> Page<'i> {
+    fn in_output(&self) -> bool {
+        self.open.last().map_or(self.in_output, |open| open.in_output)
+    }
+
     /// In an island, six backticks stand for three.
     fn push_island_text(&mut self, text: &'i str, in_output: bool) {
         for part in text.split_inclusive("``````") {
