@@ -5,6 +5,8 @@
 
 pub mod cli;
 
+pub mod interpreter;
+
 pub mod value;
 
 pub mod syntax;

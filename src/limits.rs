@@ -25,6 +25,9 @@ pub const VALUE_DEPTH: usize = 1_000;
 
 // Running code
 
+/// How long a request may run, unless the page sets another time.
+pub const REQUEST_TIME: std::time::Duration = std::time::Duration::from_secs(50);
+
 /// How deep calls and includes may nest.
 pub const CALL_DEPTH: usize = 5_000;
 

@@ -11,6 +11,7 @@ mod error;
 mod expression;
 mod function;
 mod grammar;
+mod resolve;
 mod script;
 mod tags;
 pub mod tree;
@@ -18,6 +19,7 @@ mod variable;
 
 use std::sync::Arc;
 
+pub use resolve::{Library, resolve};
 pub use variable::parse_variable;
 
 use crate::diagnostic::{Diagnostic, Source};

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Source, Span};
+use crate::diagnostic::{Location, Source, Span};
 use crate::text::{Hint, Literal, Name};
 
 /// What the resolve pass bound a name to: an index into a table, or `None` if the name is unknown.
@@ -58,6 +58,26 @@ pub struct Function {
     pub source: Arc<Source>,
     /// Resolved: the variables that get a slot after those of the parameters.
     pub locals: Vec<Name>,
+}
+
+impl Function {
+    /// A function that the engine makes: public, untyped and without parameters.
+    pub fn bare(name: Option<Name>, body: Block, Location { source, span }: Location) -> Self {
+        Self {
+            name,
+            parameters: vec![],
+            returns: Type::Any,
+            access: Access::Public,
+            is_static: false,
+            output: None,
+            local_mode: false,
+            metadata: vec![],
+            body,
+            span,
+            source,
+            locals: vec![],
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -218,6 +238,20 @@ pub struct Catch {
     pub span: Span,
 }
 
+impl Catch {
+    /// The name that the error gets, unless the target is a longer path.
+    pub fn variable(&self) -> Option<&Name> {
+        let target = match &self.target.kind {
+            ExprKind::Declare(declared) => declared,
+            _ => &self.target,
+        };
+        match &target.kind {
+            ExprKind::Variable(site) => Some(&site.name),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Tag {
     /// Without the `cf`: `lock`, `_custom`, or `prefix:name` for an imported tag.
@@ -353,7 +387,7 @@ impl From<Name> for Site {
 /// A variable of the running function. While its slot is empty, it is looked up by name.
 #[derive(Debug)]
 pub struct Slot {
-    pub index: u16,
+    pub index: u32,
     /// `Local` for `var x` and `local.x`, `Arguments` for `arguments.x`, and `None` for `x`.
     pub scope: Option<Scope>,
     pub site: Site,

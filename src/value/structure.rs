@@ -124,6 +124,11 @@ impl Struct {
         self.0.address() == other.0.address()
     }
 
+    #[inline]
+    pub fn address(&self) -> usize {
+        self.0.address()
+    }
+
     /// Runs `operation` on the key's value if this struct is private and `hint` is right. It is
     /// the shortcut for the hottest reads and writes, and must store nothing but numbers.
     #[inline(always)]
@@ -326,6 +331,17 @@ impl Struct {
     pub fn inspect(&self, most: usize) -> Vec<(Text, Value)> {
         let entries = self.0.open();
         entries.table.iter().take(most).map(|(key, value)| (key.clone(), value.clone())).collect()
+    }
+
+    /// Empties a scope whose owner is going, to break the cycles through it. It is no access.
+    pub fn abandon(&self) {
+        let _dropped_unlocked = std::mem::take(&mut self.0.open().table);
+    }
+
+    /// Whether the key is listed, to decide which scope an assignment goes to. It is no access.
+    #[inline]
+    pub fn lists(&self, key: &Text, hint: &Hint) -> bool {
+        self.0.open().table.get(key, Some(hint)).is_some()
     }
 
     /// The identity that the scheduler knows this by, once it is shared.

@@ -10,7 +10,18 @@ pub type Run = fn(&mut Frame, &Args) -> Result<Value>;
 pub struct Builtin {
     pub signature: Signature,
     pub members: &'static [Member],
+    pub first_argument: Evaluation,
     pub run: Run,
+}
+
+/// How an argument's expression is evaluated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Evaluation {
+    Plain,
+    /// What does not exist is null, as `isNull` needs.
+    Quiet,
+    /// `query.name` is the whole column as an array, as `valueList` needs.
+    Column,
 }
 
 /// Declares a function with Lucee's names for its required and its optional parameters.
@@ -21,12 +32,17 @@ pub const fn builtin(
     run: Run,
 ) -> Builtin {
     let signature = Signature { name, required, optional, open: false, is_tag: false };
-    Builtin { signature, members: &[], run }
+    Builtin { signature, members: &[], first_argument: Evaluation::Plain, run }
 }
 
 impl Builtin {
     pub const fn members(mut self, members: &'static [Member]) -> Self {
         self.members = members;
+        self
+    }
+
+    pub const fn first_argument(mut self, evaluation: Evaluation) -> Self {
+        self.first_argument = evaluation;
         self
     }
 

@@ -1,0 +1,276 @@
+//! Reading `object.name` and `object[index]`.
+
+use super::Frame;
+use super::variables::KEYS_TO_SUGGEST_FROM;
+use crate::diagnostic::Span;
+use crate::syntax::parse_variable;
+use crate::syntax::tree::{Expr, ExprKind, Site};
+use crate::text::{Hint, Text};
+use crate::value::{Array, At, Error, Query, Result, Struct, Value, number};
+
+impl Frame<'_> {
+    pub(super) fn member(&mut self, object: &Expr, site: &Site, span: Span) -> Result<Value> {
+        let Site { name, hint } = site;
+        // A scope is borrowed, since counting references to a shared one is what threads fight over.
+        if let ExprKind::Scope(scope) = object.kind
+            && let Some(scope) = self.loaded_scope(scope)
+            && let Some(value) = self.key_of(scope, site, span)
+        {
+            return Ok(value);
+        }
+        let object = self.eval(object)?;
+        if let Value::Struct(structure) = &object
+            && let Some(value) = self.key_of(structure, site, span)
+        {
+            return Ok(value);
+        }
+        self.now_at(span);
+        self.require(&object, &name.key, Some(hint)).at(span)
+    }
+
+    #[inline(always)]
+    fn key_of(&self, structure: &Struct, Site { name, hint }: &Site, span: Span) -> Option<Value> {
+        structure.peek(&name.key, hint, |value| value.clone().defined()).or_else(|| {
+            self.now_at(span);
+            structure.lookup(&name.key, Some(hint))?.defined()
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn index(&mut self, object: &Expr, index: &Expr, span: Span) -> Result<Value> {
+        let (object, index) = (self.column_or_value(object)?, self.operand(index)?);
+        self.now_at(span);
+        self.require_element(&object, &index).at(span)
+    }
+
+    /// Evaluates `expr`, except that `query.name` gives the whole column, as `query.name[2]` needs.
+    #[inline]
+    pub(super) fn column_or_value(&mut self, expr: &Expr) -> Result<Value> {
+        match &expr.kind {
+            ExprKind::Member { object, site, safe: false }
+                if !matches!(object.kind, ExprKind::Scope(_)) =>
+            {
+                let object = self.eval(object)?;
+                self.now_at(expr.span);
+                let whole = column(&object, &site.name.key);
+                whole.map_or_else(
+                    || self.require(&object, &site.name.key, Some(&site.hint)).at(expr.span),
+                    Ok,
+                )
+            }
+            ExprKind::Index { object, index } => {
+                let (object, index) = (self.column_or_value(object)?, self.operand(index)?);
+                self.now_at(expr.span);
+                let whole =
+                    if let Value::Text(name) = &index { column(&object, name) } else { None };
+                whole.map_or_else(|| self.require_element(&object, &index).at(expr.span), Ok)
+            }
+            _ => self.eval(expr),
+        }
+    }
+
+    /// Evaluates a path quietly: what does not exist, at any step, is `None`.
+    pub(super) fn probe(&mut self, expr: &Expr) -> Result<Option<Value>> {
+        match &expr.kind {
+            ExprKind::Variable(site) => self.find_variable(site, expr.span),
+            ExprKind::Slot(slot) => match self.in_slot(slot) {
+                Some(value) => Ok(Some(value.clone())),
+                None => self.find_beyond_slot(slot, expr.span),
+            },
+            ExprKind::Scope(scope) => self.find_scope(*scope, expr.span),
+            ExprKind::Member { object, site, .. } => {
+                let object = self.probe(object)?;
+                self.now_at(expr.span);
+                Ok(object.and_then(|object| self.find(&object, &site.name.key, Some(&site.hint))))
+            }
+            ExprKind::Index { object: path, index } => {
+                let Some(object) = self.probe(path)? else { return Ok(None) };
+                // A simple value with an index may be a query's cell, standing for its column.
+                let object = if object.is_simple() { self.column_or_value(path)? } else { object };
+                let index = self.probe(index)?;
+                self.now_at(expr.span);
+                Ok(index.and_then(|index| self.find_element(&object, &index)))
+            }
+            ExprKind::Static { component, name } => self.find_static(component, name, expr.span),
+            ExprKind::Call(call) => self.probe_call(call, expr.span),
+            _ => self.eval(expr).map(Value::defined),
+        }
+    }
+
+    /// The value of a variable that is named in a string, as for `isDefined`.
+    pub fn find_path(&mut self, path: &str) -> Result<Option<Value>> {
+        let Some(path) = parse_variable(path, self.context.site) else { return Ok(None) };
+        if let Some(found) = self.find_in_slots(&path) {
+            return found;
+        }
+        self.call_scopes();
+        self.probe(&path)
+    }
+
+    /// Spares `isDefined("x")` and its like from turning the slots into structs, where they do not
+    /// start with the name of one.
+    fn find_in_slots(&mut self, path: &Expr) -> Option<Result<Option<Value>>> {
+        let mut root = path;
+        while let ExprKind::Member { object, .. } | ExprKind::Index { object, .. } = &root.kind {
+            root = object;
+        }
+        if let ExprKind::Variable(Site { name, .. }) = &root.kind
+            && (self.local_slot(&name.key).is_some() || self.parameter_slot(&name.key).is_some())
+        {
+            return None;
+        }
+        Some(self.probe(path))
+    }
+
+    pub(super) fn find(&self, object: &Value, key: &Text, hint: Option<&Hint>) -> Option<Value> {
+        match object {
+            Value::Struct(structure) => match structure.lookup(key, hint) {
+                Some(value) => value.defined(),
+                None if structure.is(self.variables) && key.eq_ignore_ascii_case("this") => {
+                    self.this.cloned().map(Value::from)
+                }
+                None => argument_at(structure, key).and_then(|key| structure.get(&key)),
+            },
+            Value::Component(component) => {
+                component.this().lookup(key, hint).and_then(Value::defined).or_else(|| {
+                    let from_inside =
+                        self.this.is_some_and(|this| this.class().is_a(component.class().name()));
+                    component.class().methods.get(key, None).filter(|_| from_inside).cloned()
+                })
+            }
+            Value::Query(query) => self.query_member(query, key),
+            Value::Array(_) | Value::Text(_) | Value::Binary(_) => {
+                self.find_element(object, &Value::Number(number::parse(key)?))
+            }
+            Value::Object(object) => super::builtins::object_member(object, key),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn find_element(&self, object: &Value, index: &Value) -> Option<Value> {
+        match (object, index) {
+            (Value::Array(array), Value::Number(position)) => {
+                array.get(offset(*position, || array.len())?)?.defined()
+            }
+            (Value::Text(text), Value::Number(position)) => {
+                let start =
+                    offset(*position, || text.units()).filter(|&start| start < text.units())?;
+                Some(text.slice(start..start + 1).into())
+            }
+            (Value::Binary(bytes), Value::Number(position)) => bytes
+                .get(offset(*position, || bytes.len())?)
+                .map(|&byte| i32::from(byte as i8).into()),
+            (_, Value::Text(key)) => self.find(object, key, None),
+            _ => self.find(object, &index.to_text().ok()?, None),
+        }
+    }
+
+    pub(super) fn require(&self, object: &Value, key: &Text, hint: Option<&Hint>) -> Result<Value> {
+        self.find(object, key, hint).map_or_else(|| absent(object, key), Ok)
+    }
+
+    #[inline]
+    pub(super) fn require_element(&self, object: &Value, index: &Value) -> Result<Value> {
+        self.find_element(object, index).map_or_else(|| absent(object, &index.to_text()?), Ok)
+    }
+
+    pub(super) fn query_member(&self, query: &Query, key: &Text) -> Option<Value> {
+        let row = self.current_row(query);
+        Some(match query.column(key) {
+            Some(column) => Query::cell(&column, row),
+            None if key.eq_ignore_ascii_case("recordCount") => query.row_count().into(),
+            None if key.eq_ignore_ascii_case("currentRow") => (row + 1).into(),
+            None if key.eq_ignore_ascii_case("columnList") => {
+                let names: Vec<_> =
+                    query.column_names().iter().map(|name| name.to_uppercase()).collect();
+                names.join(",").into()
+            }
+            None => return None,
+        })
+    }
+}
+
+/// A query's column, tagged so that a cell that is null or past the end reads as an empty string.
+fn column(object: &Value, name: &Text) -> Option<Value> {
+    let Value::Query(query) = object else { return None };
+    query.column(name).map(Value::from)
+}
+
+/// The 0-based offset of a 1-based position. A negative one counts from the end.
+#[inline(always)]
+pub(super) fn offset(position: f64, length: impl FnOnce() -> usize) -> Option<usize> {
+    match position as i64 {
+        position @ 1.. => Some(position as usize - 1),
+        0 => None,
+        from_end => length().checked_sub(from_end.unsigned_abs() as usize),
+    }
+}
+
+/// The key that `arguments[2]` means.
+pub(super) fn argument_at(structure: &Struct, key: &Text) -> Option<Text> {
+    let position = key.parse::<usize>().ok().filter(|_| structure.is_arguments())?;
+    structure.inspect(position).into_iter().nth(position.checked_sub(1)?).map(|(key, _)| key)
+}
+
+/// What reading an absent key gives: null for an argument that was not passed, and else an error.
+#[cold]
+fn absent(object: &Value, key: &Text) -> Result<Value> {
+    match object {
+        Value::Struct(arguments)
+            if arguments.is_arguments() && arguments.lists(key, &Hint::default()) =>
+        {
+            Ok(Value::Null)
+        }
+        _ => Err(missing_key(object, key)),
+    }
+}
+
+#[cold]
+pub(super) fn missing_key(object: &Value, key: &Text) -> Error {
+    let error = Error::expression(match object {
+        Value::Array(array) => missing_element(array, key),
+        Value::Struct(structure) if structure.lists(key, &Hint::default()) => {
+            format!(
+                "the value from key [{key}]  is NULL, which is the same as not existing in CFML"
+            )
+        }
+        Value::Struct(_) => format!("key [{key}] doesn't exist"),
+        Value::Component(component) => {
+            format!(
+                "Component [{}] has no accessible Member with name [{key}]",
+                component.class().name()
+            )
+        }
+        Value::Query(query) => {
+            let columns: Vec<_> = query.column_names().iter().map(Text::to_string).collect();
+            let message = format!("Column [{key}] not found in query");
+            return Error::new("database", message)
+                .detail(format!("available columns are [{}]", columns.join(", ")))
+                .suggest(key, columns);
+        }
+        Value::Null => format!("No matching property [{key}] found"),
+        Value::Object(object) => {
+            return Error::unsupported(format!("the field [{key}] of [{}]", object.class()));
+        }
+        other => {
+            let kind = other.type_name().to_lowercase();
+            return Error::application(format!(
+                "there is no property with name [{key}]  found in [{kind}]"
+            ));
+        }
+    });
+    let known = object.as_struct().into_iter().flat_map(|keys| keys.inspect(KEYS_TO_SUGGEST_FROM));
+    error.suggest(key, known.map(|(key, _)| key.to_lowercase()))
+}
+
+fn missing_element(array: &Array, key: &Text) -> String {
+    let size = array.len();
+    match number::parse(key) {
+        None => format!("cannot cast [{key}] string to a number value"),
+        Some(position) if (1.0..=size as f64).contains(&position) => {
+            format!("Element at position [{key}] does not exist in list")
+        }
+        Some(_) => format!("Array index [{key}] out of range, array size is [{size}]"),
+    }
+}

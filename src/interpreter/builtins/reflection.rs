@@ -1,0 +1,195 @@
+//! Functions that look at, or reach into, variables and components by name.
+
+use super::Receiver::{Array, Query, Struct as Structure};
+use super::{Builtin, Evaluation, builtin};
+use crate::concurrency;
+use crate::diagnostic::Source;
+use crate::interpreter::functions::{Actuals, Callee};
+use crate::interpreter::prepare;
+use crate::interpreter::{Args, Frame};
+use crate::syntax::{self, Dialect};
+use crate::text::Text;
+use crate::value::{Error, Result, Struct, Value};
+
+pub const FUNCTIONS: &[Builtin] = &[
+    builtin("isDefined", &["variableName|variable"], &[], |frame, args| {
+        Ok(frame.find_path(&args.get::<Text>(0)?)?.is_some().into())
+    }),
+    builtin("isNull", &["object"], &[], |_, args| Ok(args.value(0).is_null().into()))
+        .first_argument(Evaluation::Quiet),
+    builtin("nullValue", &[], &[], |_, _| Ok(Value::Null)),
+    builtin("getVariable", &["name"], &[], get_variable),
+    builtin("setVariable", &["name", "value"], &[], set_variable),
+    builtin("evaluate", &["expression"], &[], evaluate_all).open(),
+    builtin("iIf", &["condition", "expression1", "expression2"], &[], immediate_if),
+    builtin("de", &["string"], &[], |_, args| {
+        Ok(format!("\"{}\"", args.get::<Text>(0)?.replace('"', "\"\"")).into())
+    }),
+    builtin("duplicate", &["object"], &["deepCopy"], duplicate).members(&[
+        Array.member("duplicate"),
+        Structure.member("duplicate"),
+        Query.member("duplicate"),
+    ]),
+    builtin("createObject", &["type"], &["className|component|class"], create_object),
+    builtin("invoke", &["object", "name"], &["arguments"], invoke),
+    builtin("isInstanceOf", &["obj", "type"], &[], is_instance_of),
+    builtin("getMetadata", &["object"], &["source"], |frame, args| metadata(frame, args.value(0))),
+    builtin("getComponentMetadata", &["pathOrObject"], &[], component_metadata),
+    builtin("getFunctionCalledName", &[], &[], called_name),
+];
+
+fn get_variable(frame: &mut Frame, args: &Args) -> Result<Value> {
+    let path: Text = args.get(0)?;
+    frame
+        .find_path(&path)?
+        .ok_or_else(|| Error::expression(format!("variable [{path}] doesn't exist")))
+}
+
+fn set_variable(frame: &mut Frame, args: &Args) -> Result<Value> {
+    let (path, value): (Text, Value) = args.unpack()?;
+    frame.assign_path(&path, value.clone()).map(|()| value)
+}
+
+fn evaluate_all(frame: &mut Frame, args: &Args) -> Result<Value> {
+    args.values.iter().try_fold(Value::Null, |_, code| evaluate(frame, code))
+}
+
+fn immediate_if(frame: &mut Frame, args: &Args) -> Result<Value> {
+    evaluate(frame, args.value(if args.get(0)? { 1 } else { 2 }))
+}
+
+fn evaluate(frame: &mut Frame, code: &Value) -> Result<Value> {
+    let Value::Text(code) = code else { return Ok(code.clone()) };
+    if let Some(value) = frame.find_path(code)? {
+        return Ok(value);
+    }
+    let site = frame.context.site;
+    let source = Source::new(frame.template_path(), code.as_str());
+    let parsed = concurrency::on_os_stack(|| syntax::parse_script(&source, Dialect::Lucee));
+    let parsed = parsed.map_err(|report| {
+        Error::expression(format!("Syntax Error, {}", report.message)).detail(code.as_str())
+    })?;
+    let template = prepare(parsed);
+    frame.deeper(|frame| frame.run(&template)).map_err(|mut error| {
+        // The string's own positions go when it does.
+        let is_inside = |span: &crate::diagnostic::Span| {
+            span.locate().is_some_and(|at| std::sync::Arc::ptr_eq(&at.source, &source))
+        };
+        let crate::value::Failure { span, calls, .. } = &mut *error;
+        span.iter_mut()
+            .chain(calls.iter_mut().map(|call| &mut call.span))
+            .filter(|span| is_inside(span))
+            .for_each(|span| *span = site);
+        error
+    })
+}
+
+fn duplicate(_: &mut Frame, args: &Args) -> Result<Value> {
+    match (args.value(0), args.get::<Option<bool>>(1)?) {
+        (Value::Array(array), Some(false)) => Ok(crate::value::Array::from(array.to_vec()).into()),
+        (Value::Struct(structure), Some(false)) => {
+            Ok(Struct::from_iter(structure.entries()).into())
+        }
+        (value, _) => value.duplicate(),
+    }
+}
+
+fn create_object(frame: &mut Frame, args: &Args) -> Result<Value> {
+    match args.unpack::<(Text, Option<Text>)>()? {
+        (kind, Some(path)) => create(frame, &kind, &path),
+        (path, None) => create(frame, "component", &path),
+    }
+}
+
+pub fn create(frame: &mut Frame, kind: &str, path: &Text) -> Result<Value> {
+    if kind.eq_ignore_ascii_case("java") {
+        return super::java_class(path);
+    }
+    if !kind.eq_ignore_ascii_case("component") && !kind.eq_ignore_ascii_case("cfc") {
+        return Err(Error::unsupported(format!("an object of the type [{kind}]")));
+    }
+    let site = frame.context.site;
+    let class = frame.class(path, site)?;
+    frame.construct(class, site).map(Value::from)
+}
+
+fn invoke(frame: &mut Frame, args: &Args) -> Result<Value> {
+    let mut actuals = Actuals::default();
+    actuals.spread(args.value(2));
+    if let Some(index) =
+        actuals.named.iter().position(|(name, _)| name.eq_ignore_ascii_case("argumentCollection"))
+    {
+        let (_, collection) = actuals.named.remove(index);
+        actuals.spread(&collection);
+    }
+    invoke_on(frame, args.value(0), &args.get(1)?, actuals)
+}
+
+/// Calls a function by name: on a component, a new instance of a path, a struct, or this page.
+pub(in crate::interpreter) fn invoke_on(
+    frame: &mut Frame,
+    object: &Value,
+    name: &Text,
+    actuals: Actuals,
+) -> Result<Value> {
+    let span = frame.context.site;
+    let found = match object {
+        Value::Component(this) => return frame.invoke_with(this, name, actuals, span),
+        Value::Text(path) if !path.is_empty() => {
+            let instance = create(frame, "component", path)?;
+            return invoke_on(frame, &instance, name, actuals);
+        }
+        Value::Struct(functions) => functions.get(name),
+        Value::Null | Value::Text(_) => frame.find_path(name)?,
+        other => return Err(other.cannot_cast("component")),
+    };
+    let Some(Value::Function(function)) = &found else {
+        return Err(Error::expression(format!("No matching function [{name}] found")));
+    };
+    frame.call_actuals(Callee { function, this: None, called_as: Some(name), span }, actuals)
+}
+
+fn is_instance_of(_: &mut Frame, args: &Args) -> Result<Value> {
+    let wanted: Text = args.get(1)?;
+    let java_types: &[&str] = match args.value(0) {
+        Value::Component(component) => {
+            return Ok((component.class().is_a(&wanted)
+                || wanted.eq_ignore_ascii_case("component"))
+            .into());
+        }
+        Value::Object(object) => &[object.class()],
+        Value::Text(_) => &["java.lang.String", "string"],
+        Value::Number(_) => &["java.lang.Number", "java.lang.Double", "numeric"],
+        Value::Bool(_) => &["java.lang.Boolean", "boolean"],
+        Value::Date(_) => &["java.util.Date"],
+        Value::Array(_) => &["java.util.List", "array"],
+        Value::Struct(_) => &["java.util.Map", "struct"],
+        _ => &[],
+    };
+    Ok(java_types.iter().any(|name| name.eq_ignore_ascii_case(&wanted)).into())
+}
+
+fn metadata(frame: &mut Frame, value: &Value) -> Result<Value> {
+    match value {
+        Value::Component(component) => frame.class_metadata(component.class()),
+        Value::Function(function) => frame.function_metadata(function.definition()),
+        other => Err(Error::unsupported(format!("the metadata of a {}", other.type_name()))),
+    }
+}
+
+fn component_metadata(frame: &mut Frame, args: &Args) -> Result<Value> {
+    let Value::Text(path) = args.value(0) else { return metadata(frame, args.value(0)) };
+    let class = frame.class(path, frame.context.site)?;
+    frame.class_metadata(&class)
+}
+
+fn called_name(frame: &mut Frame, _: &Args) -> Result<Value> {
+    let declared = || frame.call?.definition.name.as_ref().map(|name| &*name.spelled);
+    Ok(frame
+        .call
+        .and_then(|call| call.called_as)
+        .or_else(declared)
+        .cloned()
+        .unwrap_or_default()
+        .into())
+}

@@ -1,0 +1,322 @@
+//! Call expressions: finding what is called, and calling built-ins.
+
+use smallvec::SmallVec;
+
+use super::builtins::{self, Builtin, Evaluation};
+use super::functions::{Actuals, Callee};
+use super::{Args, Frame};
+use crate::diagnostic::Span;
+use crate::syntax::tree::{Argument, Binding, Call, Expr, ExprKind, Scope, Site};
+use crate::text::{Name, Text};
+use crate::value::{At, Error, Result, Value};
+
+impl Frame<'_> {
+    pub(super) fn call_expression(&mut self, call: &Call, span: Span) -> Result<Value> {
+        let Call { callee, arguments, binding } = call;
+        let (found, name) = match (&callee.kind, binding) {
+            (ExprKind::Variable(_), Some(binding)) => {
+                return self.call_builtin(builtins::function(*binding), None, arguments, span);
+            }
+            (ExprKind::Variable(site), None) => {
+                (self.find_variable(site, callee.span)?, &site.name)
+            }
+            (ExprKind::Slot(slot), _) => (self.probe(callee)?, &slot.site.name),
+            (ExprKind::Member { object, site, safe }, _) => {
+                return self.call_member_of(object, site, *safe, call, span);
+            }
+            _ => return self.call_computed(call, span),
+        };
+        match &found {
+            Some(Value::Function(function)) => self.call_with(
+                Callee { function, this: None, called_as: Some(&name.spelled), span },
+                arguments,
+            ),
+            _ => self.call_hidden_function(name, arguments, span),
+        }
+    }
+
+    /// A call passes over nearer variables of the same name that are not functions.
+    #[cold]
+    fn call_hidden_function(
+        &mut self,
+        name: &Name,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Result<Value> {
+        let scopes = self
+            .captured
+            .iter()
+            .chain([self.variables])
+            .chain(self.home.map(|home| &*home.statics));
+        let inherited =
+            self.this.and_then(|this| this.class().methods.get(&name.key, None)).cloned();
+        let found =
+            scopes.filter_map(|scope| scope.get(&name.key)).chain(inherited).find_map(|value| {
+                match value {
+                    Value::Function(function) => Some(function),
+                    _ => None,
+                }
+            });
+        let function = &found.ok_or_else(|| self.missing_function(name).at(span))?;
+        self.call_with(
+            Callee { function, this: None, called_as: Some(&name.spelled), span },
+            arguments,
+        )
+    }
+
+    fn missing_function(&self, name: &Name) -> Error {
+        if builtins::is_left_out(&name.key) {
+            return Error::unsupported(format!("the function [{name}]"));
+        }
+        let known = builtins::all().map(|builtin| builtin.signature.name.to_owned());
+        Error::expression(format!("No matching function [{}] found", *name.key))
+            .suggest(&name.key, self.visible_names().into_iter().chain(known))
+    }
+
+    /// A call on the left of `?:` or in `isNull`, where a missing function is no error.
+    pub(super) fn probe_call(&mut self, call: &Call, span: Span) -> Result<Option<Value>> {
+        match &call.callee.kind {
+            ExprKind::Member { object, site, .. } => {
+                self.call_member_of(object, site, true, call, span)
+            }
+            ExprKind::Variable(site)
+                if call.binding.is_none()
+                    && !builtins::is_left_out(&site.name.key)
+                    && self.probe(&call.callee)?.is_none() =>
+            {
+                Ok(Value::Null)
+            }
+            _ => self.call_expression(call, span),
+        }
+        .map(Value::defined)
+    }
+
+    #[inline(never)]
+    fn call_member_of(
+        &mut self,
+        object: &Expr,
+        site: &Site,
+        safe: bool,
+        call: &Call,
+        span: Span,
+    ) -> Result<Value> {
+        if matches!(object.kind, ExprKind::Scope(Scope::Super)) && self.this.is_some() {
+            return self.call_super(&site.name, &call.arguments, span);
+        }
+        let receiver =
+            if safe { self.probe(object)?.unwrap_or_default() } else { self.eval(object)? };
+        if safe && !self.may_answer(&receiver, site, call.binding) {
+            return Ok(Value::Null);
+        }
+        self.call_member(receiver, site, call.binding, &call.arguments, span)
+    }
+
+    /// Whether `receiver?.name()` has anything to call.
+    fn may_answer(&self, receiver: &Value, site: &Site, binding: Binding) -> bool {
+        let has = |key: &Text| self.find(receiver, key, None).is_some();
+        match receiver {
+            Value::Null => false,
+            Value::Struct(_) => binding.is_some() || has(&site.name.key),
+            Value::Component(_) => has(&site.name.key) || has(crate::literal!("onMissingMethod")),
+            _ => true,
+        }
+    }
+
+    #[inline]
+    fn call_member(
+        &mut self,
+        receiver: Value,
+        site: &Site,
+        binding: Binding,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Result<Value> {
+        let name = &site.name;
+        self.now_at(span);
+        match &receiver {
+            Value::Component(component) => {
+                return self.call_method(component, site, arguments, span);
+            }
+            Value::Struct(structure) => {
+                if let Some(Value::Function(function)) =
+                    &structure.lookup(&name.key, Some(&site.hint))
+                {
+                    return self.call_with(
+                        Callee { function, this: None, called_as: Some(&name.spelled), span },
+                        arguments,
+                    );
+                }
+            }
+            Value::Object(object) => {
+                let values = self.actuals(arguments)?.into_values();
+                self.enter_site(span);
+                return builtins::call_object_method(self, object, name, &values).at(span);
+            }
+            _ => {}
+        }
+        let Some((builtin, member)) =
+            binding.and_then(|binding| builtins::member(binding, &receiver))
+        else {
+            return Err(builtins::missing_member(&receiver, name).at(span));
+        };
+        let chained = member.chains.then(|| receiver.clone());
+        let result =
+            self.call_builtin(builtin, Some((member.position, receiver)), arguments, span)?;
+        Ok(chained.unwrap_or(result))
+    }
+
+    /// `object[name]()`, `Component::name()` and `(expression)()`.
+    #[inline(never)]
+    fn call_computed(
+        &mut self,
+        Call { callee, arguments, .. }: &Call,
+        span: Span,
+    ) -> Result<Value> {
+        let value = match &callee.kind {
+            ExprKind::Static { component, name } => {
+                return self.call_static(component, name, arguments, span);
+            }
+            ExprKind::Index { object, index } => match (self.eval(object)?, self.eval(index)?) {
+                (
+                    receiver @ (Value::Component(_) | Value::Struct(_) | Value::Object(_)),
+                    Value::Text(name),
+                ) => {
+                    let site = Site::from(Name::new(&name));
+                    return self.call_member(
+                        receiver,
+                        &site,
+                        builtins::bind_member(&site.name),
+                        arguments,
+                        span,
+                    );
+                }
+                (object, index) => self.require_element(&object, &index).at(callee.span)?,
+            },
+            _ => self.eval(callee)?,
+        };
+        let Value::Function(function) = &value else {
+            return Err(value.cannot_cast("function").at(callee.span));
+        };
+        self.call_with(Callee { function, this: None, called_as: None, span }, arguments)
+    }
+
+    /// Records which built-in call or tag is about to run.
+    #[inline(always)]
+    pub(super) fn enter_site(&mut self, span: Span) {
+        self.context.site = span;
+        self.now_at(span);
+    }
+
+    /// Calls a built-in. For a member call, `receiver` says which argument is given already.
+    #[inline(never)]
+    fn call_builtin(
+        &mut self,
+        builtin: &'static Builtin,
+        receiver: Option<(usize, Value)>,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Result<Value> {
+        if arguments.first().is_some_and(|first| first.name.is_some()) {
+            return self.call_builtin_by_names(builtin, receiver, arguments, span);
+        }
+        let mut values = SmallVec::<[Value; 4]>::new();
+        let mut rest = arguments;
+        if let (None, [first, others @ ..]) = (&receiver, arguments)
+            && builtin.first_argument != Evaluation::Plain
+        {
+            values.push(match builtin.first_argument {
+                Evaluation::Column => self.column_or_value(&first.value)?,
+                _ => self.probe(&first.value)?.unwrap_or_default(),
+            });
+            rest = others;
+        }
+        let mut receiver = receiver;
+        for argument in rest {
+            values.extend(
+                receiver.take_if(|(position, _)| *position == values.len()).map(|(_, value)| value),
+            );
+            values.push(self.eval(&argument.value)?);
+        }
+        if let Some((position, value)) = receiver {
+            values.resize(position, Value::Null);
+            values.push(value);
+        }
+        let signature = &builtin.signature;
+        if values.len() < signature.required.len()
+            || (values.len() > signature.count() && !signature.open)
+        {
+            return Err(wrong_count(builtin, values.len()).at(span));
+        }
+        self.enter_site(span);
+        (builtin.run)(self, &Args { signature, values: &values, others: &[] }).at(span)
+    }
+
+    #[inline(never)]
+    fn call_builtin_by_names(
+        &mut self,
+        builtin: &'static Builtin,
+        receiver: Option<(usize, Value)>,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Result<Value> {
+        let signature = &builtin.signature;
+        let function = signature.name;
+        let Actuals { positional, named } = self.actuals(arguments)?;
+        let mut values: Vec<_> = positional.into_iter().map(Some).collect();
+        values.resize(values.len().max(signature.count()), None);
+        let mut others = vec![];
+        for (name, value) in named {
+            match signature.position(&name) {
+                Some(index) => values[index] = Some(value),
+                None if signature.open => others.push((name, value)),
+                None => {
+                    let message =
+                        format!("the function [{function}] has no argument named [{name}]");
+                    return Err(Error::expression(message)
+                        .suggest(&name, signature.names())
+                        .at(span));
+                }
+            }
+        }
+        if let Some((position, value)) = receiver {
+            values[position] = Some(value);
+        }
+        if let Some((name, _)) = signature
+            .names()
+            .zip(&values)
+            .take(signature.required.len())
+            .find(|(_, value)| value.is_none())
+        {
+            let message = format!("missing required argument [{name}] for function [{function}]");
+            return Err(Error::expression(message).at(span));
+        }
+        let values: Vec<_> = values.into_iter().map(Option::unwrap_or_default).collect();
+        self.enter_site(span);
+        (builtin.run)(self, &Args { signature, values: &values, others: &others }).at(span)
+    }
+}
+
+impl Actuals {
+    /// The values in the order given, for a callee whose parameters have no names.
+    fn into_values(self) -> SmallVec<[Value; 4]> {
+        let mut values = self.positional;
+        values.extend(self.named.into_iter().map(|(_, value)| value));
+        values
+    }
+}
+
+#[cold]
+fn wrong_count(builtin: &Builtin, given: usize) -> Error {
+    let signature = &builtin.signature;
+    let (function, most) = (signature.name, signature.count());
+    let usage = format!("{function}({})", signature.names().collect::<Vec<_>>().join(", "));
+    Error::expression(match signature.names().nth(given).filter(|_| given < most) {
+        Some(missing) => {
+            format!("too few arguments for function [{function}] call, [{missing}] is missing")
+        }
+        None => {
+            format!("too many arguments for function [{function}] call, it takes at most {most}")
+        }
+    })
+    .detail(usage)
+}

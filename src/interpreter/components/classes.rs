@@ -1,0 +1,280 @@
+//! Finding a component's file, and building its class once per server.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use foldhash::HashMap;
+use parking_lot::Mutex;
+
+use super::accessors::accessors;
+use super::text_attribute;
+use crate::concurrency::{LockFailure, LockId, LockMode, LockRequest};
+use crate::diagnostic::Span;
+use crate::heap::Shared;
+use crate::interpreter::Frame;
+use crate::syntax::tree::{self, Access, StmtKind, Template};
+use crate::text::Text;
+use crate::value::{At, Blueprint, Class, Error, Function, Result, Value};
+
+/// The classes that one server has loaded, by file.
+#[derive(Default)]
+pub struct Classes(Mutex<HashMap<PathBuf, Arc<Class>>>);
+
+impl Drop for Classes {
+    fn drop(&mut self) {
+        // A static variable that holds an instance of its own class would keep that class alive.
+        self.0.get_mut().values().for_each(|class| class.blueprint.statics.abandon());
+    }
+}
+
+/// The files that are being loaded, each for the one before it.
+pub(super) struct Loading<'a> {
+    file: &'a Path,
+    outer: Option<&'a Loading<'a>>,
+}
+
+impl Frame<'_> {
+    pub(in crate::interpreter) fn class(&mut self, path: &Text, span: Span) -> Result<Arc<Class>> {
+        self.find_class(path, span).and_then(|class| class.ok_or_else(|| not_found(path))).at(span)
+    }
+
+    /// The class that a dotted path means where `span` is.
+    pub(in crate::interpreter) fn find_class(
+        &mut self,
+        path: &Text,
+        span: Span,
+    ) -> Result<Option<Arc<Class>>> {
+        let key = (span, path.clone());
+        if let Some(class) = self.context.classes.get(&key) {
+            return Ok(Some(class.clone()));
+        }
+        let Some(template) = self.find_component_file(path, span)? else { return Ok(None) };
+        let class = self.class_of(&template, None)?;
+        self.context.classes.insert(key, class.clone());
+        Ok(Some(class))
+    }
+
+    /// Looks beside the running file, then from the root and the mappings, then in what it imports.
+    fn find_component_file(&mut self, path: &str, span: Span) -> Result<Option<Arc<Template>>> {
+        let (host, folder) = (self.host(), self.folder_of(span));
+        let find = |path: &str| {
+            let path = path.trim().trim_start_matches("cfml:");
+            let file = format!(
+                "{}.cfc",
+                if path.contains('/') { path.into() } else { path.replace('.', "/") }
+            );
+            match host.template(&file, &folder)? {
+                None if !file.starts_with('/') => host.template(&format!("/{file}"), &folder),
+                found => Ok(found),
+            }
+        };
+        if let Some(found) = find(path)? {
+            return Ok(Some(found));
+        }
+        let own =
+            span.locate().and_then(|at| Some(at.source.path().file_name()?.to_str()?.to_owned()));
+        let Some(own) = own.and_then(|name| host.template(&name, &folder).ok()?) else {
+            return Ok(None);
+        };
+        let imported = imports(&own).filter_map(|import| {
+            let (package, last) = import.rsplit_once('.')?;
+            (last == "*" || last.eq_ignore_ascii_case(path))
+                .then(|| find(&format!("{package}.{path}")))
+        });
+        imported.filter_map(Result::transpose).next().transpose()
+    }
+
+    /// The class of a file. It is built anew if the file, or one that it extends, has changed.
+    pub(super) fn class_of(
+        &mut self,
+        template: &Arc<Template>,
+        outer: Option<&Loading>,
+    ) -> Result<Arc<Class>> {
+        let file = template.source.path();
+        let Some(declaration) = &template.component else {
+            return Err(Error::application(format!(
+                "the file [{}] declares no component",
+                template.source.name()
+            )));
+        };
+        if std::iter::successors(outer, |loading| loading.outer).any(|loading| loading.file == file)
+        {
+            return Err(Error::application(format!(
+                "the component [{}] extends itself",
+                template.source.name()
+            ))
+            .at(declaration.span));
+        }
+        let loading = Loading { file, outer };
+        let mut extended = self.related(template, declaration, "extends", &loading)?;
+        let mut interfaces = self.related(template, declaration, "implements", &loading)?;
+        if declaration.is_interface {
+            interfaces.append(&mut extended);
+        }
+        let parent = extended.pop();
+
+        // Held until the static block has run, so that no other request sees the class half ready.
+        let has_statics = !declaration.static_body.is_empty();
+        let _loading = has_statics
+            .then(|| self.host().locks().acquire(&loading_lock(declaration.span)))
+            .transpose()
+            .map_err(refused)?;
+        let mut loaded = self.host().classes().0.lock();
+        let is_current = |class: &&Arc<Class>| {
+            let Blueprint { template: loaded, parent: loaded_parent, .. } = &*class.blueprint;
+            Arc::ptr_eq(loaded, template)
+                && loaded_parent.as_ref().map(Arc::as_ptr) == parent.as_ref().map(Arc::as_ptr)
+        };
+        if let Some(class) = loaded.get(file).filter(is_current) {
+            return Ok(class.clone());
+        }
+        let statics = match &parent {
+            Some(parent) if !has_statics => parent.blueprint.statics.clone(),
+            parent => Shared::new(
+                parent
+                    .iter()
+                    .flat_map(|parent| parent.blueprint.statics.inspect(usize::MAX))
+                    .collect(),
+            ),
+        };
+        let name = dotted_name(file, self.host().root());
+        let class = Arc::new(build(Blueprint {
+            name,
+            template: template.clone(),
+            parent,
+            interfaces,
+            statics,
+        }));
+        check_interfaces(&class, declaration)?;
+        loaded.insert(file.to_owned(), class.clone());
+        drop(loaded);
+
+        if has_statics {
+            let statics = &*class.blueprint.statics;
+            let mut frame = Frame {
+                home: Some(&class.blueprint),
+                ..Frame::page(self.host, self.context, statics, None)
+            };
+            if let Err(error) = frame.deeper(|frame| frame.block(&declaration.static_body)) {
+                self.host().classes().0.lock().remove(file);
+                return Err(error);
+            }
+        }
+        Ok(class)
+    }
+
+    /// The classes that an `extends` or `implements` attribute lists.
+    fn related(
+        &mut self,
+        template: &Arc<Template>,
+        declaration: &tree::Component,
+        attribute: &str,
+        loading: &Loading,
+    ) -> Result<Vec<Arc<Class>>> {
+        let list = text_attribute(&declaration.attributes, attribute).map_or("", |list| list);
+        let paths = list.split(',').map(str::trim).filter(|path| !path.is_empty());
+        let load = |path: &str| {
+            let found = match self.find_component_file(path, declaration.span)? {
+                // `Application.cfc` may extend the one at the root by that same name.
+                Some(found) if Arc::ptr_eq(&found, template) => {
+                    self.find_component_file(&format!("/{path}"), declaration.span)?
+                }
+                found => found,
+            };
+            self.deeper(|frame| {
+                frame.class_of(&found.ok_or_else(|| not_found(path))?, Some(loading))
+            })
+        };
+        paths.map(load).collect::<Result<_>>().at(declaration.span)
+    }
+}
+
+pub(in crate::interpreter) fn not_found(path: &str) -> Error {
+    Error::expression(format!("invalid component definition, can't find component [{path}]"))
+}
+
+fn imports(template: &Template) -> impl Iterator<Item = &Text> {
+    template.body.iter().filter_map(|statement| match &statement.kind {
+        StmtKind::Tag(tag) if tag.name.is("import") => text_attribute(&tag.attributes, "path"),
+        _ => None,
+    })
+}
+
+fn loading_lock(span: Span) -> LockRequest<'static> {
+    LockRequest {
+        id: LockId::Site(span),
+        mode: LockMode::Exclusive,
+        timeout: Duration::from_secs(60),
+        skippable: false,
+        span,
+    }
+}
+
+fn refused(failure: LockFailure) -> Error {
+    match failure {
+        LockFailure::Interrupted(interrupt) => interrupt.into(),
+        LockFailure::TimedOut { .. } => Error::new(
+            "lock",
+            "a timeout occurred while another request ran the component's static block",
+        ),
+    }
+}
+
+fn dotted_name(file: &Path, root: &Path) -> String {
+    let file = file.with_extension("");
+    let folders = file.strip_prefix(root).unwrap_or(&file).components();
+    let names = folders.filter(|part| matches!(part, std::path::Component::Normal(_)));
+    names.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join(".")
+}
+
+fn build(blueprint: Blueprint) -> Class {
+    let blueprint = Arc::new(blueprint);
+    let inherited = blueprint.parent.iter().flat_map(|parent| parent.methods.iter());
+    let inherited = inherited.filter_map(|(key, method)| match method {
+        Value::Function(method) => Some((key.clone(), method.clone())),
+        _ => None,
+    });
+    let method = |definition: Arc<tree::Function>| {
+        let key = Text::clone(&definition.name.as_ref()?.key);
+        Some((key, Function::new(definition, Some(blueprint.clone()), None)))
+    };
+    let generated = accessors(&blueprint.template).into_iter().filter_map(method);
+    let written = blueprint.template.functions.iter().cloned().filter_map(method);
+    let methods: crate::value::Methods = inherited.chain(generated).chain(written).collect();
+    let public = methods.iter().filter_map(|(key, method)| match method {
+        Value::Function(method) if method.definition().access != Access::Private => {
+            Some((key.clone(), method.clone()))
+        }
+        _ => None,
+    });
+    Class { public: public.collect(), methods, blueprint }
+}
+
+fn check_interfaces(class: &Class, declaration: &tree::Component) -> Result<()> {
+    if declaration.is_interface || super::is_abstract(declaration) {
+        return Ok(());
+    }
+    let mut pending: Vec<_> =
+        class.lineage().flat_map(|class| &class.blueprint.interfaces).collect();
+    while let Some(interface) = pending.pop() {
+        pending.extend(&interface.blueprint.interfaces);
+        let names = interface
+            .blueprint
+            .template
+            .functions
+            .iter()
+            .filter(|f| f.body.is_empty())
+            .flat_map(|f| &f.name);
+        if let Some(missing) =
+            names.into_iter().find(|name| class.methods.get(&name.key, None).is_none())
+        {
+            let (component, interface) = (class.name(), interface.name());
+            let message = format!(
+                "component [{component}] does not implement the function [{missing}] of the interface [{interface}]"
+            );
+            return Err(Error::application(message).at(declaration.span));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! Components: loading their classes, making instances and calling methods.
+
+mod accessors;
+mod classes;
+mod metadata;
+mod methods;
+
+use std::sync::Arc;
+
+pub use classes::Classes;
+
+use super::Frame;
+use super::functions::{Actuals, Callee};
+use crate::diagnostic::Span;
+use crate::literal;
+use crate::syntax::tree::{self, Attribute, ExprKind, New, Template};
+use crate::text::Text;
+use crate::value::{At, CallSite, Class, Component, Error, Result, Value};
+
+impl Frame<'_> {
+    #[inline(never)]
+    pub(super) fn new_expression(
+        &mut self,
+        New { path, arguments }: &New,
+        span: Span,
+    ) -> Result<Value> {
+        let path = self.text(path)?;
+        let Some(class) = self.find_class(&path, span).at(span)? else {
+            let actuals = self.actuals(arguments)?;
+            self.enter_site(span);
+            return super::builtins::new_object(self, &path, &actuals.positional).at(span);
+        };
+        let this = self.construct(class, span).at(span)?;
+        let init = literal!("INIT");
+        let result = match this.class().methods.get(init, None) {
+            Some(Value::Function(function)) => {
+                let callee =
+                    Callee { function, this: Some(&this), called_as: Some(literal!("init")), span };
+                self.call_with(callee, arguments)?
+            }
+            _ => {
+                let actuals = self.actuals(arguments)?;
+                self.set_properties(&this, actuals, span).map(|()| Value::Null)?
+            }
+        };
+        Ok(result.defined().unwrap_or_else(|| this.into()))
+    }
+
+    /// Without an `init`, the named arguments of `new` go to the setters of the same names.
+    fn set_properties(&mut self, this: &Component, actuals: Actuals, span: Span) -> Result<()> {
+        for (name, value) in actuals.named {
+            if let Some(Value::Function(function)) = &this.this().get(&format!("set{name}").into())
+            {
+                self.call_positional(
+                    Callee { function, this: Some(this), called_as: None, span },
+                    &[value],
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes an instance of a component file, without calling `init`.
+    pub fn instantiate(&mut self, template: &Arc<Template>) -> Result<Component> {
+        let class = self.class_of(template, None)?;
+        self.construct(class, Span::default())
+    }
+
+    /// Makes an instance, and runs its pseudo-constructors from the eldest down.
+    pub(super) fn construct(&mut self, class: Arc<Class>, span: Span) -> Result<Component> {
+        let declaration = class.blueprint.template.component.as_ref();
+        if declaration
+            .is_some_and(|declaration| declaration.is_interface || is_abstract(declaration))
+        {
+            let name = class.name();
+            return Err(Error::application(format!(
+                "you cannot instantiate the interface or abstract component [{name}]"
+            )));
+        }
+        let this = Component::new(class);
+        self.deeper(|frame| frame.run_constructors(this.class(), &this)).map_err(|mut error| {
+            if error.span.is_some() {
+                error.calls.push(CallSite { callee: this.class().name().into(), span });
+            }
+            error
+        })?;
+        Ok(this)
+    }
+
+    fn run_constructors(&mut self, class: &Class, this: &Component) -> Result<()> {
+        let blueprint = &class.blueprint;
+        if let Some(parent) = &blueprint.parent {
+            self.run_constructors(parent, this)?;
+        }
+        let Template { body, component, .. } = &*blueprint.template;
+        let mut frame = Frame {
+            home: Some(blueprint),
+            ..Frame::page(self.host, self.context, this.variables(), Some(this))
+        };
+        let Some(declaration) = component else { return Ok(()) };
+        for property in &declaration.properties {
+            if let (Some(default), Some(name)) =
+                (attribute(property, "default"), text_attribute(property, "name"))
+            {
+                this.variables().set(name, frame.eval(&default.value)?)?;
+            }
+        }
+        if body.is_empty() {
+            return Ok(());
+        }
+        let _ = match flag(&declaration.attributes, "output") {
+            Some(false) => frame.silently(|frame| frame.block(body)),
+            _ => frame.block(body),
+        }?;
+        Ok(())
+    }
+}
+
+fn attribute<'t>(attributes: &'t [Attribute], name: &str) -> Option<&'t Attribute> {
+    attributes.iter().find(|each| each.name.key.eq_ignore_ascii_case(name))
+}
+
+fn text_attribute<'t>(attributes: &'t [Attribute], name: &str) -> Option<&'t Text> {
+    attribute(attributes, name)?.value.as_text().map(|text| &**text)
+}
+
+fn flag(attributes: &[Attribute], name: &str) -> Option<bool> {
+    match &attribute(attributes, name)?.value.kind {
+        ExprKind::Bool(truth) => Some(*truth),
+        ExprKind::Text(text) if text.is_empty() => Some(true),
+        _ => Value::from(text_attribute(attributes, name)?).as_bool(),
+    }
+}
+
+fn is_abstract(declaration: &tree::Component) -> bool {
+    let modifier = text_attribute(&declaration.attributes, "modifier");
+    attribute(&declaration.attributes, "abstract").is_some()
+        || modifier.is_some_and(|modifier| modifier.eq_ignore_ascii_case("abstract"))
+}

@@ -1,0 +1,48 @@
+//! What one task keeps from call to call.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::Threads;
+use super::output::Output;
+use crate::diagnostic::Span;
+use crate::syntax::tree::Scope;
+use crate::text::{Name, Text};
+use crate::value::{Class, Error, Query, Struct, Value};
+
+#[derive(Default)]
+pub(super) struct Context {
+    pub output: Output,
+    /// The scopes that belong to the request or the thread, by [`Scope`], as far as they have been used.
+    pub scopes: [Option<Struct>; Scope::ALL.len()],
+    pub threads: Threads,
+    /// How many of the request's threads this task has joined by joining them all.
+    pub joined: usize,
+    /// The queries being looped over, outermost first.
+    pub query_loops: Vec<QueryLoop>,
+    /// The errors whose `catch` blocks are running, for `rethrow`.
+    pub caught: Vec<Error>,
+    /// The arguments that the body of the innermost `cfinvoke` has given so far.
+    pub invoke_arguments: Option<Vec<(Text, Value)>>,
+    /// The loop that the `break` or `continue` under way names.
+    pub label: Option<Name>,
+    /// The class that each path has meant at each place, so that `new` looks for a file only once.
+    pub classes: HashMap<(Span, Text), Arc<Class>>,
+    /// The result of every lock that succeeded, which is always the same.
+    pub lock_success: Option<Struct>,
+    /// The built-in call or tag that is running.
+    pub site: Span,
+    pub depth: usize,
+    /// Counts loop turns and calls. The scheduler is consulted each time it wraps.
+    pub ticks: u8,
+    /// Whether the scheduler wants to hear of positions and calls.
+    pub simulated: bool,
+}
+
+pub(super) struct QueryLoop {
+    pub query: Query,
+    pub row: usize,
+    /// Where the rows of the current group end, when the loop groups them.
+    pub group_end: Option<usize>,
+}

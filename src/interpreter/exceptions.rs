@@ -1,0 +1,139 @@
+//! `try`, `catch` and `finally`, and errors as CFML sees them.
+
+use super::Frame;
+use super::flow::Flow;
+use crate::concurrency::Interrupt;
+use crate::literal;
+use crate::syntax::tree::{Catch, Try};
+use crate::text::{Text, caseless_eq};
+use crate::value::{Array, Ending, Error, Result, Struct, Value};
+
+impl Frame<'_> {
+    #[inline(never)]
+    pub(super) fn attempt(&mut self, attempt: &Try) -> Result<Flow> {
+        let outcome = match self.block(&attempt.body) {
+            Err(error) if error.ending.is_none() => self.catch(&attempt.catches, error),
+            outcome => outcome,
+        };
+        let ending = outcome.as_ref().err().and_then(|error| error.ending);
+        let runs_no_more =
+            matches!(ending, Some(Ending::Unsupported | Ending::Interrupted(Interrupt::Abandoned)));
+        if attempt.finally.is_empty() || runs_no_more {
+            return outcome;
+        }
+        let pending = (std::mem::take(&mut self.returned), self.context.label.take());
+        match self.block(&attempt.finally) {
+            Err(error) if error.ending == Some(Ending::Unsupported) => Err(error),
+            // Nothing that `finally` does may swallow an abort or a timeout.
+            _ if ending.is_some() => outcome,
+            Ok(Flow::Next) => {
+                (self.returned, self.context.label) = pending;
+                outcome
+            }
+            instead => instead,
+        }
+    }
+
+    fn catch(&mut self, catches: &[Catch], error: Error) -> Result<Flow> {
+        // Lucee tries `any` last, wherever it stands.
+        let specific = catches.iter().find(|catch| is_of_type(&error, &catch.kind.key));
+        let Some(catch) = specific.or_else(|| catches.iter().find(|catch| catch.kind.is("any")))
+        else {
+            return Err(point_out_near_miss(error, catches));
+        };
+        let exception = self.exception(&error);
+        let cfcatch = literal!("CFCATCH");
+        let own = catch.variable().map(|name| &*name.key).filter(|key| !key.same_key(cfcatch));
+        self.now_at(catch.span);
+        let outer = self.swap_provided(cfcatch, Some(exception.clone()))?;
+        let shadowed = match own {
+            Some(key) => self.swap_provided(key, Some(exception))?,
+            None if catch.variable().is_none() => {
+                self.assign(&catch.target, exception).map(|()| None)?
+            }
+            None => None,
+        };
+        self.context.caught.push(error);
+        let outcome = self.block(&catch.body);
+        self.context.caught.pop();
+        self.swap_provided(cfcatch, outer)?;
+        own.map(|key| self.swap_provided(key, shadowed)).transpose()?;
+        outcome
+    }
+
+    #[cold]
+    pub(super) fn rethrow(&self) -> Error {
+        let outside = || Error::application("rethrow can only be used inside a catch block");
+        self.context.caught.last().cloned().unwrap_or_else(outside)
+    }
+
+    /// The error as the struct that a `catch` block gets.
+    pub fn exception(&self, error: &Error) -> Value {
+        let spans = error.span.into_iter().chain(error.calls.iter().map(|call| call.span));
+        let mut trace = format!("{}: {}", error.kind, error.message);
+        let tag_context =
+            spans.take(PLACES_IN_CONTEXT).filter_map(|span| span.locate()).map(|at| {
+                let (path, line) = (at.source.path().to_string_lossy(), at.line());
+                trace.extend(["\n\tat ", &path, ":", itoa::Buffer::new().format(line)]);
+                Struct::from([
+                    (literal!("template").clone(), Value::from(&*path)),
+                    (literal!("line").clone(), line.into()),
+                    (literal!("column").clone(), at.column().into()),
+                    (literal!("type").clone(), literal!("cfml").into()),
+                ])
+            });
+        let tag_context: Array = tag_context.collect();
+        let nothing = || Value::from(Text::default());
+        let common = [
+            (literal!("Message"), Value::from(&*error.message)),
+            (literal!("Detail"), error.detail.as_str().into()),
+            (literal!("type"), error.kind.as_str().into()),
+            (literal!("ErrorCode"), literal!("0").into()),
+            (literal!("code"), literal!("0").into()),
+            (literal!("ExtendedInfo"), nothing()),
+            (literal!("Extended_Info"), nothing()),
+            (literal!("additional"), Struct::new().into()),
+            (literal!("TagContext"), tag_context.into()),
+            (literal!("StackTrace"), trace.into()),
+        ];
+        let fields =
+            error.fields.iter().map(|(key, value)| (Text::from(*key), Value::clone(value)));
+        Struct::from_iter(common.into_iter().map(|(key, value)| (key.clone(), value)).chain(fields))
+            .into()
+    }
+}
+
+/// An error in a deep recursion would otherwise cost as much to catch as the recursion is deep.
+const PLACES_IN_CONTEXT: usize = 64;
+
+/// A custom type also matches by its leading parts: `app` catches `app.stock.empty`.
+fn is_of_type(error: &Error, wanted: &str) -> bool {
+    let prefixes = error.kind.match_indices('.').map(|(end, _)| &error.kind[..end]);
+    let everything = ["java.lang.Exception", "java.lang.Throwable"];
+    prefixes.chain([&*error.kind]).chain(everything).any(|kind| caseless_eq(kind, wanted))
+}
+
+fn point_out_near_miss(error: Error, catches: &[Catch]) -> Error {
+    let is_near_miss =
+        |catch: &&Catch| catch.kind.key.contains("LOCK") || catch.kind.key.contains("TIMEOUT");
+    match catches.iter().find(is_near_miss).filter(|_| error.kind == "lock") {
+        Some(catch) => error
+            .label(catch.span, format!("a lock's error never has the type `{}`", catch.kind))
+            .hint("catch it with type=\"lock\""),
+        None => error,
+    }
+}
+
+/// The error that `throw(object = e)` means.
+pub(super) fn error_from(exception: &Struct) -> Result<Error> {
+    let text = |key| exception.get(key).unwrap_or_default().to_text().map(|text| text.to_string());
+    let kind = Some(text(literal!("type"))?).filter(|kind| !kind.is_empty());
+    let error =
+        Error::new(kind.unwrap_or_else(|| "application".into()), text(literal!("message"))?);
+    let kept =
+        ["ErrorCode", "code", "ExtendedInfo", "Extended_Info", "TagContext", "StackTrace", "Cause"];
+    let fields = kept.into_iter().filter_map(|key| Some((key, exception.get(&key.into())?)));
+    Ok(fields.fold(error.detail(text(literal!("detail"))?), |error, (key, value)| {
+        error.field(key, value)
+    }))
+}

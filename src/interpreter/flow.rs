@@ -1,0 +1,229 @@
+//! Statements, and the flow of control between them.
+
+use super::Frame;
+use crate::diagnostic::Span;
+use crate::syntax::tree::{Case, Expr, Loop, LoopKind, Stmt, StmtKind, Switch};
+use crate::text::Name;
+use crate::value::{At, Result, Value};
+
+/// How a statement ended. It is a whole word, so that a `Result<Flow>` comes back in registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(usize)]
+#[must_use]
+pub(super) enum Flow {
+    Next,
+    Break,
+    Continue,
+    /// The value waits in the frame.
+    Return,
+}
+
+impl Flow {
+    #[inline(always)]
+    pub fn is_next(self) -> bool {
+        self == Self::Next
+    }
+}
+
+/// Runs a loop's body once, and leaves the enclosing function if the loop is over.
+macro_rules! turn {
+    ($frame:expr, $body:expr, $label:expr, $span:expr) => {
+        let flow = $frame.block($body)?;
+        if !flow.is_next()
+            && let Some(flow) = $frame.flow_out_of_loop(flow, $label)
+        {
+            return Ok(flow);
+        }
+        $crate::value::At::at($frame.tick(), $span)?;
+    };
+}
+pub(super) use turn;
+
+impl Frame<'_> {
+    #[inline(always)]
+    pub(super) fn block(&mut self, block: &[Stmt]) -> Result<Flow> {
+        for statement in block {
+            if let StmtKind::Expr(expr) = &statement.kind {
+                self.effect(expr)?;
+                continue;
+            }
+            let flow = self.statement(statement)?;
+            if !flow.is_next() {
+                return Ok(flow);
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn statement(&mut self, statement: &Stmt) -> Result<Flow> {
+        match &statement.kind {
+            StmtKind::Text { text, in_output } => {
+                if *in_output || self.context.output.only_in_cfoutput == 0 {
+                    self.write(text).at(statement.span)?;
+                }
+            }
+            StmtKind::Print(expr) => self.print_expression(expr)?,
+            StmtKind::Expr(expr) => self.effect(expr)?,
+            StmtKind::If { branches, otherwise } => {
+                let mut chosen = otherwise;
+                for (condition, body) in branches {
+                    if self.truth(condition)? {
+                        chosen = body;
+                        break;
+                    }
+                }
+                return self.block(chosen);
+            }
+            StmtKind::Switch(switch) => return self.switch(switch),
+            StmtKind::Loop(repeat) => return self.repeat(repeat, statement.span),
+            StmtKind::Try(attempt) => return self.attempt(attempt),
+            StmtKind::Return(value) => {
+                if let Some(value) = value {
+                    let value = self.operand(value)?;
+                    std::mem::replace(&mut self.returned, value).discard();
+                }
+                return Ok(Flow::Return);
+            }
+            StmtKind::Break(label) => return Ok(self.jump(Flow::Break, label)),
+            StmtKind::Continue(label) => return Ok(self.jump(Flow::Continue, label)),
+            StmtKind::Rethrow => return Err(self.rethrow().at(statement.span)),
+            StmtKind::Tag(tag) => return self.tag(tag),
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn print_expression(&mut self, expr: &Expr) -> Result<()> {
+        let value = self.eval(expr)?;
+        self.print(&value).at(expr.span)
+    }
+
+    #[inline(never)]
+    fn jump(&mut self, flow: Flow, label: &Option<Name>) -> Flow {
+        self.context.label.clone_from(label);
+        flow
+    }
+
+    /// What a loop gives its surroundings after its body ended with `flow`, or `None` to go on.
+    pub(super) fn flow_out_of_loop(&mut self, flow: Flow, label: Option<&str>) -> Option<Flow> {
+        let named = self.context.label.as_ref();
+        if flow == Flow::Return
+            || named.is_some_and(|named| !label.is_some_and(|own| named.is(own)))
+        {
+            return Some(flow);
+        }
+        self.context.label = None;
+        (flow == Flow::Break).then_some(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn repeat(&mut self, Loop { label, kind, body }: &Loop, span: Span) -> Result<Flow> {
+        let label = label.as_ref().map(|label| label.key.as_str());
+        match kind {
+            LoopKind::For { start, condition, step } => {
+                start.iter().try_for_each(|start| self.effect(start))?;
+                while condition.as_ref().map_or(Ok(true), |condition| self.truth(condition))? {
+                    turn!(self, body, label, span);
+                    if let Some(step) = step {
+                        self.effect(step)?;
+                    }
+                }
+            }
+            LoopKind::DoWhile { condition } => loop {
+                turn!(self, body, label, span);
+                if !self.truth(condition)? {
+                    break;
+                }
+            },
+            LoopKind::ForIn { target, collection } => {
+                return self.for_in(target, collection, body, label);
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn for_in(
+        &mut self,
+        target: &Expr,
+        collection: &Expr,
+        body: &[Stmt],
+        label: Option<&str>,
+    ) -> Result<Flow> {
+        let span = collection.span;
+        let collection = self.eval(collection)?;
+        self.now_at(span);
+        let mut items: Box<dyn Iterator<Item = Value>> = match super::builtins::iterable(collection)
+        {
+            Value::Array(array) => Box::new(array.iter()),
+            Value::Query(query) => {
+                return self.each_row(
+                    &query,
+                    0..usize::MAX,
+                    None,
+                    |frame, row| {
+                        frame.assign(target, query.row(row).into())?;
+                        frame.block(body)
+                    },
+                    label,
+                );
+            }
+            Value::Binary(bytes) => {
+                Box::new(bytes.to_vec().into_iter().map(|byte| i32::from(byte as i8).into()))
+            }
+            other => match other.as_struct() {
+                Some(structure) => Box::new(structure.keys().into_iter().map(Value::from)),
+                None => {
+                    let list = other.to_text().at(span)?;
+                    let items = list.split(',').filter(|_| !list.is_empty());
+                    Box::new(items.map(Value::from).collect::<Vec<_>>().into_iter())
+                }
+            },
+        };
+        for item in &mut items {
+            self.assign(target, item)?;
+            turn!(self, body, label, span);
+            self.now_at(span);
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn switch(&mut self, Switch { subject, cases }: &Switch) -> Result<Flow> {
+        let subject = self.eval(subject)?;
+        let mut start = None;
+        for (index, case) in cases.iter().enumerate() {
+            if self.case_matches(case, &subject)? {
+                start = Some(index);
+                break;
+            }
+        }
+        let start = start.or_else(|| cases.iter().position(|case| case.value.is_none()));
+        for case in &cases[start.unwrap_or(cases.len())..] {
+            match self.block(&case.body)? {
+                flow if case.ends_switch => return Ok(flow),
+                Flow::Next => {}
+                Flow::Break if self.context.label.is_none() => break,
+                flow => return Ok(flow),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn case_matches(&mut self, case: &Case, subject: &Value) -> Result<bool> {
+        let Some(expr) = &case.value else { return Ok(false) };
+        let equals =
+            |value: &Value| subject.compare(value).map(|order| order.is_eq()).at(expr.span);
+        let value = self.eval(expr)?;
+        let (Some(delimiters), Value::Text(list)) = (&case.delimiters, &value) else {
+            return equals(&value);
+        };
+        let delimiters = self.text(delimiters)?;
+        for item in list.split(|c| delimiters.contains(c)) {
+            if equals(&item.into())? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,330 @@
+//! Calling a function that is written in CFML: binding its arguments, and running its body.
+
+use smallvec::SmallVec;
+
+use super::Frame;
+use super::arguments::ordinal;
+use super::frame::{Call, Surplus};
+use super::types::conforms;
+use crate::concurrency;
+use crate::diagnostic::Span;
+use crate::syntax::tree::{self, Argument, Key, Parameter, Type};
+use crate::text::{Name, Text};
+use crate::value::{CallSite, Component, Error, Function, Result, Value};
+
+/// A function, and how it was reached.
+#[derive(Clone, Copy)]
+pub(super) struct Callee<'c> {
+    pub function: &'c Function,
+    /// The component that it is called on. Without one, it runs in the caller's scopes.
+    pub this: Option<&'c Component>,
+    pub called_as: Option<&'c Text>,
+    pub span: Span,
+}
+
+/// Evaluated arguments. A call has positional or named ones, never both.
+#[derive(Default)]
+pub(super) struct Actuals {
+    pub positional: SmallVec<[Value; 4]>,
+    pub named: SmallVec<[(Text, Value); 4]>,
+}
+
+/// Runs `job` with empty slots, which are on the stack unless there are very many.
+#[inline(always)]
+pub(super) fn with_slots<T>(
+    definition: &tree::Function,
+    job: impl FnOnce(&mut [Option<Value>]) -> T,
+) -> T {
+    let count = definition.parameters.len() + definition.locals.len();
+    let mut few = std::mem::ManuallyDrop::new([const { None }; 8]);
+    let mut many = Vec::new();
+    let slots = match few.get_mut(..count) {
+        Some(slots) => slots,
+        None => {
+            many.resize(count, None);
+            &mut many[..]
+        }
+    };
+    let result = job(slots);
+    // Only the slots in use are looked at, and most hold numbers, which need no dropping.
+    slots.iter_mut().filter_map(Option::take).for_each(Value::discard);
+    result
+}
+
+impl Frame<'_> {
+    /// Calls a callback.
+    #[inline]
+    pub fn call(&mut self, function: &Function, values: &[Value]) -> Result<Value> {
+        let span = self.context.site;
+        let result =
+            self.call_positional(Callee { function, this: None, called_as: None, span }, values);
+        self.context.site = span;
+        self.now_at(span);
+        result.inspect_err(|error| self.context.threads.note_if_unsupported(error))
+    }
+
+    pub(super) fn call_positional(&mut self, callee: Callee, values: &[Value]) -> Result<Value> {
+        let definition = callee.function.definition();
+        let (taken, surplus) = values.split_at(values.len().min(definition.parameters.len()));
+        with_slots(definition, |slots| {
+            slots.iter_mut().zip(taken).for_each(|(slot, value)| *slot = Some(value.clone()));
+            self.run_function(&callee, slots, Surplus::Positional(surplus))
+        })
+    }
+
+    /// Evaluates the arguments straight into the callee's slots, where each plainly has one.
+    #[inline]
+    pub(super) fn call_with(&mut self, callee: Callee, arguments: &[Argument]) -> Result<Value> {
+        let definition = callee.function.definition();
+        let slot_of = |index: usize, argument: &Argument| match &argument.name {
+            None => (index < definition.parameters.len()).then_some(index),
+            Some(Key::Name(name)) => {
+                definition.parameters.iter().position(|p| p.name.key.is(&name.key))
+            }
+            Some(_) => None,
+        };
+        if !arguments.iter().enumerate().all(|(index, argument)| slot_of(index, argument).is_some())
+        {
+            let actuals = self.actuals(arguments)?;
+            return self.call_actuals(callee, actuals);
+        }
+        with_slots(definition, |slots| {
+            for (index, argument) in arguments.iter().enumerate() {
+                let value = self.operand(&argument.value)?;
+                let index = slot_of(index, argument).unwrap_or(index);
+                slots[index].replace(value).map(Value::discard);
+            }
+            self.run_function(&callee, slots, Surplus::Positional(&[]))
+        })
+    }
+
+    /// Evaluates arguments, with any `argumentCollection` spread out.
+    #[inline(never)]
+    pub(super) fn actuals(&mut self, arguments: &[Argument]) -> Result<Actuals> {
+        let mut actuals = Actuals::default();
+        for Argument { name, value } in arguments {
+            let name = match name {
+                None => None,
+                Some(Key::Name(name)) => Some(Text::clone(&name.spelled)),
+                Some(Key::Computed(name)) => Some(self.text(name)?),
+                Some(Key::Path(path)) => {
+                    Some(path.iter().map(Name::to_string).collect::<Vec<_>>().join(".").into())
+                }
+            };
+            let span = value.span;
+            match (name, self.eval(value)?) {
+                (None, value) => actuals.positional.push(value),
+                (Some(name), all)
+                    if name.eq_ignore_ascii_case("argumentCollection") && !all.is_simple() =>
+                {
+                    self.now_at(span);
+                    actuals.spread(&all);
+                }
+                (Some(name), value) => actuals.named.push((name, value)),
+            }
+        }
+        if !actuals.positional.is_empty() && !actuals.named.is_empty() {
+            actuals.number_positional();
+        }
+        Ok(actuals)
+    }
+
+    #[inline(never)]
+    pub(super) fn call_actuals(&mut self, callee: Callee, actuals: Actuals) -> Result<Value> {
+        if actuals.named.is_empty() {
+            return self.call_positional(callee, &actuals.positional);
+        }
+        let definition = callee.function.definition();
+        let parameters = &definition.parameters;
+        with_slots(definition, |slots| {
+            let mut surplus = vec![];
+            for (name, value) in actuals.named {
+                let by_number = || {
+                    name.parse::<usize>()
+                        .ok()?
+                        .checked_sub(1)
+                        .filter(|&i| i < parameters.len() && slots[i].is_none())
+                };
+                match parameters.iter().position(|p| p.name.key.same_key(&name)).or_else(by_number)
+                {
+                    Some(index) => slots[index] = value.defined().or(slots[index].take()),
+                    None => surplus.push((name, value)),
+                }
+            }
+            self.run_function(&callee, slots, Surplus::Named(&surplus))
+        })
+    }
+
+    pub(super) fn run_function(
+        &mut self,
+        callee: &Callee,
+        slots: &mut [Option<Value>],
+        surplus: Surplus,
+    ) -> Result<Value> {
+        let Callee { function, this, called_as, span } = *callee;
+        let (variables, this, captured) = match (function.captured(), this) {
+            (Some(captured), _) => {
+                (&captured.variables, captured.this.as_ref(), &captured.scopes[..])
+            }
+            (None, Some(this)) => (this.variables(), Some(this), &[][..]),
+            (None, None) => (self.variables, self.this, &[][..]),
+        };
+        let call = Call { definition: function.definition(), called_as, surplus };
+        // A function that was mixed in has no file of its own to give `super` a meaning.
+        let home = function.home().or(this.map(|this| &this.class().blueprint));
+        let mut frame = Frame {
+            home,
+            call: Some(&call),
+            captured,
+            slots,
+            ..Frame::page(self.host, self.context, variables, this)
+        };
+        let observed = frame.context.simulated;
+        if observed {
+            tell_call(function, span);
+        }
+        let result = frame.deeper(|frame| frame.body(&call));
+        if observed {
+            concurrency::leave_call();
+        }
+        result.map_err(|error| leave(error, function, span))
+    }
+
+    #[inline(always)]
+    pub(super) fn body(&mut self, call: &Call) -> Result<Value> {
+        let definition = call.definition;
+        let is_settled = |(parameter, slot): (&Parameter, &Option<Value>)| {
+            slot.as_ref().is_some_and(|value| !value.is_null() && conforms(value, &parameter.kind))
+        };
+        if !definition.parameters.iter().zip(&*self.slots).all(is_settled) {
+            self.settle_parameters(definition)?;
+        }
+        if matches!(call.surplus, Surplus::Named([_, ..])) {
+            self.call_scopes();
+        }
+        let _ = match definition.output {
+            Some(false) => self.silent_body(definition),
+            _ => self.block(&definition.body),
+        }?;
+        let result = std::mem::take(&mut self.returned);
+        if conforms(&result, &definition.returns) {
+            Ok(result)
+        } else {
+            Err(wrong_result(definition, &result))
+        }
+    }
+
+    #[inline(never)]
+    fn silent_body(&mut self, definition: &tree::Function) -> Result<super::flow::Flow> {
+        self.silently(|frame| frame.block(&definition.body))
+    }
+
+    /// Fills in defaults, and checks that what is required is there and of its type.
+    #[inline(never)]
+    fn settle_parameters(&mut self, definition: &tree::Function) -> Result<()> {
+        let count = definition.parameters.len();
+        self.slots[..count].iter_mut().for_each(|slot| _ = slot.get_or_insert_default());
+        for (index, parameter) in definition.parameters.iter().enumerate() {
+            // A default that is a closure moves the slots into structs.
+            let given = match &self.scopes {
+                Some(scopes) => scopes.arguments.get(&parameter.name.key),
+                None => self.slots[index].clone().and_then(Value::defined),
+            };
+            let value = match (given, &parameter.default) {
+                (Some(value), _) => value,
+                (None, Some(default)) => {
+                    let value = self.eval(default)?;
+                    match &self.scopes {
+                        Some(scopes) => scopes.arguments.set(&parameter.name.key, value.clone())?,
+                        None => self.slots[index] = Some(value.clone()),
+                    }
+                    value
+                }
+                (None, None) if parameter.required => {
+                    return Err(not_passed(definition, parameter));
+                }
+                (None, None) => continue,
+            };
+            if !conforms(&value, &parameter.kind) {
+                return Err(wrong_argument(definition, index, &value));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Actuals {
+    /// Adds the entries of an `argumentCollection`. Arguments that are spelled out win over them.
+    pub fn spread(&mut self, all: &Value) {
+        match (all, all.as_struct()) {
+            (Value::Array(values), _) => self.positional.extend(values.to_vec()),
+            (_, Some(entries)) => self.named.insert_many(0, entries.entries()),
+            _ => {}
+        }
+    }
+
+    /// Turns positional arguments into ones named `1`, `2` and so on.
+    pub fn number_positional(&mut self) {
+        let numbered = self.positional.drain(..).enumerate();
+        self.named.extend(numbered.map(|(index, value)| ((index + 1).to_string().into(), value)));
+    }
+}
+
+#[cold]
+fn tell_call(function: &Function, span: Span) {
+    match &function.definition().name {
+        Some(name) => concurrency::enter_call(name, span),
+        None => concurrency::enter_call(&Name::interned(function.name()), span),
+    }
+}
+
+/// Records that an error leaves a call. One that has no position yet is the call's own fault.
+#[cold]
+fn leave(mut error: Error, function: &Function, span: Span) -> Error {
+    if error.span.is_none() {
+        return if span == Span::default() {
+            error.at(function.definition().span)
+        } else {
+            error.at(span)
+        };
+    }
+    error.calls.push(CallSite { callee: format!("{}()", function.name()), span });
+    error
+}
+
+fn name_of(definition: &tree::Function) -> &str {
+    definition.name.as_ref().map_or("closure", |name| &name.spelled)
+}
+
+#[cold]
+fn not_passed(definition: &tree::Function, parameter: &Parameter) -> Error {
+    let (name, function) = (&parameter.name, name_of(definition));
+    Error::expression(format!(
+        "The parameter [{name}] to function [{function}] is required but was not passed in."
+    ))
+    .label(parameter.span, "declared here")
+}
+
+fn cannot_cast(value: &Value, kind: &Type) -> String {
+    format!("Cannot cast {} to a value of type [{}]", value.cast_subject(), kind.name())
+}
+
+#[cold]
+fn wrong_argument(definition: &tree::Function, index: usize, value: &Value) -> Error {
+    let Parameter { name, kind, span, .. } = &definition.parameters[index];
+    let (function, position, why) = (name_of(definition), ordinal(index), cannot_cast(value, kind));
+    Error::expression(format!("Invalid call of the function [{function}], {position} Argument [{name}] is of invalid type, {why}"))
+        .label(*span, "declared here")
+}
+
+#[cold]
+fn wrong_result(definition: &tree::Function, value: &Value) -> Error {
+    let why = cannot_cast(value, &definition.returns);
+    let error = Error::expression(match value {
+        Value::Text(_) => why,
+        _ => {
+            format!("The function [{}] has an invalid return value , [{why}]", name_of(definition))
+        }
+    });
+    error.label(definition.span, "the type of the result is declared here")
+}

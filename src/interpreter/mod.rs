@@ -1,0 +1,70 @@
+//! The tree walker.
+//!
+//! A [`Frame`] is one running page, function or thread body, and each family of constructs adds its
+//! methods to it in a file of its own. What lasts as long as the task is in its `Context`.
+
+mod access;
+mod arguments;
+mod assign;
+pub mod builtins;
+mod call;
+mod components;
+mod context;
+mod exceptions;
+mod expression;
+mod flow;
+mod frame;
+mod functions;
+mod host;
+mod library;
+mod operators;
+mod output;
+mod tags;
+mod threads;
+mod types;
+mod variables;
+
+use std::sync::Arc;
+
+pub use arguments::{Args, FromValue, Signature};
+pub use components::Classes;
+pub use frame::Frame;
+pub use host::Host;
+pub use library::prepare;
+pub use threads::Threads;
+
+use crate::value::Struct;
+use context::Context;
+
+/// One request's main task, and its page's `variables`.
+pub struct Interpreter {
+    host: Arc<dyn Host>,
+    context: Context,
+    variables: Struct,
+}
+
+impl Interpreter {
+    pub fn new(host: Arc<dyn Host>) -> Self {
+        Self { host, context: Context::default(), variables: Struct::new() }
+    }
+
+    /// Runs `job` at the level of the page.
+    pub fn enter<T>(&mut self, job: impl FnOnce(&mut Frame) -> T) -> T {
+        self.context.simulated = crate::concurrency::is_simulated();
+        job(&mut Frame::page(&self.host, &mut self.context, &self.variables, None))
+    }
+
+    pub fn variables(&self) -> &Struct {
+        &self.variables
+    }
+
+    /// What has been written since the last time this was called.
+    pub fn take_output(&mut self) -> String {
+        std::mem::take(&mut self.context.output.text)
+    }
+
+    /// The request's threads, which can outlive it.
+    pub fn threads(&self) -> Threads {
+        self.context.threads.clone()
+    }
+}

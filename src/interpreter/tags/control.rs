@@ -1,0 +1,104 @@
+//! Tags that steer a page: include, param, throw, abort, exit and log.
+
+use super::{Definition, Target, tag};
+use crate::interpreter::builtins::{self, system};
+use crate::interpreter::flow::Flow;
+use crate::interpreter::types::conforms;
+use crate::interpreter::{Args, Frame};
+use crate::syntax::tree::{Tag, Type};
+use crate::text::Text;
+use crate::value::{CallSite, Error, Result, Value};
+
+pub(super) const TAGS: &[Definition] = &[
+    tag("include", &["template"], &[], include),
+    tag("param", &["name"], &["type", "default", "min", "max", "pattern", "maxLength"], param)
+        .targets(&["name"]),
+    tag("throw", &[], system::THROW_PARAMETERS, |_, _, args| Err(system::thrown(args)?)),
+    tag("abort", &[], &["showError"], abort),
+    tag("exit", &[], &["method"], |_, _, _| Ok(Flow::Return)),
+    tag("log", &[], system::LOG_PARAMETERS, |frame, _, args| {
+        system::write_log(frame, args).map(|_| Flow::Next)
+    }),
+    tag("sleep", &["time"], &[], |_, _, args| {
+        super::thread::sleep(args.get(0)?).map(|()| Flow::Next)
+    }),
+    // Finding a component reads the imports of the file from its tree.
+    tag("import", &["path"], &[], |_, _, _| Ok(Flow::Next)),
+];
+
+fn include(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
+    let path: Text = args.get(0)?;
+    let Some(template) = frame.host().template(&path, &frame.folder_of(tag.span))? else {
+        return Err(Error::new("missinginclude", format!("Page [{path}] not found"))
+            .field("MissingFileName", &path));
+    };
+    frame.deeper(|frame| frame.run(&template)).map_err(|mut error| {
+        if error.span.is_some() {
+            error.calls.push(CallSite { callee: template.source.name(), span: tag.span });
+        }
+        error
+    })?;
+    Ok(Flow::Next)
+}
+
+fn param(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
+    let (name, kind, default): (Text, Option<Text>, Option<Value>) = args.unpack()?;
+    let target =
+        Target::of(tag, args, 0)?.ok_or_else(|| super::missing_attribute("param", "name"))?;
+    let value = match (target.find(frame)?, default) {
+        (Some(value), _) => value,
+        (None, Some(default)) => target.assign(frame, default.clone()).map(|()| default)?,
+        (None, None) => {
+            return Err(Error::expression(format!(
+                "The required parameter [{name}] was not provided."
+            )));
+        }
+    };
+    kind.map_or(Ok(()), |kind| check_param(&value, &kind.to_lowercase(), args))?;
+    Ok(Flow::Next)
+}
+
+fn check_param(value: &Value, kind: &str, args: &Args) -> Result<()> {
+    let (min, max): (Option<f64>, Option<f64>) = (args.named("min")?, args.named("max")?);
+    match kind {
+        "regex" | "regular_expression" => {
+            let (text, pattern): (Text, Text) = (value.to_text()?, args.named("pattern")?);
+            if !builtins::matches_whole(&pattern, &text)? {
+                return Err(Error::expression(format!(
+                    "The value [{text}] doesn't match the provided pattern [{pattern}]"
+                )));
+            }
+        }
+        "range" => {}
+        _ if conforms(value, &Type::named(kind)) => {}
+        _ => return Err(value.cannot_cast(kind)),
+    }
+    if kind == "range" || min.is_some() || max.is_some() {
+        let number = value.to_number()?;
+        if let Some(min) = min.filter(|&min| number < min) {
+            return Err(Error::expression(format!(
+                "The number [{number}] is too small, the number must be at least [{min}]"
+            )));
+        }
+        if let Some(max) = max.filter(|&max| number > max) {
+            return Err(Error::expression(format!(
+                "The number [{number}] is too big, the number cannot be bigger than [{max}]"
+            )));
+        }
+    }
+    match (args.named::<Option<i64>>("maxLength")?, value) {
+        (Some(most), Value::Text(text)) if text.units() as i64 > most => {
+            Err(Error::expression(format!(
+                "The maximum length of the string is [{most}], but it has [{}] characters",
+                text.units()
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn abort(_: &mut Frame, _: &Tag, args: &Args) -> Result<Flow> {
+    Err(args
+        .get::<Option<Text>>(0)?
+        .map_or_else(Error::abort, |message| Error::application(&*message)))
+}

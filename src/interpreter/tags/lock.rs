@@ -1,0 +1,196 @@
+//! `cflock`.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use super::{Definition, Target, body, tag};
+use crate::concurrency::{
+    self, Event, Holder, LockFailure, LockId, LockMode, LockRequest, LockScope,
+};
+use crate::heap::Share;
+use crate::interpreter::flow::Flow;
+use crate::interpreter::{Args, Frame};
+use crate::syntax::tree::{Scope, Tag};
+use crate::text::Text;
+use crate::value::{Error, Result, Role, Struct, Value, Watch};
+use crate::{limits, literal};
+
+pub(super) const TAGS: &[Definition] =
+    &[tag("lock", &[], &["name", "type", "timeout", "scope", "throwOnTimeout", "result"], lock)
+        .targets(&["result"])];
+
+const RESULT: usize = 5;
+
+/// Runs the body while holding the lock, or reports the timeout as Lucee does.
+fn lock(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
+    let (name, kind, seconds, scope, throw_on_timeout): (
+        Option<Text>,
+        Option<Text>,
+        Option<f64>,
+        Option<Text>,
+        Option<bool>,
+    ) = args.unpack()?;
+    let name = name.map(checked_name).transpose()?;
+    let id = match (&name, &scope) {
+        (Some(name), None) => LockId::Named(name),
+        (None, Some(scope)) => scope_lock(frame, scope)?,
+        (None, None) => LockId::Site(tag.span),
+        (Some(_), Some(_)) => {
+            let error = Error::new("lock", "invalid attribute combination")
+                .field("LockOperation", "Create");
+            return Err(error.detail("attribute [name] and [scope] can't be used together"));
+        }
+    };
+    let mode = kind.map_or(Ok(LockMode::Exclusive), |kind| mode(&kind))?;
+    let skippable = throw_on_timeout == Some(false);
+    let request = LockRequest { id, mode, timeout: timeout(seconds), skippable, span: tag.span };
+
+    match frame.host().locks().acquire(&request) {
+        Ok(_held) => {
+            let success =
+                frame.context.lock_success.get_or_insert_with(|| outcome(Role::Plain, "")).clone();
+            set_result(frame, tag, args, success)?;
+            frame.block(body(tag))
+        }
+        Err(LockFailure::Interrupted(interrupt)) => Err(interrupt.into()),
+        Err(LockFailure::TimedOut { holders, upgrade }) => {
+            let error = timed_out(&request, &holders, upgrade);
+            let seen = Arc::new(AtomicBool::new(false));
+            let watch = Watch {
+                keys: &["succeeded", "errortext"],
+                seen: seen.clone(),
+                owner: OnceLock::new(),
+            };
+            set_result(frame, tag, args, outcome(Role::Watched(watch.into()), &error.message))?;
+            if !skippable {
+                return Err(error);
+            }
+            concurrency::note(Event::BlockSkipped { span: tag.span, seen });
+            Ok(Flow::Next)
+        }
+    }
+}
+
+#[inline]
+fn checked_name(name: Text) -> Result<Text> {
+    match name.trim_ascii() {
+        "" => Err(Error::application("invalid attribute definition")
+            .detail("attribute [name] can't be an empty string")),
+        trimmed if trimmed.len() < name.len() => Ok(trimmed.into()),
+        _ => Ok(name),
+    }
+}
+
+#[inline]
+fn mode(kind: &str) -> Result<LockMode> {
+    let kind = kind.trim_ascii();
+    if kind == "exclusive" || kind.eq_ignore_ascii_case("exclusive") {
+        Ok(LockMode::Exclusive)
+    } else if kind.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("read")) {
+        Ok(LockMode::ReadOnly)
+    } else {
+        Err(invalid_value("type", kind, "exclusive,read-only"))
+    }
+}
+
+fn scope_lock(frame: &mut Frame, name: &str) -> Result<LockId<'static>> {
+    let kinds = [
+        (Scope::Application, LockScope::Application),
+        (Scope::Session, LockScope::Session),
+        (Scope::Server, LockScope::Server),
+        (Scope::Request, LockScope::Request),
+    ];
+    let named =
+        kinds.into_iter().find(|(scope, _)| scope.name().eq_ignore_ascii_case(name.trim_ascii()));
+    let (scope, kind) =
+        named.ok_or_else(|| invalid_value("scope", name, "server,application,session"))?;
+    let simulated = frame.context.simulated;
+    let scope = frame.scope(scope)?;
+    if !simulated {
+        return Ok(LockId::Scope(kind, scope.address() as u64));
+    }
+    // An address differs from one schedule to the next, and an identity does not.
+    scope.share();
+    Ok(LockId::Scope(kind, scope.identity().unwrap_or_default().into()))
+}
+
+#[cold]
+fn invalid_value(attribute: &str, value: &str, valid: &str) -> Error {
+    let value = value.to_lowercase();
+    Error::application(format!(
+        "invalid value [{value}] for attribute [{attribute}] from tag [lock]"
+    ))
+    .detail(format!("valid values are [{valid}]"))
+}
+
+/// Without a timeout, a lock waits for what is left of the request's time.
+#[inline]
+fn timeout(seconds: Option<f64>) -> Duration {
+    /// The wait ends this much sooner, so that the page gets the lock's error and not the request's.
+    const MARGIN: Duration = Duration::from_millis(20);
+    match seconds.map(|seconds| (seconds * 1000.0) as i32) {
+        Some(millis @ 1..) => Duration::from_millis(millis as u64),
+        _ => concurrency::deadline()
+            .map_or(limits::REQUEST_TIME, |end| end.saturating_sub(concurrency::now() + MARGIN)),
+    }
+}
+
+fn outcome(role: Role, error_text: &str) -> Struct {
+    let succeeded = (literal!("succeeded").clone(), Value::Bool(error_text.is_empty()));
+    Struct::with_role(role, [succeeded, (literal!("errortext").clone(), error_text.into())])
+}
+
+#[inline]
+fn set_result(frame: &mut Frame, tag: &Tag, args: &Args, result: Struct) -> Result<()> {
+    match Target::of(tag, args, RESULT)? {
+        Some(target) => target.assign(frame, result),
+        None => frame.swap_provided(literal!("CFLOCK"), Some(result.into())).map(drop),
+    }
+}
+
+#[cold]
+fn timed_out(request: &LockRequest, holders: &[Holder], upgrade: bool) -> Error {
+    let waited = match request.timeout.as_millis() {
+        1000 => "1 second".into(),
+        millis if millis % 1000 == 0 => format!("{} seconds", millis / 1000),
+        1 => "1 millisecond".into(),
+        millis => format!("{millis} milliseconds"),
+    };
+    let mode_name = |mode| if mode == LockMode::Exclusive { "exclusive" } else { "read-only" };
+    let (lock, name) = match request.id {
+        LockId::Named(name) => (format!("lock with name [{name}]"), name.to_string()),
+        LockId::Scope(scope, _) => {
+            (format!("[{scope:?}] scope lock").to_lowercase(), String::new())
+        }
+        LockId::Site(_) => ("lock with name [anonymous]".into(), String::new()),
+    };
+    let only_readers =
+        !holders.is_empty() && holders.iter().all(|holder| holder.mode == LockMode::ReadOnly);
+    let ending = match (only_readers || upgrade, request.mode) {
+        (false, _) => ".",
+        (true, LockMode::ReadOnly) => " on an existing read lock.",
+        (true, LockMode::Exclusive) => {
+            r#" on an existing read lock. You cannot upgrade an existing lock from "read" to "exclusive"."#
+        }
+    };
+    let mode = mode_name(request.mode);
+    let mut error = Error::new(
+        "lock",
+        format!("a timeout occurred after {waited} trying to acquire a {mode} {lock}{ending}"),
+    )
+    .field("LockOperation", "Timeout")
+    .field("LockName", name);
+    for Holder { task, mode, span, held_for } in holders {
+        let (mode, seconds) = (mode_name(*mode), held_for.as_secs_f64());
+        error = error.label(
+            *span,
+            format!("[{task}] took the lock here ({mode}), and had held it for {seconds:.1} s"),
+        );
+    }
+    if upgrade {
+        error.hint("leave the readonly lock before you take the exclusive one")
+    } else {
+        error
+    }
+}

@@ -1,0 +1,195 @@
+//! Tags. Each is declared once, and runs the same whether it was written as a tag or in script.
+
+mod control;
+mod lock;
+mod loops;
+mod objects;
+mod output;
+pub(super) mod thread;
+
+use smallvec::SmallVec;
+
+use super::flow::Flow;
+use super::{Args, Frame, Signature};
+use crate::syntax::tree::{Attribute, Binding, Expr, Stmt, Tag};
+use crate::text::{Name, Text};
+use crate::value::{At, Error, Result, Struct, Value};
+
+const FAMILIES: &[&[Definition]] =
+    &[lock::TAGS, loops::TAGS, output::TAGS, control::TAGS, thread::TAGS, objects::TAGS];
+
+type Run = fn(&mut Frame, &Tag, &Args) -> Result<Flow>;
+
+pub(super) struct Definition {
+    pub signature: Signature,
+    /// The attributes that name a variable for the tag to assign.
+    pub targets: &'static [&'static str],
+    run: Run,
+}
+
+/// Declares a tag, without its `cf`, and its required and optional attributes.
+const fn tag(
+    name: &'static str,
+    required: &'static [&'static str],
+    optional: &'static [&'static str],
+    run: Run,
+) -> Definition {
+    Definition {
+        signature: Signature { name, required, optional, open: false, is_tag: true },
+        targets: &[],
+        run,
+    }
+}
+
+impl Definition {
+    const fn targets(mut self, targets: &'static [&'static str]) -> Self {
+        self.targets = targets;
+        self
+    }
+
+    /// Lets it take attributes of any other name.
+    const fn open(mut self) -> Self {
+        self.signature.open = true;
+        self
+    }
+}
+
+/// A binding holds the family in its high byte and the place in that family in its low byte.
+pub(super) fn bind(name: &Name) -> Binding {
+    FAMILIES.iter().zip(0..).find_map(|(family, high)| {
+        let low =
+            family.iter().position(|tag| tag.signature.name.eq_ignore_ascii_case(&name.key))?;
+        Some(u16::from_be_bytes([high, low as u8]))
+    })
+}
+
+#[inline]
+pub(super) fn definition(binding: u16) -> &'static Definition {
+    let [family, place] = binding.to_be_bytes().map(usize::from);
+    &FAMILIES[family][place]
+}
+
+impl Frame<'_> {
+    #[inline(never)]
+    pub(super) fn tag(&mut self, tag: &Tag) -> Result<Flow> {
+        let Some(binding) = tag.binding else { return Err(unknown_tag(tag)) };
+        let Definition { signature, run, .. } = definition(binding);
+        let mut values = SmallVec::<[Value; 8]>::new();
+        let mut others = Vec::new();
+        for attribute in &tag.attributes {
+            let value = self.eval(&attribute.value)?;
+            match attribute.binding {
+                Some(index) => put(&mut values, index.into(), value),
+                None => others.push((Text::clone(&attribute.name.spelled), value)),
+            }
+        }
+        if !others.is_empty() {
+            place_others(tag, signature, &mut values, &mut others)?;
+        }
+        self.enter_site(tag.span);
+        let args = Args { signature, values: &values, others: &others };
+        if let Some(missing) =
+            (0..signature.required.len()).find(|&index| args.value(index).is_null())
+        {
+            return Err(missing_attribute(signature.name, signature.required[missing]).at(tag.span));
+        }
+        run(self, tag, &args).at(tag.span)
+    }
+}
+
+#[inline]
+fn put(values: &mut SmallVec<[Value; 8]>, index: usize, value: Value) {
+    while values.len() <= index {
+        values.push(Value::Null);
+    }
+    std::mem::replace(&mut values[index], value).discard();
+}
+
+/// Spreads an `attributeCollection`, and refuses attributes that the tag does not have.
+fn place_others(
+    tag: &Tag,
+    signature: &Signature,
+    values: &mut SmallVec<[Value; 8]>,
+    others: &mut Vec<(Text, Value)>,
+) -> Result<()> {
+    if let Some(index) =
+        others.iter().position(|(name, _)| name.eq_ignore_ascii_case("attributeCollection"))
+    {
+        let collection: Struct =
+            super::FromValue::from_value(&others.remove(index).1).at(tag.span)?;
+        for (name, value) in collection.entries().into_iter().rev() {
+            match signature.position(&name) {
+                Some(index) if values.get(index).is_none_or(Value::is_null) => {
+                    put(values, index, value)
+                }
+                Some(_) => {}
+                None if value.is_null() => {}
+                None => others.insert(0, (name, value)),
+            }
+        }
+    }
+    match others.first().filter(|_| !signature.open) {
+        None => Ok(()),
+        Some((name, _)) => {
+            let span = tag.attribute(name).map_or(tag.span, |attribute| attribute.span);
+            let what = format!("the attribute [{name}] of the tag [cf{}]", signature.name);
+            Err(Error::unsupported(what).suggest(name, signature.names()).at(span))
+        }
+    }
+}
+
+#[cold]
+fn unknown_tag(tag: &Tag) -> Error {
+    let name = tag.name.spelled.to_lowercase();
+    let name = if name.contains(':') { name } else { format!("cf{name}") };
+    let known = FAMILIES.iter().copied().flatten().map(|tag| tag.signature.name);
+    let known = known
+        .chain(["set", "if", "else", "elseif", "try", "catch", "function", "return", "script"]);
+    Error::unsupported(format!("the tag [{name}]"))
+        .suggest(&name, known.map(|name| format!("cf{name}")))
+        .at(tag.span)
+}
+
+#[cold]
+fn missing_attribute(tag: &str, attribute: &str) -> Error {
+    Error::application(format!("attribute [{attribute}] is required for tag [{tag}]"))
+}
+
+fn body(tag: &Tag) -> &[Stmt] {
+    tag.body.as_deref().unwrap_or_default()
+}
+
+/// A variable that an attribute names.
+enum Target<'t> {
+    Resolved(&'t Expr),
+    Computed(Text),
+}
+
+impl<'t> Target<'t> {
+    /// The variable that the attribute at `index` names, if that attribute was given.
+    #[inline]
+    fn of(tag: &'t Tag, args: &Args, index: usize) -> Result<Option<Self>> {
+        let Some(path) = args.get::<Option<Text>>(index)?.filter(|path| !path.is_empty()) else {
+            return Ok(None);
+        };
+        let is_it = |attribute: &&Attribute| attribute.binding == Some(index as u16);
+        let resolved =
+            tag.attributes.iter().find(is_it).and_then(|attribute| attribute.target.as_ref());
+        Ok(Some(resolved.map_or(Self::Computed(path), Self::Resolved)))
+    }
+
+    #[inline]
+    fn assign(&self, frame: &mut Frame, value: impl Into<Value>) -> Result<()> {
+        match self {
+            Self::Resolved(target) => frame.assign(target, value.into()),
+            Self::Computed(path) => frame.assign_path(path, value.into()),
+        }
+    }
+
+    fn find(&self, frame: &mut Frame) -> Result<Option<Value>> {
+        match self {
+            Self::Resolved(target) => frame.probe(target),
+            Self::Computed(path) => frame.find_path(path),
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Scopes, and the order in which an unscoped name is looked for in them.
+
+use super::Frame;
+use super::access::missing_key;
+use crate::diagnostic::Span;
+use crate::syntax::tree::{Scope, Site, Slot};
+use crate::text::{Name, Text};
+use crate::value::{At, Error, Query, Result, Struct, Value};
+
+/// Where Lucee looks last for an unscoped name.
+pub(super) const VISITOR_SCOPES: [Scope; 4] = [Scope::Cgi, Scope::Url, Scope::Form, Scope::Cookie];
+
+/// How many of a scope's keys are considered for a spelling suggestion.
+pub(super) const KEYS_TO_SUGGEST_FROM: usize = 200;
+
+impl Frame<'_> {
+    #[inline(always)]
+    pub(super) fn in_slot(&self, slot: &Slot) -> Option<&Value> {
+        self.slots.get(slot.index as usize)?.as_ref().filter(|value| !value.is_null())
+    }
+
+    /// Whether an unscoped name without a slot can mean anything nearer than `variables`.
+    #[inline(always)]
+    pub(super) fn has_nearer_scopes(&self) -> bool {
+        self.scopes.is_some() | !self.captured.is_empty() | !self.context.query_loops.is_empty()
+    }
+
+    /// Runs `operation` on a number in `variables`, if that is plainly what the name means.
+    #[inline(always)]
+    pub(super) fn page_number<R>(
+        &self,
+        site: &Site,
+        operation: impl FnOnce(&mut f64) -> R,
+    ) -> Option<R> {
+        if self.has_nearer_scopes() {
+            return None;
+        }
+        self.variables.peek(&site.name.key, &site.hint, |value| match value {
+            Value::Number(number) => Some(operation(number)),
+            _ => None,
+        })
+    }
+
+    #[inline]
+    pub(super) fn variable(&mut self, site: &Site, span: Span) -> Result<Value> {
+        self.find_variable(site, span)?.ok_or_else(|| self.missing_variable(&site.name).at(span))
+    }
+
+    /// Looks for a name that has no slot.
+    #[inline]
+    pub(super) fn find_variable(&mut self, site: &Site, span: Span) -> Result<Option<Value>> {
+        let ready = |value: &mut Value| value.clone().defined();
+        if !self.has_nearer_scopes()
+            && let Some(value) = self.variables.peek(&site.name.key, &site.hint, ready)
+        {
+            return Ok(Some(value));
+        }
+        self.search_scopes(site, span)
+    }
+
+    fn search_scopes(&mut self, site: &Site, span: Span) -> Result<Option<Value>> {
+        self.now_at(span);
+        let key: &Text = &site.name.key;
+        let find = |scope: &Struct| scope.lookup(key, Some(&site.hint))?.defined();
+        let found = (self.scopes.as_ref())
+            .and_then(|scopes| find(&scopes.local).or_else(|| find(&scopes.arguments)))
+            .or_else(|| self.query_loops_cell(key))
+            .or_else(|| self.captured.iter().find_map(find))
+            .or_else(|| find(self.variables));
+        if found.is_some() { Ok(found) } else { self.search_far_scopes(key) }
+    }
+
+    fn query_loops_cell(&self, key: &Text) -> Option<Value> {
+        self.context.query_loops.iter().rev().find_map(|each| self.query_member(&each.query, key))
+    }
+
+    #[cold]
+    fn search_far_scopes(&mut self, key: &Text) -> Result<Option<Value>> {
+        if let Some(thread) = self.context.threads.scope().and_then(|threads| threads.get(key)) {
+            return Ok(Some(thread));
+        }
+        for scope in VISITOR_SCOPES {
+            if let Some(value) = self.scope(scope)?.get(key) {
+                return Ok(Some(value));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Looks for a variable whose slot is empty or holds null.
+    pub(super) fn find_beyond_slot(&mut self, slot: &Slot, span: Span) -> Result<Option<Value>> {
+        let Site { name, hint } = &slot.site;
+        self.now_at(span);
+        let scope = match (slot.scope, &self.scopes) {
+            (None, _) => {
+                let argument =
+                    self.parameter_slot(&name.key).and_then(|slot| slot.clone()?.defined());
+                return argument
+                    .map_or_else(|| self.search_scopes(&slot.site, span), |v| Ok(Some(v)));
+            }
+            (Some(Scope::Local), Some(scopes)) => &scopes.local,
+            (Some(_), Some(scopes)) => &scopes.arguments,
+            (Some(_), None) => return Ok(None),
+        };
+        Ok(scope.lookup(&name.key, Some(hint)).and_then(Value::defined))
+    }
+
+    #[inline(never)]
+    pub(super) fn empty_slot(&mut self, slot: &Slot, span: Span) -> Result<Value> {
+        match (self.find_beyond_slot(slot, span)?, slot.scope) {
+            (Some(value), _) => Ok(value),
+            (None, Some(Scope::Arguments)) => Ok(Value::Null),
+            (None, Some(scope)) => {
+                Err(missing_key(&self.scope(scope)?.clone().into(), &slot.site.name.key).at(span))
+            }
+            (None, None) => Err(self.missing_variable(&slot.site.name).at(span)),
+        }
+    }
+
+    #[cold]
+    pub(super) fn missing_variable(&self, name: &Name) -> Error {
+        Error::expression(format!("variable [{}] doesn't exist", *name.key))
+            .suggest(&name.key, self.visible_names())
+    }
+
+    pub(super) fn visible_names(&self) -> Vec<String> {
+        let definition = self.call.map(|call| call.definition);
+        let parameters = definition.iter().flat_map(|d| &d.parameters).map(|p| &p.name);
+        let declared = parameters.chain(definition.iter().flat_map(|d| &d.locals));
+        let methods = self.this.iter().flat_map(|this| this.class().methods.iter());
+        let scopes = self.captured.iter().chain([self.variables]);
+        let keys = scopes.flat_map(|scope| scope.inspect(KEYS_TO_SUGGEST_FROM));
+        (declared.map(Name::to_string))
+            .chain(methods.map(|(key, _)| key.to_lowercase()))
+            .chain(keys.map(|(key, _)| key.to_lowercase()))
+            .chain(Scope::ALL.map(|(_, name)| name.to_owned()))
+            .collect()
+    }
+
+    /// A scope as a struct.
+    #[inline]
+    pub fn scope(&mut self, scope: Scope) -> Result<&Struct> {
+        if !self.has_scope(scope)? {
+            return Err(self.missing_variable(&Name::new(scope.name())));
+        }
+        Ok(self.loaded_scope(scope).expect("the scope has just been loaded"))
+    }
+
+    /// Makes the next use of a scope ask the host for it again.
+    pub fn forget_scope(&mut self, scope: Scope) {
+        self.context.scopes[scope as usize] = None;
+    }
+
+    /// The scope, if it needs no loading.
+    #[inline(always)]
+    pub(super) fn loaded_scope(&self, scope: Scope) -> Option<&Struct> {
+        match scope {
+            Scope::Variables => Some(self.variables),
+            Scope::This => self.this.map(|this| this.this()),
+            Scope::Local => self.scopes.as_ref().map(|scopes| &scopes.local),
+            Scope::Arguments => self.scopes.as_ref().map(|scopes| &scopes.arguments),
+            Scope::Static => self.home.map(|home| &*home.statics),
+            Scope::Cfthread => self.context.threads.scope(),
+            _ => self.context.scopes[scope as usize].as_ref(),
+        }
+    }
+
+    /// Loads the scope, if there is one here. Where there is none, its name is an ordinary variable.
+    #[inline]
+    pub(super) fn has_scope(&mut self, scope: Scope) -> Result<bool> {
+        if self.loaded_scope(scope).is_some() { Ok(true) } else { self.load_scope(scope) }
+    }
+
+    fn load_scope(&mut self, scope: Scope) -> Result<bool> {
+        let loaded = match scope {
+            Scope::Local | Scope::Arguments => return Ok(self.call_scopes().is_some()),
+            Scope::This | Scope::Super | Scope::Static | Scope::Thread | Scope::Cfthread => {
+                return Ok(false);
+            }
+            Scope::Client => return Err(Error::unsupported("the scope [client]")),
+            Scope::Request => Struct::new(),
+            _ => self.host().scope(scope)?,
+        };
+        self.context.scopes[scope as usize] = Some(loaded);
+        Ok(true)
+    }
+
+    #[inline(never)]
+    pub(super) fn scope_value(&mut self, scope: Scope, span: Span) -> Result<Value> {
+        self.find_scope(scope, span)?
+            .ok_or_else(|| self.missing_variable(&Name::new(scope.name())).at(span))
+    }
+
+    pub(super) fn find_scope(&mut self, scope: Scope, span: Span) -> Result<Option<Value>> {
+        match (scope, self.this) {
+            (Scope::This, Some(this)) => return Ok(Some(this.clone().into())),
+            (Scope::Super, Some(_)) => return Ok(self.super_methods().map(Value::from)),
+            _ => {}
+        }
+        if self.has_scope(scope).at(span)? {
+            return Ok(self.loaded_scope(scope).cloned().map(Value::from));
+        }
+        self.call_scopes();
+        self.search_scopes(&Name::new(scope.name()).into(), span)
+    }
+
+    /// The 0-based row that this task is at in a query: the first, unless it is looping over it.
+    pub fn current_row(&self, query: &Query) -> usize {
+        let mut loops = self.context.query_loops.iter().rev();
+        loops.find(|each| each.query.is(query)).map_or(0, |each| each.row)
+    }
+}
