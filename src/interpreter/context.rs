@@ -31,6 +31,8 @@ pub(super) struct Context {
     pub classes: HashMap<(Span, Text), Arc<Class>>,
     /// The result of every lock that succeeded, which is always the same.
     pub lock_success: Option<Struct>,
+    /// Where the sequence that `randomize` started has got to.
+    pub randomized: Option<u64>,
     /// The built-in call or tag that is running.
     pub site: Span,
     pub depth: usize,

@@ -27,6 +27,7 @@ impl Builder<'_> {
             is_static: false,
             output: None,
             local_mode: false,
+            is_arrow: false,
             metadata: vec![],
             body: vec![],
             span,
@@ -75,6 +76,7 @@ impl Builder<'_> {
     /// `head` is what stands before `=>`, and the body comes next in `row`.
     pub fn arrow_function(&mut self, head: Pair, row: &mut Parts) -> Result<Expr> {
         let mut function = self.blank_function(self.span(head.as_str()));
+        function.is_arrow = true;
         function.parameters = match head.as_rule() {
             Rule::name => vec![self.plain_parameter(head.as_str())],
             Rule::group => self.parameters(head)?,

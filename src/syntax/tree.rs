@@ -49,6 +49,7 @@ pub struct Function {
     pub output: Option<bool>,
     /// `localmode="modern"` or `"true"`: assigning to an unscoped name makes a local.
     pub local_mode: bool,
+    pub is_arrow: bool,
     /// Attributes and doc-comment annotations that have no field of their own.
     pub metadata: Vec<Attribute>,
     pub body: Block,
@@ -71,6 +72,7 @@ impl Function {
             is_static: false,
             output: None,
             local_mode: false,
+            is_arrow: false,
             metadata: vec![],
             body,
             span,

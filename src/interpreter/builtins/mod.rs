@@ -1,12 +1,22 @@
 //! The built-in functions, a family to a file.
 
+mod decision;
 mod declaration;
+mod encoding;
+mod file;
 mod index;
+mod json;
+mod list;
+mod math;
 pub(super) mod reflection;
+mod regex;
+mod string;
 pub(super) mod system;
 
+pub(super) use decision::is_valid;
 pub use declaration::{Builtin, Evaluation, Member, Receiver, Run, builtin};
 pub(super) use index::{bind_function, bind_member, function, is_left_out, member, missing_member};
+pub(super) use regex::matches_whole;
 
 use super::Frame;
 use crate::text::{Name, Text};
@@ -14,6 +24,15 @@ use crate::value::{Error, Object, Result, Value};
 
 /// Each family's heading in the reference, and its functions.
 pub const FAMILIES: &[(&str, &[Builtin])] = &[
+    ("Strings", string::FUNCTIONS),
+    ("Java's methods on strings", string::METHODS),
+    ("Lists", list::FUNCTIONS),
+    ("Regular expressions", regex::FUNCTIONS),
+    ("Numbers", math::FUNCTIONS),
+    ("Encodings and digests", encoding::FUNCTIONS),
+    ("JSON", json::FUNCTIONS),
+    ("Decisions", decision::FUNCTIONS),
+    ("Paths and files", file::FUNCTIONS),
     ("Components and variables", reflection::FUNCTIONS),
     ("Output, errors and threads", system::FUNCTIONS),
 ];
@@ -65,12 +84,4 @@ pub(super) fn set_object_member(object: &Object, key: &Text, _value: Value) -> R
 /// What a loop over the value goes through: for a Java collection, an array or a struct.
 pub(super) fn iterable(value: Value) -> Value {
     value
-}
-
-pub(super) fn is_valid(_kind: &str, _value: &Value) -> Option<bool> {
-    None
-}
-
-pub(super) fn matches_whole(_pattern: &str, _text: &str) -> Result<bool> {
-    Err(Error::unsupported("a regular expression"))
 }

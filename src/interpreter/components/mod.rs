@@ -120,7 +120,7 @@ fn attribute<'t>(attributes: &'t [Attribute], name: &str) -> Option<&'t Attribut
     attributes.iter().find(|each| each.name.key.eq_ignore_ascii_case(name))
 }
 
-fn text_attribute<'t>(attributes: &'t [Attribute], name: &str) -> Option<&'t Text> {
+pub(super) fn text_attribute<'t>(attributes: &'t [Attribute], name: &str) -> Option<&'t Text> {
     attribute(attributes, name)?.value.as_text().map(|text| &**text)
 }
 

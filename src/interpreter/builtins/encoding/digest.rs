@@ -1,0 +1,96 @@
+//! `hash` and `hmac`.
+
+use std::sync::LazyLock;
+
+use hmac::digest::Digest;
+use hmac::digest::block_api::BlockSizeUser;
+use hmac::{KeyInit, Mac, SimpleHmac};
+use md5::Md5;
+use sha1::Sha1;
+use sha2::{Sha224, Sha256, Sha384, Sha512};
+
+use super::Charset;
+use crate::interpreter::{Args, Frame};
+use crate::text::Text;
+use crate::value::{Error, Result, Value};
+
+struct Algorithm {
+    digest: fn(&[u8]) -> Vec<u8>,
+    sign: fn(key: &[u8], message: &[u8]) -> Vec<u8>,
+}
+
+impl Algorithm {
+    fn of<D: Digest + BlockSizeUser>() -> Self {
+        Self {
+            digest: |data| D::digest(data).to_vec(),
+            sign: |key, message| {
+                let mac = SimpleHmac::<D>::new_from_slice(key).expect("a key may have any length");
+                mac.chain_update(message).finalize().into_bytes().to_vec()
+            },
+        }
+    }
+
+    fn named(name: &str) -> Result<Option<Self>> {
+        Ok(Some(match name {
+            "" | "md5" | "cfmx_compat" => Self::of::<Md5>(),
+            "sha" | "sha1" | "sha-1" => Self::of::<Sha1>(),
+            "sha224" | "sha-224" => Self::of::<Sha224>(),
+            "sha256" | "sha-256" => Self::of::<Sha256>(),
+            "sha384" | "sha-384" => Self::of::<Sha384>(),
+            "sha512" | "sha-512" => Self::of::<Sha512>(),
+            _ if name == "md2" || name.starts_with("sha3-") || name.contains("512/") => {
+                return Err(Error::unsupported(format_args!("the algorithm [{name}]")));
+            }
+            _ => return Ok(None),
+        }))
+    }
+}
+
+pub fn hash(frame: &mut Frame, args: &Args) -> Result<Value> {
+    let name = args.get::<Text>(1)?.trim().to_ascii_lowercase();
+    if name == "quick" {
+        return Ok(format!("{:x}", quick(&args.get::<Text>(0)?)).into());
+    }
+    let algorithm = Algorithm::named(&name)?.ok_or_else(|| {
+        let message = format!("{name} MessageDigest not available");
+        Error::new("java.security.NoSuchAlgorithmException", message)
+    })?;
+    let mut digest = (algorithm.digest)(&Charset::of(args, 2)?.bytes_of(args.value(0))?);
+    for _ in 1..args.get::<i64>(3)? {
+        frame.tick()?;
+        digest = (algorithm.digest)(&digest);
+    }
+    Ok(hex::encode_upper(digest).into())
+}
+
+pub fn hmac(_: &mut Frame, args: &Args) -> Result<Value> {
+    let name = args.get::<Text>(2)?.trim().to_ascii_lowercase();
+    let algorithm = Algorithm::named(name.trim_start_matches("hmac"))?
+        .ok_or_else(|| args.invalid(2, format_args!("there is no algorithm [{name}]")))?;
+    let charset = Charset::of(args, 3)?;
+    let (message, key) = (charset.bytes_of(args.value(0))?, charset.bytes_of(args.value(1))?);
+    if key.is_empty() {
+        return Err(Error::new("java.lang.IllegalArgumentException", "Empty key"));
+    }
+    Ok(hex::encode_upper((algorithm.sign)(&key, &message)).into())
+}
+
+/// Lucee's `quick`: the 64-bit table hash of Numerical Recipes, over UTF-16.
+fn quick(text: &str) -> u64 {
+    static TABLE: LazyLock<[u64; 256]> = LazyLock::new(|| {
+        let mut state: u64 = 0x544B_2FBA_CAAF_1684;
+        std::array::from_fn(|_| {
+            for _ in 0..31 {
+                state ^= state >> 7;
+                state ^= state << 11;
+                state ^= state >> 10;
+            }
+            state
+        })
+    });
+    let step = |hash: u64, byte: u8| {
+        hash.wrapping_mul(7_664_345_821_815_920_749) ^ TABLE[usize::from(byte)]
+    };
+    let hash = text.encode_utf16().flat_map(u16::to_le_bytes).fold(0xBB40_E64D_A205_B064, step);
+    hash.cast_signed().unsigned_abs()
+}

@@ -1,0 +1,175 @@
+//! Finding the elements of a list.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use crate::interpreter::Args;
+use crate::interpreter::builtins::string::append;
+use crate::literal;
+use crate::text::Text;
+use crate::value::{Error, Result, Value};
+
+#[derive(Clone)]
+pub struct List {
+    pub text: Text,
+    /// Each character is a delimiter, unless `one_delimiter` is set.
+    pub delimiters: Text,
+    pub keeps_empty: bool,
+    /// Only [`List::items`] heeds this, as only the functions that use it have the option.
+    pub one_delimiter: bool,
+}
+
+impl List {
+    pub fn new(text: Text, delimiters: Text) -> Self {
+        Self { text, delimiters, keeps_empty: false, one_delimiter: false }
+    }
+
+    /// The first argument, with the delimiters at `index`.
+    #[inline]
+    pub fn delimited(args: &Args, index: usize) -> Result<Self> {
+        let delimiters: Option<Text> = args.get(index)?;
+        Ok(Self::new(args.get(0)?, delimiters.unwrap_or_else(|| literal!(",").clone())))
+    }
+
+    /// The same, where `includeEmptyFields` follows the delimiters.
+    #[inline]
+    pub fn of(args: &Args, index: usize) -> Result<Self> {
+        Ok(Self { keeps_empty: args.get(index + 1)?, ..Self::delimited(args, index)? })
+    }
+
+    /// The same, where `multiCharacterDelimiter` follows that.
+    pub fn with_options(args: &Args, index: usize, by_default: bool) -> Result<Self> {
+        let one_delimiter = args.get::<Option<bool>>(index + 2)?.unwrap_or(by_default);
+        Ok(Self { one_delimiter, ..Self::of(args, index)? })
+    }
+
+    #[inline]
+    pub fn is_delimiter(&self, c: char) -> bool {
+        self.delimiters.chars().any(|delimiter| delimiter == c)
+    }
+
+    /// The bytes of each element.
+    #[inline]
+    pub fn spans(&self) -> impl Iterator<Item = Range<usize>> {
+        self.spans_from(0)
+    }
+
+    #[inline]
+    fn spans_from(&self, start: usize) -> impl Iterator<Item = Range<usize>> {
+        let text = self.text.as_str();
+        let mut next = (!text.is_empty()).then_some(start);
+        let spans = std::iter::from_fn(move || {
+            let start = next?;
+            let delimiter = match *self.delimiters.as_bytes() {
+                [byte] => text[start..].bytes().position(|b| b == byte).map(|at| (at, 1)),
+                _ => text[start..]
+                    .char_indices()
+                    .find(|&(_, c)| self.is_delimiter(c))
+                    .map(|(at, c)| (at, c.len_utf8())),
+            };
+            next = delimiter.map(|(at, width)| start + at + width);
+            Some(start..delimiter.map_or(text.len(), |(at, _)| start + at))
+        });
+        spans.filter(|span| self.keeps_empty || !span.is_empty())
+    }
+
+    #[inline]
+    pub fn elements(&self) -> impl Iterator<Item = &str> {
+        self.spans().map(|span| &self.text[span])
+    }
+
+    /// The elements as `listToArray` sees them: without delimiters, each character is one.
+    pub fn items(&self) -> Result<Vec<&str>> {
+        let most = crate::limits::ELEMENTS + 1;
+        let is_literal = self.delimiters.is_empty() || self.one_delimiter;
+        let items: Vec<&str> = if is_literal && !self.text.is_empty() {
+            let parts = self.text.split(self.delimiters.as_str());
+            parts.filter(|part| self.keeps_empty || !part.is_empty()).take(most).collect()
+        } else {
+            self.elements().take(most).collect()
+        };
+        Error::check_elements(items.len())?;
+        Ok(items)
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.indexed(<[_]>::len).unwrap_or_else(|| self.spans().count())
+    }
+
+    /// The bytes of the element at a position that counts from 1.
+    #[inline]
+    pub fn get(&self, position: i64) -> Option<Range<usize>> {
+        let index = usize::try_from(position).ok()?.checked_sub(1)?;
+        match self.indexed(|starts| starts.get(index).copied()) {
+            Some(start) => self.spans_from(start? as usize).next(),
+            None => self.spans().nth(index),
+        }
+    }
+
+    /// Looks at where the elements of a long list start, if it was asked about just before. That
+    /// keeps a loop over `listLen` and `listGetAt` linear, and costs a single question nothing.
+    #[inline]
+    fn indexed<T>(&self, look: impl FnOnce(&[u32]) -> T) -> Option<T> {
+        if self.text.len() < SHORTEST_INDEXED {
+            return None;
+        }
+        RECENT.with_borrow_mut(|recent| {
+            let known = recent.iter().position(|(other, _)| {
+                other.text.is(&self.text)
+                    && other.delimiters == self.delimiters
+                    && other.keeps_empty == self.keeps_empty
+            });
+            let Some(known) = known else {
+                recent.truncate(MOST_RECENT - 1);
+                recent.insert(0, (self.clone(), None));
+                return None;
+            };
+            recent[..=known].rotate_right(1);
+            let starts = || self.spans().map(|span| span.start as u32).collect();
+            Some(look(recent[0].1.get_or_insert_with(starts)))
+        })
+    }
+}
+
+const SHORTEST_INDEXED: usize = 128;
+const MOST_RECENT: usize = 4;
+
+thread_local! {
+    /// The latest comes first. Holding a list keeps its address from being used for another.
+    static RECENT: RefCell<Vec<(List, Option<Vec<u32>>)>> = const { RefCell::new(Vec::new()) };
+}
+
+pub fn join(items: impl IntoIterator<Item: AsRef<str>>, delimiter: &str) -> Result<Value> {
+    let mut result = String::new();
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            result.push_str(delimiter);
+        }
+        append(&mut result, item.as_ref())?;
+    }
+    Ok(result.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_list_gives_the_same_elements_once_it_is_indexed() {
+        let text = Text::from("a,,é;bb,".repeat(40));
+        let lists = [(",", false), (",", true), (",;", false), ("é", true), (";", true)].map(
+            |(delimiters, keeps_empty)| List {
+                keeps_empty,
+                ..List::new(text.clone(), delimiters.into())
+            },
+        );
+        for position in 0..130 {
+            for list in &lists[..2 + position % 4] {
+                let expected = position.checked_sub(1).and_then(|index| list.spans().nth(index));
+                assert_eq!(list.get(position as i64), expected);
+                assert_eq!(list.count(), list.spans().count());
+            }
+        }
+    }
+}

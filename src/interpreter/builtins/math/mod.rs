@@ -1,0 +1,164 @@
+//! Arithmetic, bits, random numbers, and numbers as text.
+
+mod bits;
+mod format;
+mod radix;
+pub(super) mod random;
+
+use super::Receiver::{Boolean, Number, String as Str};
+use super::{Builtin, builtin};
+use crate::interpreter::{Args, Frame};
+use crate::text::Text;
+use crate::value::{Error, Result, Value, number};
+use format::Tie;
+
+pub const FUNCTIONS: &[Builtin] = &[
+    builtin("abs", &["number"], &[], |_, args| unary(args, f64::abs))
+        .members(&[Number.member("abs")]),
+    builtin("acos", &["number"], &[], |_, args| arc(args, f64::acos))
+        .members(&[Number.member("acos")]),
+    builtin("asin", &["number"], &[], |_, args| arc(args, f64::asin))
+        .members(&[Number.member("asin")]),
+    builtin("atn", &["number"], &[], |_, args| unary(args, f64::atan))
+        .members(&[Number.member("atn")]),
+    builtin("bitAnd", &["number1", "number2"], &[], bits::and).members(&[Number.member("bitAnd")]),
+    builtin("bitMaskClear", &["number", "start", "length"], &[], bits::mask_clear)
+        .members(&[Number.member("bitMaskClear")]),
+    builtin("bitMaskRead", &["number", "start", "length"], &[], bits::mask_read)
+        .members(&[Number.member("bitMaskRead")]),
+    builtin("bitMaskSet", &["number", "mask", "start", "length"], &[], bits::mask_set)
+        .members(&[Number.member("bitMaskSet")]),
+    builtin("bitNot", &["number"], &[], bits::not).members(&[Number.member("bitNot")]),
+    builtin("bitOr", &["number1", "number2"], &[], bits::or).members(&[Number.member("bitOr")]),
+    builtin("bitSHLN", &["number", "count"], &[], bits::shift_left)
+        .members(&[Number.member("bitSHLN")]),
+    builtin("bitSHRN", &["number", "count"], &[], bits::shift_right)
+        .members(&[Number.member("bitSHRN")]),
+    builtin("bitXor", &["number1", "number2"], &[], bits::xor).members(&[Number.member("bitXor")]),
+    builtin("booleanFormat", &["value"], &[], format::true_false)
+        .members(&[Boolean.member("booleanFormat")]),
+    builtin("ceiling", &["number"], &[], |_, args| unary(args, f64::ceil))
+        .members(&[Number.member("ceiling")]),
+    builtin("cos", &["number"], &[], |_, args| unary(args, f64::cos))
+        .members(&[Number.member("cos")]),
+    builtin("createGUID", &[], &[], random::guid),
+    builtin("createULID", &[], &["type", "input1", "input2"], random::ulid),
+    builtin("createUniqueId", &[], &["type"], random::unique_id),
+    builtin("createUUID", &[], &[], random::uuid),
+    builtin("decimalFormat", &["number"], &[], format::decimal),
+    builtin("decrementValue", &["number"], &[], |_, args| unary(args, |n| n - 1.0))
+        .members(&[Number.member("decrementValue")]),
+    builtin("dollarFormat", &["number"], &["useBrackets"], format::dollar),
+    builtin("exp", &["number"], &[], |_, args| unary(args, f64::exp))
+        .members(&[Number.member("exp")]),
+    builtin("fix", &["number"], &[], |_, args| unary(args, f64::trunc))
+        .members(&[Number.member("fix")]),
+    builtin("floor", &["number"], &[], |_, args| unary(args, f64::floor))
+        .members(&[Number.member("floor")]),
+    builtin("formatBaseN", &["number", "radix"], &[], radix::format)
+        .members(&[Number.member("formatBaseN")]),
+    builtin("incrementValue", &["number"], &[], |_, args| unary(args, |n| n + 1.0))
+        .members(&[Number.member("incrementValue")]),
+    builtin("inputBaseN", &["string", "radix"], &[], radix::input),
+    builtin("int", &["number"], &[], int).members(&[Number.member("int")]),
+    builtin("log", &["number"], &[], |_, args| logarithm(args, f64::ln))
+        .members(&[Number.member("log")]),
+    builtin("log10", &["number"], &[], |_, args| logarithm(args, f64::log10))
+        .members(&[Number.member("log10")]),
+    builtin("lsNumberFormat", &["number"], &["mask", "locale"], format::localized),
+    builtin("max", &["number1", "number2"], &[], max).members(&[Number.member("max")]),
+    builtin("min", &["number1", "number2"], &[], min).members(&[Number.member("min")]),
+    builtin("numberFormat", &["number"], &["mask"], format::number)
+        .members(&[Number.member("numberFormat"), Str.member("numberFormat")]),
+    builtin("parseNumber", &["number"], &["radix"], radix::parse),
+    builtin("pi", &[], &[], |_, _| Ok(std::f64::consts::PI.into())),
+    builtin("rand", &[], &["algorithm"], random::rand),
+    builtin("randomize", &["number"], &["algorithm"], random::randomize),
+    builtin("randRange", &["number1", "number2"], &["algorithm"], random::range),
+    builtin("round", &["number"], &["precision"], round).members(&[Number.member("round")]),
+    builtin("sgn", &["number"], &[], sign).members(&[Number.member("sgn")]),
+    builtin("sin", &["number"], &[], |_, args| unary(args, f64::sin))
+        .members(&[Number.member("sin")]),
+    builtin("sqr", &["number"], &[], square_root).members(&[Number.member("sqr")]),
+    builtin("tan", &["number"], &[], |_, args| unary(args, f64::tan))
+        .members(&[Number.member("tan")]),
+    builtin("toNumeric", &["value"], &["radix"], radix::to_numeric),
+    builtin("trueFalseFormat", &["value"], &[], format::true_false),
+    builtin("val", &["value|string"], &[], leading_number).members(&[Str.member("val")]),
+    builtin("yesNoFormat", &["value"], &[], format::yes_no)
+        .members(&[Boolean.member("yesNoFormat")]),
+];
+
+#[inline]
+fn unary(args: &Args, operation: impl FnOnce(f64) -> f64) -> Result<Value> {
+    Ok(operation(args.get(0)?).into())
+}
+
+fn max(_: &mut Frame, args: &Args) -> Result<Value> {
+    Ok(f64::max(args.get(0)?, args.get(1)?).into())
+}
+
+fn min(_: &mut Frame, args: &Args) -> Result<Value> {
+    Ok(f64::min(args.get(0)?, args.get(1)?).into())
+}
+
+/// Lucee casts to Java's `int`, which rounds towards zero and stops at the ends of 32 bits.
+fn int(_: &mut Frame, args: &Args) -> Result<Value> {
+    Ok((args.get::<f64>(0)? as i32).into())
+}
+
+fn sign(_: &mut Frame, args: &Args) -> Result<Value> {
+    unary(args, |number| if number == 0.0 { 0.0 } else { number.signum() })
+}
+
+/// To a whole number, a half rounds up. To decimals, it rounds away from zero.
+fn round(_: &mut Frame, args: &Args) -> Result<Value> {
+    let (number, decimals): (f64, i64) = args.unpack()?;
+    if decimals <= 0 || !number.is_finite() {
+        let below = number.floor();
+        return Ok(if number - below >= 0.5 { below + 1.0 } else { below }.into());
+    }
+    // Scaling is exact enough, except near a tie or where a float runs out of digits.
+    let scale = 10_f64.powi(decimals.min(16) as i32);
+    let scaled = number * scale;
+    if decimals < 16 && scaled.abs() < 1e12 && (scaled.abs().fract() - 0.5).abs() > 0.001 {
+        return Ok((scaled.round() / scale).into());
+    }
+    let digits = format::fixed(number, decimals.min(400) as usize, Tie::AsWritten);
+    Ok(number::parse(&digits).map_or(number, |rounded| rounded.copysign(number)).into())
+}
+
+fn square_root(_: &mut Frame, args: &Args) -> Result<Value> {
+    match args.get::<f64>(0)? {
+        ..0.0 => {
+            Err(Error::expression("invalid argument, function argument must be a positive number"))
+        }
+        number => Ok(number.sqrt().into()),
+    }
+}
+
+fn logarithm(args: &Args, operation: fn(f64) -> f64) -> Result<Value> {
+    if args.get::<f64>(0)? <= 0.0 {
+        let now: Text = args.get(0)?;
+        return Err(args.invalid(0, format_args!("value must be a positive number, now {now}")));
+    }
+    unary(args, operation)
+}
+
+fn arc(args: &Args, operation: fn(f64) -> f64) -> Result<Value> {
+    if args.get::<f64>(0)?.abs() > 1.0 {
+        let now: Text = args.get(0)?;
+        return Err(args.invalid(0, format_args!("it must be between -1 and 1, now is [{now}]")));
+    }
+    unary(args, operation)
+}
+
+/// `val`: the number that the text starts with, or 0.
+fn leading_number(_: &mut Frame, args: &Args) -> Result<Value> {
+    let text: Text = args.get(0)?;
+    let text = text.trim_start_matches(super::string::is_blank);
+    let is_digit = |c: char| c.is_ascii_digit();
+    let rest = text.strip_prefix(['+', '-']).unwrap_or(text).trim_start_matches(is_digit);
+    let rest = rest.strip_prefix('.').unwrap_or(rest).trim_start_matches(is_digit);
+    Ok(number::parse(&text[..text.len() - rest.len()]).unwrap_or(0.0).into())
+}

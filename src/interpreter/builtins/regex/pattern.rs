@@ -1,0 +1,180 @@
+//! Compiled patterns, and each thread's cache of them.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use fancy_regex::{BytesMode, Regex, RegexBuilder, RegexInput};
+use foldhash::HashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::translate::{Options, Subject, Syntax, translate};
+use crate::text::Text;
+use crate::value::{Error, Result};
+
+mod limits {
+    pub const PATTERN_BYTES: usize = 256 << 10;
+    pub const BACKTRACKS: usize = 10_000_000;
+    pub const CACHED_PATTERNS: usize = 512;
+}
+
+/// The bytes of a whole match, and then of each group that took part in it.
+pub type Groups = SmallVec<[Option<Range<usize>>; 4]>;
+
+pub struct Pattern {
+    regex: Regex,
+    syntax: Syntax,
+    class: Option<Class>,
+}
+
+/// A pattern such as `\s+` or `[^0-9]`. Many are, and in ASCII text a table finds them several
+/// times faster than an automaton does.
+struct Class {
+    members: [bool; 256],
+    repeats: bool,
+}
+
+type Variants = Vec<((Options, Subject), Rc<Pattern>)>;
+
+thread_local! {
+    static CACHE: RefCell<HashMap<Box<str>, Variants>> = RefCell::default();
+}
+
+impl Pattern {
+    /// The pattern, made for searching texts of the same kind as this one.
+    pub fn get(source: &str, options: Options, text: &Text) -> Result<Rc<Self>> {
+        let key = (options, Subject::of(text));
+        CACHE.with_borrow_mut(|cache| {
+            let variants = cache.get(source).map_or(&[][..], Vec::as_slice);
+            if let Some((_, pattern)) = variants.iter().find(|(other, _)| *other == key) {
+                return Ok(pattern.clone());
+            }
+            let pattern = Rc::new(Self::compile(source, key.0, key.1)?);
+            if cache.len() >= limits::CACHED_PATTERNS {
+                cache.clear();
+            }
+            cache.entry(source.into()).or_default().push((key, pattern.clone()));
+            Ok(pattern)
+        })
+    }
+
+    #[cold]
+    fn compile(source: &str, options: Options, subject: Subject) -> Result<Self> {
+        if source.len() > limits::PATTERN_BYTES {
+            let limit = limits::PATTERN_BYTES >> 10;
+            return Err(Error::application(format!(
+                "the regular expression is longer than the limit of {limit} KiB"
+            )));
+        }
+        let malformed = |why: &dyn std::fmt::Display| {
+            let kind = match options.syntax {
+                Syntax::Perl => "org.apache.oro.text.regex.MalformedPatternException",
+                Syntax::Java => "java.util.regex.PatternSyntaxException",
+            };
+            Error::new(kind, format!("the regular expression [{source}] is invalid: {why}"))
+        };
+        let translated = translate(source, options, subject).map_err(|why| malformed(&why))?;
+        let is_ascii = subject.is_ascii && !translated.needs_unicode;
+        let regex = RegexBuilder::new(&translated.source)
+            .case_insensitive(options.ignores_case)
+            .multi_line(options.multiline)
+            .dot_matches_new_line(options.dot_all)
+            .bytes_mode(if is_ascii { BytesMode::Ascii } else { BytesMode::Unicode })
+            .backtrack_limit(limits::BACKTRACKS)
+            .build()
+            .map_err(|error| match error {
+                // Its position is one in the translated pattern.
+                fancy_regex::Error::ParseError(_, why) => malformed(&why),
+                other => malformed(&other),
+            })?;
+        let is_member = |byte| byte < 128 && matches!(regex.is_match(&[byte as u8][..]), Ok(true));
+        let class = (translated.lone_class.filter(|_| subject.is_ascii))
+            .map(|repeats| Class { members: std::array::from_fn(is_member), repeats });
+        Ok(Self { regex, syntax: options.syntax, class })
+    }
+
+    /// The bytes of the first match at or after the byte `from`.
+    #[inline]
+    pub fn find(&self, text: &str, from: usize) -> Result<Option<Range<usize>>> {
+        match &self.class {
+            Some(class) => Ok(class.find(text.as_bytes(), from)),
+            None => Ok(self.regex.find_from_pos(text, from).map_err(runaway)?.map(|m| m.range())),
+        }
+    }
+
+    /// Each match in turn. Only Java finds an empty one right where another ended.
+    #[inline]
+    pub fn matches(&self, text: &str, from: usize) -> impl Iterator<Item = Result<Range<usize>>> {
+        let (mut next, mut last_end) = (Some(from), None);
+        std::iter::from_fn(move || {
+            loop {
+                let span = match self.find(text, next.take()?) {
+                    Ok(span) => span?,
+                    Err(error) => return Some(Err(error)),
+                };
+                next = Some(span.end);
+                let touches = last_end.replace(span.end) == Some(span.end);
+                if span.is_empty() {
+                    next = text[span.end..].chars().next().map(|c| span.end + c.len_utf8());
+                }
+                if !touches || self.syntax == Syntax::Java {
+                    return Some(Ok(span));
+                }
+            }
+        })
+    }
+
+    /// The groups of a match that was found before.
+    pub fn groups(&self, text: &str, whole: Range<usize>) -> Result<Groups> {
+        if self.group_count() == 1 {
+            return Ok(smallvec![Some(whole)]);
+        }
+        let input = RegexInput::new(text).from_pos(whole.start).anchored(true);
+        let captures = self.regex.captures_input(input).map_err(runaway)?;
+        Ok(captures.iter().flat_map(|all| all.iter()).map(|group| Some(group?.range())).collect())
+    }
+
+    /// The whole match counts as one.
+    pub fn group_count(&self) -> usize {
+        self.regex.captures_len()
+    }
+
+    pub fn group_named(&self, wanted: &str) -> Option<usize> {
+        self.regex.capture_names().position(|name| name == Some(wanted))
+    }
+}
+
+impl Class {
+    #[inline]
+    fn find(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
+        let is_member = |&byte: &u8| self.members[usize::from(byte)];
+        let start = from + text[from..].iter().position(is_member)?;
+        let more = text[start + 1..].iter().take_while(|byte| self.repeats && is_member(byte));
+        Some(start..start + 1 + more.count())
+    }
+}
+
+#[cold]
+fn runaway(_: fancy_regex::Error) -> Error {
+    Error::application("the regular expression backtracks past its limit on this text")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_for_a_lone_class_agrees_with_the_automaton() {
+        let text = Text::from("a1 _Z\t\n--9x.. ~");
+        for source in [r"\s+", r"\W", "[^a-z0-9]+", "[[:upper:]]", "-+", ".", r"\."] {
+            for ignores_case in [false, true] {
+                let options = Options { ignores_case, ..Syntax::Perl.into() };
+                let mut pattern = Pattern::compile(source, options, Subject::of(&text)).unwrap();
+                let all = |p: &Pattern| p.matches(&text, 0).map(Result::unwrap).collect::<Vec<_>>();
+                let by_table = all(&pattern);
+                assert!(pattern.class.take().is_some(), "{source}");
+                assert_eq!(by_table, all(&pattern), "{source}");
+            }
+        }
+    }
+}
