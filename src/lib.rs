@@ -5,6 +5,8 @@
 
 pub mod cli;
 
+pub mod check;
+
 pub mod interpreter;
 
 pub mod value;

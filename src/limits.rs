@@ -12,6 +12,17 @@ pub const TREE_DEPTH: usize = 2_000;
 /// How deep islands of tags may nest in script. Each level reads its text once more.
 pub const ISLAND_DEPTH: usize = 8;
 
+// Checking. Past these `check` looks no further, so that its time grows with a file's size.
+
+/// How many enclosing tests, keys in a path, callers or nearby writes are looked at for one fact.
+pub const CHECK_BREADTH: usize = 64;
+
+/// How many chains of calls to one function are followed, and how long each may be.
+pub const CHECK_ROUTES: usize = 12;
+
+/// How many reads one value is traced back to.
+pub const CHECK_ORIGINS: usize = 16;
+
 // Values
 
 /// The size of one string or binary value, and of one response.

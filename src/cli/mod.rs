@@ -2,6 +2,7 @@
 //!
 //! A page's output, or a report, goes to stdout. All else goes to stderr.
 
+mod check;
 mod completions;
 
 use std::fmt::Display;
@@ -41,6 +42,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -74,8 +76,9 @@ pub fn main() -> ExitCode {
 impl Cli {
     fn run(self) -> Result<Status> {
         // The tools stand in for a real server, so their verdicts must hold there.
-        let _dialect = self.dialect.map_or(Dialect::Lucee, Dialect::from);
+        let dialect = self.dialect.map_or(Dialect::Lucee, Dialect::from);
         match self.command {
+            Command::Check(arguments) => check::run(arguments, dialect),
             Command::Completions(arguments) => completions::run(arguments),
         }
     }

@@ -1,0 +1,72 @@
+//! The findings that a code base already has, so that only new ones fail a run.
+//!
+//! A finding is known by its file, its rule and the text of its line. It therefore stays known when
+//! code above it moves, and a second copy of a known line is new.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Severity};
+
+/// How often each line is flagged, by file and rule.
+type Counts = BTreeMap<String, BTreeMap<String, BTreeMap<String, usize>>>;
+
+pub struct Baseline {
+    /// Files are named from the baseline's own folder, so the working folder does not matter.
+    folder: PathBuf,
+    counts: Counts,
+}
+
+impl Baseline {
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let bytes = std::fs::read(path)?;
+        let counts = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)?;
+        Ok(Self { counts, ..Self::empty(path)? })
+    }
+
+    /// Records the errors and warnings, and says how many there are.
+    pub fn write(path: &Path, findings: &[Diagnostic]) -> io::Result<usize> {
+        let mut baseline = Self::empty(path)?;
+        let failing = findings.iter().filter(|finding| finding.severity != Severity::Note);
+        let recorded = failing.filter_map(|it| baseline.count(it).map(|count| *count += 1)).count();
+        std::fs::write(path, serde_json::to_string_pretty(&baseline.counts)? + "\n")?;
+        Ok(recorded)
+    }
+
+    /// Removes the findings that are known, and says how many those were.
+    pub fn filter(mut self, findings: &mut Vec<Diagnostic>) -> usize {
+        let before = findings.len();
+        findings.retain(|finding| match self.count(finding) {
+            Some(count @ 1..) if finding.severity != Severity::Note => {
+                *count -= 1;
+                false
+            }
+            _ => true,
+        });
+        before - findings.len()
+    }
+
+    fn empty(path: &Path) -> io::Result<Self> {
+        let mut folder = std::path::absolute(path)?;
+        folder.pop();
+        Ok(Self { folder: folder.canonicalize()?, counts: Counts::new() })
+    }
+
+    fn count(&mut self, finding: &Diagnostic) -> Option<&mut usize> {
+        let at = finding.location()?;
+        let file = self.name_of(&at.source.path().canonicalize().ok()?);
+        let start = at.span.range().start;
+        let line = &at.source.text()[at.source.lines_around(start..start)];
+        let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+        let lines = self.counts.entry(file).or_default().entry(finding.code.clone()?).or_default();
+        Some(lines.entry(line).or_default())
+    }
+
+    fn name_of(&self, file: &Path) -> String {
+        let shared = self.folder.iter().zip(file).take_while(|(a, b)| a == b).count();
+        let up = self.folder.iter().skip(shared).map(|_| "..".into());
+        let down = file.iter().skip(shared).map(|part| part.to_string_lossy());
+        up.chain(down).collect::<Vec<_>>().join("/")
+    }
+}

@@ -1,0 +1,248 @@
+//! Which places are shared, and which code cannot run twice at once.
+
+use foldhash::HashSet;
+
+use super::{Access, Action, BodyId, BodyKind, Facts, Lock, Root, Route, Thread, Word};
+use crate::syntax::tree::{Attribute, Scope, Template};
+
+/// What a file is for, as far as its name and its parent tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Page,
+    /// A component whose instances requests may share.
+    Service,
+    /// `Application.cfc`, of which each request has an instance of its own.
+    Application,
+    /// A test case, whose runner calls one function at a time.
+    Test,
+}
+
+/// Events that the engine runs while nobody else can use the scope, and frameworks' names for them.
+const SERIALISED_EVENTS: [(Scope, &[&str]); 3] = [
+    (Scope::Application, &["onApplicationStart", "onApplicationEnd", "setupApplication"]),
+    (Scope::Session, &["onSessionStart", "onSessionEnd", "setupSession"]),
+    (Scope::Server, &["onServerStart"]),
+];
+
+/// Functions that prepare an instance before it is shared.
+const CONSTRUCTORS: [&str; 8] =
+    ["init", "$init", "config", "configure", "onDIComplete", "setup", "beforeAll", "beforeTests"];
+
+impl Role {
+    pub(super) fn of(template: &Template) -> Self {
+        let parent = parent_of(template).unwrap_or(Word(""));
+        if template.component.is_none() {
+            Self::Page
+        } else if ["Spec", "Test", "TestCase"].iter().any(|end| parent.ends_with(end)) {
+            Self::Test
+        } else if file_stem(template).is("Application") {
+            Self::Application
+        } else {
+            Self::Service
+        }
+    }
+}
+
+fn text_of<'t>(attributes: &'t [Attribute], name: &str) -> Option<Word<'t>> {
+    let attribute = attributes.iter().find(|attribute| attribute.name.is(name))?;
+    attribute.value.as_text().map(|text| Word(text.as_str()))
+}
+
+fn parent_of(template: &Template) -> Option<Word<'_>> {
+    text_of(&template.component.as_ref()?.attributes, "extends")
+}
+
+fn file_stem(template: &Template) -> Word<'_> {
+    Word(template.source.path().file_stem().and_then(|stem| stem.to_str()).unwrap_or_default())
+}
+
+impl<'t> Facts<'t> {
+    pub(super) fn properties(&self) -> impl Iterator<Item = Word<'t>> {
+        let properties = self.template.component.iter().flat_map(|it| &it.properties);
+        properties.filter_map(|attributes| text_of(attributes, "name"))
+    }
+
+    pub(super) fn find_fields(&self) -> HashSet<Word<'t>> {
+        let in_variables = self.variables.keys().filter(|it| it.0 == Root::Scope(Scope::Variables));
+        let names = in_variables.map(|&(_, name)| name).filter(|&name| self.is_deliberate(name));
+        names.chain(self.properties()).collect()
+    }
+
+    /// A name is kept on purpose if it is scoped somewhere, set up by the pseudo-constructor,
+    /// looked for, or left by one function for another to read.
+    fn is_deliberate(&self, name: Word<'t>) -> bool {
+        let variable = (Root::Scope(Scope::Variables), name);
+        let mut defined_at = foldhash::HashMap::default();
+        for write in self.writes(variable) {
+            if write.scope.is_some() || write.context.body == 0 {
+                return true;
+            }
+            if self.defines(write) {
+                defined_at.entry(write.context.body).or_insert(self.id_of(write));
+            }
+        }
+        let changes = self.writes(variable).filter(|write| !write.place.is_whole());
+        self.reads(variable).chain(changes).any(|read| {
+            let body = read.context.body;
+            let own = defined_at.get(&body);
+            let is_defined = own.is_some_and(|&at| at < self.id_of(read))
+                || self.enclosing(body).skip(1).any(|outer| defined_at.contains_key(&outer));
+            let is_left = defined_at.len() > own.iter().count() || read.action == Action::Probe;
+            read.scope.is_some() || !is_defined && is_left && !self.may_be_column(read)
+        })
+    }
+
+    /// Whether the write gives a whole variable a value, without needing it to have one.
+    pub fn defines(&self, write: &Access<'t>) -> bool {
+        let operands = self.accesses[..self.id_of(write)].iter().rev();
+        let is_in_value = |read: &&Access| {
+            write.value.is_some_and(|it| it.span.range().contains(&read.span.range().start))
+        };
+        write.action.defines()
+            && write.place.is_whole()
+            && !operands.take_while(is_in_value).any(|read| read.place == write.place)
+    }
+
+    pub fn is_field(&self, name: Word<'t>) -> bool {
+        self.fields.contains(&name)
+    }
+
+    pub fn may_be_column(&self, access: &Access) -> bool {
+        self.loops_at(access.context).any(|it| it.over_query)
+    }
+
+    /// Whether code in other files uses the same `variables` scope.
+    pub fn has_unseen_parts(&self) -> bool {
+        self.includes_files || self.parent().is_some()
+    }
+
+    /// The component that this one extends.
+    pub fn parent(&self) -> Option<Word<'t>> {
+        parent_of(self.template)
+    }
+
+    pub fn is_constructor(&self, body: BodyId) -> bool {
+        match self.bodies[body].name() {
+            Some(name) => name.is_any(&CONSTRUCTORS),
+            None => body == 0 && self.role != Role::Page,
+        }
+    }
+
+    /// Whether several copies of a body surely run at once.
+    pub fn runs_in_parallel(&self, body: BodyId) -> bool {
+        match self.bodies[body].kind {
+            BodyKind::Parallel(_) => true,
+            BodyKind::Thread(thread) => {
+                self.loops_at(self.threads[thread].context).next().is_some_and(|it| !it.has_join)
+            }
+            _ => false,
+        }
+    }
+
+    pub fn may_be_shared(&self, access: &Access<'t>) -> bool {
+        let Some((root, name)) = access.place.variable() else { return false };
+        let has_threads = || !self.threads.is_empty() || self.has_parallel_callbacks;
+        match root {
+            Root::Scope(Scope::Application | Scope::Session | Scope::Server | Scope::Static) => {
+                true
+            }
+            Root::Scope(Scope::Variables) if !self.is_field(name) => false,
+            Root::Scope(Scope::Variables | Scope::This) => {
+                self.role == Role::Service || has_threads()
+            }
+            Root::Scope(Scope::Request) => has_threads(),
+            Root::Scope(_) => false,
+            Root::Local(owner) => {
+                let mut inner = self.enclosing(access.context.body).take_while(|&it| it != owner);
+                inner.any(|body| self.runs_in_parallel(body))
+            }
+        }
+    }
+
+    pub fn shared_writes(&self) -> impl Iterator<Item = &Access<'t>> {
+        let writes = self.accesses.iter().filter(|access| access.action.writes());
+        writes.filter(|write| write.action != Action::Default && self.may_be_shared(write))
+    }
+
+    /// The routes to an access on which nothing but a `cflock` keeps others out.
+    pub fn contended_routes(&self, access: &Access<'t>) -> impl Iterator<Item = Route<'_, 't>> {
+        let routes = self.routes(access.context);
+        routes.filter(|route| !route.is_serialised(access.place.root) && !route.has_hidden_lock())
+    }
+
+    /// The writes that touch what this access does, each with a route on which it is locked.
+    pub fn locked_writes_to<'f>(
+        &'f self,
+        access: &'f Access<'t>,
+    ) -> impl Iterator<Item = (&'f Access<'t>, Route<'f, 't>)> {
+        let nearby = self.writes_near(access).take_while(|_| !self.locks.is_empty());
+        nearby
+            .filter(|it| it.action != Action::Default && it.place.is_same_data(&access.place))
+            .flat_map(|write| self.contended_routes(write).map(move |route| (write, route)))
+            .filter(|(write, route)| route.guarding_lock(write).is_some())
+    }
+
+    /// The reads made in the bodies of threads, each with its thread and its variable's name.
+    pub fn thread_reads(&self) -> impl Iterator<Item = (&Access<'t>, &Thread<'t>, Word<'t>)> {
+        self.accesses.iter().filter(|access| !access.action.writes()).filter_map(|read| {
+            let thread = self.enclosing(read.context.body).find_map(|body| {
+                match self.bodies[body].kind {
+                    BodyKind::Thread(thread) => Some(&self.threads[thread]),
+                    _ => None,
+                }
+            })?;
+            // Those may be the very names that the thread reads.
+            thread.tag.attribute("attributeCollection").is_none().then_some(())?;
+            Some((read, thread, read.place.variable()?.1))
+        })
+    }
+}
+
+impl<'f, 't> Route<'f, 't> {
+    /// The locks held that keep other writers away from the place.
+    pub fn protection(self, access: &Access<'t>) -> impl Iterator<Item = &'f Lock<'t>> {
+        self.write_locks().filter(|lock| lock.can_protect(&access.place))
+    }
+
+    /// The innermost lock that is there for the sake of this write. A public method that is only
+    /// sometimes called under a lock is not what that lock is for.
+    pub fn guarding_lock(self, write: &Access<'t>) -> Option<&'f Lock<'t>> {
+        let facts = self.facts;
+        let lock = self.protection(write).next()?;
+        let mut helpers = self.contexts().take_while(|it| it.body != lock.context.body);
+        let is_internal =
+            helpers.all(|it| facts.role == Role::Page || !facts.bodies[it.body].is_public());
+        let is_always_locked = || facts.contended_routes(write).all(|it| !it.is_unlocked(write));
+        (is_internal || is_always_locked()).then_some(lock)
+    }
+
+    /// Whether no lock at all, readonly or not, stands between the access and others.
+    pub fn is_unlocked(self, access: &Access<'t>) -> bool {
+        !self.locks().any(|lock| lock.can_protect(&access.place))
+    }
+
+    /// Whether others surely reach the place at the same time. That is not known of a component's
+    /// variables, since the instance may be private to one request.
+    pub fn is_surely_shared(self, access: &Access<'t>) -> bool {
+        access.place.is_global() || self.facts.runs_in_parallel(self.entry())
+    }
+
+    fn is_serialised(self, root: Root) -> bool {
+        let facts = self.facts;
+        let entry = self.entry();
+        if matches!(facts.bodies[entry].kind, BodyKind::Thread(_) | BodyKind::Parallel(_)) {
+            return false;
+        }
+        // A file named after an event is where a framework keeps that event's code.
+        let handles = |event: &&str| {
+            file_stem(facts.template).starts_with(event)
+                || self.bodies().filter_map(|body| body.name()).any(|name| name.is(event))
+        };
+        let events = SERIALISED_EVENTS.iter().find(|(scope, _)| root == Root::Scope(*scope));
+        facts.role == Role::Test
+            || match events {
+                Some((_, events)) => events.iter().any(handles),
+                None => entry == 0 || facts.is_constructor(entry),
+            }
+    }
+}

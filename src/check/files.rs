@@ -1,0 +1,142 @@
+//! Finds the CFML files under some paths, and checks them in parallel.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use ignore::WalkBuilder;
+use rayon::prelude::*;
+
+use super::facts::{Root, Word};
+use super::{Options, check_source, gather};
+use crate::diagnostic::{Diagnostic, Severity, Source, Span};
+use crate::limits;
+use crate::syntax::tree::Scope;
+
+const EXTENSIONS: [&str; 4] = ["cfc", "cfm", "cfml", "cfs"];
+
+#[derive(Default)]
+pub struct Report {
+    pub files: usize,
+    /// By file, then by position.
+    pub findings: Vec<Diagnostic>,
+    /// What could not be read. The other files are checked all the same.
+    pub failures: Vec<Diagnostic>,
+}
+
+pub fn check_paths(paths: &[PathBuf], options: Options) -> io::Result<Report> {
+    let mut report = Report::default();
+    let files = find_files(paths, &mut report.failures);
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build();
+    let results: Vec<_> = pool.map_err(io::Error::other)?.install(|| {
+        let modern = files_in_local_mode(&files, options);
+        let check = |(real, shown)| {
+            check_file(shown, Options { local_mode: modern.contains(real), ..options })
+        };
+        files.par_iter().map(|(real, shown)| check((real.as_path(), shown.as_path()))).collect()
+    });
+    for (result, path) in results.into_iter().zip(files.values()) {
+        match result {
+            Ok(findings) => {
+                report.files += 1;
+                report.findings.extend(findings);
+            }
+            Err(error) => report.failures.push(unreadable(path, error)),
+        }
+    }
+    Ok(report)
+}
+
+fn unreadable(path: &Path, error: io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read {}: {error}", path.display()))
+}
+
+/// From each file's real path, which orders the files and tells duplicates, to the path as given.
+fn find_files(paths: &[PathBuf], failures: &mut Vec<Diagnostic>) -> BTreeMap<PathBuf, PathBuf> {
+    let mut files = BTreeMap::new();
+    for root in paths {
+        let real_root = match root.canonicalize() {
+            Ok(real_root) => real_root,
+            Err(error) => {
+                failures.push(unreadable(root, error));
+                continue;
+            }
+        };
+        if !real_root.is_dir() {
+            files.entry(real_root).or_insert_with(|| root.clone());
+            continue;
+        }
+        // The same tree must give the same result everywhere, so a user's global ignores do not count.
+        for entry in WalkBuilder::new(root).require_git(false).git_global(false).build() {
+            match entry {
+                Ok(entry) if is_cfml(entry.path()) && entry.path().is_file() => {
+                    let path = entry.path();
+                    let real = real_root.join(path.strip_prefix(root).unwrap_or(path));
+                    files
+                        .entry(real)
+                        .or_insert_with(|| path.strip_prefix(".").unwrap_or(path).into());
+                }
+                Ok(_) => {}
+                Err(error) => failures.push(Diagnostic::error(format!("cannot read {error}"))),
+            }
+        }
+    }
+    files
+}
+
+fn is_cfml(path: &Path) -> bool {
+    path.extension().and_then(|it| it.to_str()).is_some_and(|it| Word(it).is_any(&EXTENSIONS))
+}
+
+fn read(path: &Path) -> io::Result<(Arc<Source>, Option<Span>)> {
+    let mut bytes = vec![];
+    std::fs::File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limits::FILE_BYTES {
+        return Err(io::Error::other(format!(
+            "it is larger than {} MiB",
+            limits::FILE_BYTES >> 20
+        )));
+    }
+    Ok(Source::decode(path, &bytes))
+}
+
+fn check_file(path: &Path, options: Options) -> io::Result<Vec<Diagnostic>> {
+    let (source, invalid) = read(path)?;
+    let encoding = invalid.map(|span| {
+        Diagnostic::new(Severity::Note, "this file is not UTF-8, so some characters were misread")
+            .code("encoding")
+            .label(span, "the first of them")
+            .help("save it as UTF-8")
+    });
+    Ok(encoding.into_iter().chain(check_source(&source, options)).collect())
+}
+
+/// The files whose nearest `Application.cfc` turns `localMode` on.
+fn files_in_local_mode<'f>(
+    files: &'f BTreeMap<PathBuf, PathBuf>,
+    options: Options,
+) -> HashSet<&'f Path> {
+    let mut settings = HashMap::default();
+    let mut is_modern = |file: &&'f Path| {
+        let nearest = file.ancestors().skip(1).find_map(|folder| {
+            *settings.entry(folder).or_insert_with(|| {
+                let (source, _) = read(&folder.join("Application.cfc")).ok()?;
+                Some(sets_local_mode(&source, options))
+            })
+        });
+        nearest.unwrap_or(options.local_mode)
+    };
+    files.keys().map(PathBuf::as_path).filter(|file| is_modern(file)).collect()
+}
+
+fn sets_local_mode(source: &Arc<Source>, options: Options) -> bool {
+    let setting = "localMode";
+    Word(source.text()).contains(setting)
+        && crate::syntax::parse_file(source, options.dialect).is_ok_and(|template| {
+            let facts = gather::gather(&template, options.dialect, false);
+            let mut writes = facts.writes((Root::Scope(Scope::This), Word(setting)));
+            writes.any(|write| write.value.is_some_and(gather::is_modern))
+        })
+}

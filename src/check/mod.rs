@@ -1,0 +1,43 @@
+//! Finds concurrency faults in CFML by reading it, without running any.
+//!
+//! Each file is checked by itself. One pass (`gather`) turns its tree into `facts`, and each of
+//! the `rules` is a query over those. Where the file does not show whether code is at fault, a rule
+//! stays silent or leaves a note: a warning is meant to be worth acting on.
+
+mod baseline;
+mod facts;
+mod files;
+mod gather;
+mod rules;
+mod silence;
+
+use std::sync::Arc;
+
+pub use baseline::Baseline;
+pub use files::{Report, check_paths};
+pub use rules::{RULES, Rule};
+
+use crate::diagnostic::{Diagnostic, Source};
+use crate::syntax::{self, Dialect};
+
+#[derive(Clone, Copy)]
+pub struct Options<'r> {
+    pub dialect: Dialect,
+    pub rules: &'r [&'static Rule],
+    /// Every unscoped assignment in a function makes a local, as `this.localMode` can decree.
+    pub local_mode: bool,
+}
+
+/// The findings in one file, in the order of their positions. Like the parser, it needs a stack of
+/// [`STACK_BYTES`](crate::limits::STACK_BYTES).
+pub fn check_source(source: &Arc<Source>, options: Options) -> Vec<Diagnostic> {
+    let template = match syntax::parse_file(source, options.dialect) {
+        Ok(template) => template,
+        Err(error) => return vec![error.code("syntax")],
+    };
+    let facts = gather::gather(&template, options.dialect, options.local_mode);
+    let findings = options.rules.iter().flat_map(|rule| (rule.check)(&facts)).collect();
+    let mut findings = silence::apply(source, findings);
+    findings.sort_by_key(|it| (it.location().map(|at| at.span), it.code.clone()));
+    findings
+}

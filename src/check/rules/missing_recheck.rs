@@ -1,0 +1,63 @@
+use super::Rule;
+use crate::check::facts::{Access, Action, Facts, Route};
+use crate::diagnostic::{Diagnostic, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "missing-recheck",
+    severity: Severity::Warning,
+    what: "A test made before a lock decides a write inside it, and is not made again.",
+    why: "\
+Every request that passes the test queues for the lock, and each then does the work in turn: set-up
+runs twice, or stock that was there at the test is gone at the write.",
+    bad: r#"
+if (!structKeyExists(application, "rates")) {
+    lock name="rates" timeout="5" {
+        application.rates = loadRates();
+    }
+}"#,
+    good: r#"
+if (!structKeyExists(application, "rates")) {
+    lock name="rates" timeout="5" {
+        if (!structKeyExists(application, "rates")) application.rates = loadRates();
+    }
+}"#,
+    check,
+};
+
+fn check(facts: &Facts) -> Vec<Diagnostic> {
+    let mut findings = vec![];
+    let mut reported = foldhash::HashSet::default();
+    for write in facts.shared_writes().filter(|write| write.action != Action::Delete) {
+        let found = facts.contended_routes(write).find_map(|route| inspect(route, write));
+        findings.extend(found.filter(|it| reported.insert(it.location().map(|at| at.span))));
+    }
+    findings
+}
+
+fn inspect<'t>(route: Route<'_, 't>, write: &Access<'t>) -> Option<Diagnostic> {
+    if !write.place.is_global() {
+        route.guarding_lock(write)?;
+    }
+    let lock = route.protection(write).last()?;
+    let (inside, outside) = route.guards_around(lock);
+    let test = outside.iter().find_map(|guard| route.test_of(guard, write))?;
+    // The second test may be spelled differently, or made by a function in another file.
+    let is_tested_again = inside
+        .iter()
+        .any(|guard| route.flows(&guard.tested).iter().any(|flow| route.held_since(lock, flow)));
+    if is_tested_again {
+        return None;
+    }
+    let is_cache_fill = write.action == Action::Assign
+        && write.place.steps.iter().any(|step| step.is_computed())
+        && test.found_missing();
+    let doubt =
+        is_cache_fill.then_some("this is harmless if filling the entry twice does no damage");
+    let message = format!("`{}` is tested before the lock, and not again inside it", write.place);
+    let finding = RULE
+        .finding_unless(doubt, message)
+        .label(lock.tag.span, "they queue here")
+        .label(test.read.span, "several requests can pass this test")
+        .label(write.span, "and each of them writes");
+    Some(finding.help("repeat the test as the first thing inside the lock"))
+}
