@@ -7,6 +7,8 @@ pub mod cli;
 
 pub mod check;
 
+pub mod server;
+
 pub mod interpreter;
 
 pub mod value;

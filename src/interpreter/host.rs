@@ -2,13 +2,25 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::Classes;
+use http::{HeaderMap, StatusCode};
+use parking_lot::MappedMutexGuard;
+
+use super::{Classes, Frame};
 use crate::concurrency::LockTable;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Dialect;
 use crate::syntax::tree::{Scope, Template};
-use crate::value::{Result, Struct};
+use crate::text::Text;
+use crate::value::{Result, Struct, Value};
+
+/// The status and headers of a response.
+#[derive(Clone, Debug, Default)]
+pub struct Head {
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+}
 
 /// One request's view of its server. The request's threads share it.
 pub trait Host: Send + Sync {
@@ -37,4 +49,46 @@ pub trait Host: Send + Sync {
     /// Tells the developer something that is no part of the response, such as a `cflog` entry or an
     /// error in a thread that nothing looked at.
     fn report(&self, report: Diagnostic);
+
+    // The request and its response
+
+    /// The file that was asked for.
+    fn page(&self) -> &Path;
+
+    /// As `getHttpRequestData` gives it.
+    fn request_data(&self) -> Struct;
+
+    /// Gives the current task this long, counted from the start of the request.
+    fn set_timeout(&self, timeout: Option<Duration>);
+
+    /// The response's head, unless it has been sent. Touch no scope while holding it.
+    fn head(&self) -> Option<MappedMutexGuard<'_, Head>>;
+
+    /// `attributes` are those of `cfcookie`.
+    fn set_cookie(&self, name: &Text, attributes: &Struct) -> Result<()>;
+
+    /// Sends the head, and the output so far.
+    fn flush(&self, output: String) -> Result<()>;
+
+    /// Makes these bytes the whole body, whatever is written afterwards.
+    fn replace_body(&self, body: Vec<u8>);
+
+    // The application and the session
+
+    /// A key of `this` in `Application.cfc`, or an attribute of `cfapplication`.
+    fn setting(&self, name: &str) -> Option<Value>;
+
+    /// As `getApplicationSettings` gives them.
+    fn all_settings(&self) -> Result<Struct>;
+
+    /// Takes the attributes of `cfapplication`. With `update`, the other settings stay.
+    fn configure(&self, attributes: Vec<(Text, Value)>, update: bool) -> Result<()>;
+
+    /// Runs `onApplicationEnd` in `frame`, and makes the next request start afresh.
+    fn stop_application(&self, frame: &mut Frame) -> Result<()>;
+
+    fn invalidate_session(&self) -> Result<()>;
+
+    /// Gives the session a new id.
+    fn rotate_session(&self) -> Result<()>;
 }

@@ -29,7 +29,7 @@ use std::sync::Arc;
 pub use arguments::{Args, FromValue, Signature};
 pub use components::Classes;
 pub use frame::Frame;
-pub use host::Host;
+pub use host::{Head, Host};
 pub use library::prepare;
 pub use threads::Threads;
 

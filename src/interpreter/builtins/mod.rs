@@ -10,6 +10,7 @@ mod list;
 mod math;
 pub(super) mod reflection;
 mod regex;
+mod request;
 mod string;
 pub(super) mod system;
 
@@ -34,6 +35,7 @@ pub const FAMILIES: &[(&str, &[Builtin])] = &[
     ("Decisions", decision::FUNCTIONS),
     ("Paths and files", file::FUNCTIONS),
     ("Components and variables", reflection::FUNCTIONS),
+    ("Requests, applications and sessions", request::FUNCTIONS),
     ("Output, errors and threads", system::FUNCTIONS),
 ];
 

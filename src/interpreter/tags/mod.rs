@@ -5,6 +5,7 @@ mod lock;
 mod loops;
 mod objects;
 mod output;
+pub(super) mod request;
 pub(super) mod thread;
 
 use smallvec::SmallVec;
@@ -15,8 +16,15 @@ use crate::syntax::tree::{Attribute, Binding, Expr, Stmt, Tag};
 use crate::text::{Name, Text};
 use crate::value::{At, Error, Result, Struct, Value};
 
-const FAMILIES: &[&[Definition]] =
-    &[lock::TAGS, loops::TAGS, output::TAGS, control::TAGS, thread::TAGS, objects::TAGS];
+const FAMILIES: &[&[Definition]] = &[
+    lock::TAGS,
+    loops::TAGS,
+    output::TAGS,
+    control::TAGS,
+    thread::TAGS,
+    objects::TAGS,
+    request::TAGS,
+];
 
 type Run = fn(&mut Frame, &Tag, &Args) -> Result<Flow>;
 

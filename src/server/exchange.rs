@@ -1,0 +1,215 @@
+//! One request and its response, as the interpreter sees them.
+
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use http::header::SET_COOKIE;
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+
+use super::cookies::Jar;
+use super::membership::Membership;
+use super::paths::{self, SLASHES};
+use super::response::Draft;
+use super::settings::Settings;
+use super::{Request, Server, fields, life_cycle, scopes};
+use crate::concurrency::{self, LockTable};
+use crate::diagnostic::Diagnostic;
+use crate::interpreter::{Classes, Frame, Head, Host};
+use crate::syntax::Dialect;
+use crate::syntax::tree::{Scope, Template};
+use crate::text::Text;
+use crate::value::{Error, Result, Struct, Value};
+
+/// The request's threads share it, so none of its locks is held while a scope is read or written.
+pub struct Exchange {
+    pub server: Arc<Server>,
+    pub request: Request,
+    pub membership: Mutex<Membership>,
+    pub draft: Mutex<Draft>,
+    started: Duration,
+    jar: OnceLock<Jar>,
+}
+
+impl Exchange {
+    pub fn new(server: &Arc<Server>, request: Request) -> Arc<Self> {
+        server.exchanges.fetch_add(1, SeqCst);
+        Arc::new(Self {
+            server: server.clone(),
+            membership: Mutex::new(Membership::new(&request)),
+            request,
+            draft: Mutex::default(),
+            started: concurrency::now(),
+            jar: OnceLock::new(),
+        })
+    }
+
+    pub fn settings(&self) -> Arc<Settings> {
+        self.membership.lock().settings.clone()
+    }
+
+    /// Adds output to the response, whose head is then settled.
+    pub fn write(&self, output: String) -> Result<()> {
+        let cookies = self.jar.get().map_or(Ok(vec![]), Jar::changes);
+        let mut draft = self.draft.lock();
+        if draft.encoding.is_none() {
+            draft
+                .head
+                .headers
+                .extend(cookies.iter().flatten().map(|line| (SET_COOKIE, line.clone())));
+        }
+        draft.write(output);
+        cookies.map(drop)
+    }
+
+    fn jar(&self) -> &Jar {
+        self.jar.get_or_init(|| Jar::new(&self.request.headers))
+    }
+}
+
+impl Drop for Exchange {
+    fn drop(&mut self) {
+        self.server.exchanges.fetch_sub(1, SeqCst);
+    }
+}
+
+impl Host for Exchange {
+    fn dialect(&self) -> Dialect {
+        self.server.site.dialect()
+    }
+
+    fn locks(&self) -> &LockTable {
+        &self.server.locks
+    }
+
+    fn classes(&self) -> &Classes {
+        &self.server.classes
+    }
+
+    fn template(&self, path: &str, folder: &Path) -> Result<Option<Arc<Template>>> {
+        let site = &self.server.site;
+        if !path.starts_with(SLASHES) {
+            return site.template(folder, path);
+        }
+        let settings = self.settings();
+        let mapped = settings
+            .mapped(path)
+            .find_map(|(folder, rest)| site.template(folder, rest).transpose());
+        mapped.map_or_else(|| site.rooted(path, &settings.home), |found| found.map(Some))
+    }
+
+    fn root(&self) -> &Path {
+        self.server.site.root()
+    }
+
+    fn expand_path(&self, path: &str) -> PathBuf {
+        let mut expanded = if path.starts_with(SLASHES) {
+            let settings = self.settings();
+            let mut mapped: Vec<_> =
+                settings.mapped(path).map(|(folder, rest)| paths::join(folder, rest)).collect();
+            let on_disk = paths::normalize(path.as_ref());
+            if on_disk.starts_with(self.root()) {
+                mapped.push(on_disk.clone());
+            }
+            mapped.push(paths::join(self.root(), path));
+            let existing = mapped.iter().chain([&on_disk]).find(|one| one.exists());
+            existing.unwrap_or(&mapped[0]).clone()
+        } else {
+            paths::join(self.request.page.folder(), path)
+        };
+        if path.ends_with(SLASHES) && expanded.parent().is_some() {
+            expanded.as_mut_os_string().push(MAIN_SEPARATOR_STR);
+        }
+        expanded
+    }
+
+    fn scope(&self, scope: Scope) -> Result<Struct> {
+        let is_on = |setting| self.settings().is_on(setting) == Some(true);
+        match scope {
+            Scope::Server => Ok(self.server.scope()),
+            Scope::Application => Ok(self.application().scope()),
+            Scope::Session => Ok(self.session()?.scope()),
+            Scope::Url => fields::url(&self.request, is_on("sameUrlFieldsAsArray")),
+            Scope::Form => fields::form(&self.request, is_on("sameFormFieldsAsArray")),
+            Scope::Cookie => Ok(Struct::clone(&self.jar().scope)),
+            Scope::Cgi => Ok(scopes::cgi(&self.request)),
+            other => Err(Error::unsupported(format_args!("the [{}] scope", other.name()))),
+        }
+    }
+
+    fn report(&self, report: Diagnostic) {
+        (self.server.reporter)(report);
+    }
+
+    fn page(&self) -> &Path {
+        &self.request.page.file
+    }
+
+    fn request_data(&self) -> Struct {
+        scopes::request_data(&self.request)
+    }
+
+    fn set_timeout(&self, timeout: Option<Duration>) {
+        concurrency::set_deadline(timeout.map(|timeout| self.started.saturating_add(timeout)));
+    }
+
+    fn head(&self) -> Option<MappedMutexGuard<'_, Head>> {
+        MutexGuard::try_map(self.draft.lock(), |it| it.encoding.is_none().then_some(&mut it.head))
+            .ok()
+    }
+
+    fn set_cookie(&self, name: &Text, attributes: &Struct) -> Result<()> {
+        let line = self.jar().set(name, attributes)?;
+        self.head().map(|mut head| head.headers.append(SET_COOKIE, line));
+        Ok(())
+    }
+
+    fn flush(&self, output: String) -> Result<()> {
+        self.write(output)?;
+        let mut draft = self.draft.lock();
+        Error::check_bytes(draft.body.len())?;
+        if let Some(sink) = self.request.sink.as_ref().filter(|_| !draft.closed) {
+            let body = std::mem::take(&mut draft.body);
+            sink.send(&draft.head, body);
+        }
+        Ok(())
+    }
+
+    fn replace_body(&self, body: Vec<u8>) {
+        let mut draft = self.draft.lock();
+        (draft.body, draft.closed) = (body, true);
+    }
+
+    fn setting(&self, name: &str) -> Option<Value> {
+        self.settings().get(name)
+    }
+
+    fn all_settings(&self) -> Result<Struct> {
+        self.settings().to_struct()
+    }
+
+    fn configure(&self, attributes: Vec<(Text, Value)>, update: bool) -> Result<()> {
+        let old = self.settings();
+        let kept = if update { old.given.to_vec() } else { vec![] };
+        self.join(Settings::read(old.home.clone(), self.root(), [kept, attributes].concat())?);
+        Ok(())
+    }
+
+    fn stop_application(&self, frame: &mut Frame) -> Result<()> {
+        let application = self.application();
+        application.gate.close(&self.server.gates, || {
+            let ended = life_cycle::on_application_end(frame, &application);
+            application.reset().and(ended)
+        })?
+    }
+
+    fn invalidate_session(&self) -> Result<()> {
+        self.leave_session()
+    }
+
+    fn rotate_session(&self) -> Result<()> {
+        let session = self.session()?;
+        session.relabel(self.change_id()?)
+    }
+}

@@ -1,0 +1,109 @@
+//! The `url` and `form` scopes.
+
+use std::convert::Infallible;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use bytes::Bytes;
+use http::header::CONTENT_TYPE;
+use http_body_util::{BodyExt, Full};
+
+use super::Request;
+use super::bounds;
+use crate::text::Text;
+use crate::value::{Array, Error, Result, Struct, Value};
+
+/// A name with more dots than this is not split into structs.
+const DEEPEST_NAME: usize = 32;
+
+/// With `as_arrays`, a name that comes twice gives an array in place of a list.
+pub fn url(request: &Request, as_arrays: bool) -> Result<Struct> {
+    collect(form_urlencoded::parse(request.query.as_bytes()), as_arrays)
+}
+
+pub fn form(request: &Request, as_arrays: bool) -> Result<Struct> {
+    let content_type = request.header(CONTENT_TYPE);
+    let media = content_type.split(';').next().unwrap_or("").trim();
+    let scope = if media.eq_ignore_ascii_case("application/x-www-form-urlencoded") {
+        collect(form_urlencoded::parse(&request.body), as_arrays)?
+    } else if let Ok(boundary) = multer::parse_boundary(content_type) {
+        collect(multipart(request.body.clone(), boundary)?, as_arrays)?
+    } else {
+        Struct::new()
+    };
+    if !scope.is_empty() {
+        let keys = scope.keys();
+        let names: Vec<_> = keys.iter().map(Text::as_str).collect();
+        scope.set(&"fieldnames".into(), names.join(","))?;
+    }
+    Ok(scope)
+}
+
+fn multipart(body: Bytes, boundary: String) -> Result<Vec<(String, String)>> {
+    let malformed = |cause| Error::application(format!("the form cannot be read: {cause}"));
+    let read = async {
+        let stream = Full::new(body).map_err(|never: Infallible| never).into_data_stream();
+        let (mut parts, mut fields) = (multer::Multipart::new(stream, boundary), vec![]);
+        while let Some(part) = parts.next_field().await.map_err(malformed)? {
+            if part.file_name().is_some_and(|name| !name.is_empty()) {
+                return Err(Error::unsupported("a file upload"));
+            }
+            let name = part.name().unwrap_or_default().to_string();
+            fields.push((name, part.text().await.map_err(malformed)?));
+        }
+        Ok(fields)
+    };
+    // The body is whole, so the parser has nothing to wait for unless that was cut short.
+    match pin!(read).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(fields) => fields,
+        Poll::Pending => Err(malformed(multer::Error::IncompleteStream)),
+    }
+}
+
+fn collect<S: AsRef<str>>(
+    fields: impl IntoIterator<Item = (S, S)>,
+    as_arrays: bool,
+) -> Result<Struct> {
+    let scope = Struct::new();
+    for (index, (name, value)) in fields.into_iter().enumerate() {
+        if index == bounds::FORM_FIELDS {
+            let message = format!("a request cannot have more than {index} fields");
+            return Err(Error::application(message));
+        }
+        let (name, value) = (name.as_ref(), value.as_ref());
+        let (name, is_array) = name.strip_suffix("[]").map_or((name, false), |name| (name, true));
+        if let Some((holder, last)) = nest(&scope, name)? {
+            add(&holder, last, value, is_array, as_arrays)?;
+        }
+        add(&scope, name, value, is_array, as_arrays)?;
+    }
+    Ok(scope)
+}
+
+/// For a name such as `a.b.c`, makes the structs `a` and `b`, and gives the last with `c`.
+fn nest<'a>(scope: &Struct, name: &'a str) -> Result<Option<(Struct, &'a str)>> {
+    let path = name.rsplit_once('.').filter(|(path, _)| path.split('.').count() <= DEEPEST_NAME);
+    let Some((path, last)) = path else { return Ok(None) };
+    let mut holder = scope.clone();
+    for key in path.split('.').map(Text::from) {
+        let inner = holder.get(&key).and_then(|old| old.as_struct().cloned()).unwrap_or_default();
+        holder.set(&key, inner.clone())?;
+        holder = inner;
+    }
+    Ok(Some((holder, last)))
+}
+
+fn add(scope: &Struct, name: &str, value: &str, is_array: bool, as_arrays: bool) -> Result<()> {
+    let name = Text::from(name);
+    match scope.get(&name) {
+        Some(Value::Array(values)) => values.push(value.into()).map(drop),
+        old if is_array || as_arrays && old.is_some() => {
+            scope.set(&name, old.into_iter().chain([value.into()]).collect::<Array>())
+        }
+        Some(Value::Text(_)) if value.is_empty() => Ok(()),
+        Some(Value::Text(list)) if !list.is_empty() => {
+            scope.store_joined(&name, None, list, &format!(",{value}")).map(drop)
+        }
+        _ => scope.set(&name, value),
+    }
+}

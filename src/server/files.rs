@@ -1,0 +1,100 @@
+//! The parsed files. Each is parsed once, and again only when its bytes change.
+
+use std::fs::{self, File};
+use std::hash::BuildHasher;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, SystemTime};
+
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+use parking_lot::Mutex;
+
+use crate::diagnostic::{Diagnostic, Location, Source};
+use crate::syntax::tree::Template;
+use crate::syntax::{self, Dialect};
+use crate::value::Result;
+use crate::{concurrency, interpreter, limits};
+
+/// File times are coarse, so a file that was changed this recently may change again unmarked.
+const SETTLING: Duration = Duration::from_secs(2);
+
+pub struct Files {
+    pub dialect: Dialect,
+    /// Each file has its own lock, so that requests wait for one parse of it and for no other file.
+    parsed: Mutex<HashMap<PathBuf, Arc<Mutex<Option<Parsed>>>>>,
+    pub plain_hash: OnceLock<Location>,
+}
+
+struct Parsed {
+    stamp: Option<Stamp>,
+    checksum: u64,
+    template: Result<Arc<Template>>,
+}
+
+/// When a file was last written, and its length.
+type Stamp = (SystemTime, u64);
+
+impl Files {
+    pub fn new(dialect: Dialect) -> Self {
+        Self { dialect, parsed: Mutex::default(), plain_hash: OnceLock::new() }
+    }
+
+    /// The file as it is on disk now.
+    pub fn load(&self, path: &Path) -> Result<Arc<Template>> {
+        let slot = self.parsed.lock().entry(path.into()).or_default().clone();
+        let mut slot = slot.lock();
+        let stamp = settled_stamp(path);
+        if let Some(parsed) = slot.as_ref().filter(|it| stamp.is_some() && it.stamp == stamp) {
+            return parsed.template.clone();
+        }
+        let bytes = read(path).map_err(|cause| unreadable(path, &cause))?;
+        let checksum = FixedState::default().hash_one(&bytes);
+        let template = match slot.take().filter(|parsed| parsed.checksum == checksum) {
+            Some(unchanged) => unchanged.template,
+            None => concurrency::on_os_stack(|| self.parse(path, &bytes)),
+        };
+        slot.insert(Parsed { stamp, checksum, template }).template.clone()
+    }
+
+    fn parse(&self, path: &Path, bytes: &[u8]) -> Result<Arc<Template>> {
+        let (source, invalid) = Source::decode(path, bytes);
+        if let Some(span) = invalid {
+            let report = Diagnostic::error("this file is not valid text")
+                .code("encoding")
+                .label(span, "this is not a UTF-8 character")
+                .help("save the file as UTF-8, or as UTF-16 with a byte order mark");
+            return Err(Box::new(report).into());
+        }
+        let template = syntax::parse_file(&source, self.dialect)?;
+        if let Some(location) = template.plain_hash.and_then(|span| span.locate()) {
+            self.plain_hash.get_or_init(|| location);
+        }
+        Ok(interpreter::prepare(template))
+    }
+}
+
+pub fn unreadable(path: &Path, cause: &io::Error) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(format!("cannot read {}: {cause}", path.display())))
+}
+
+fn settled_stamp(path: &Path) -> Option<Stamp> {
+    let metadata = fs::metadata(path).ok()?;
+    let modified = metadata.modified().ok()?;
+    (modified.elapsed().ok()? > SETTLING).then_some((modified, metadata.len()))
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![];
+    File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64).map(|()| bytes)
+}
+
+pub fn check_size(bytes: u64) -> io::Result<()> {
+    if bytes <= limits::FILE_BYTES as u64 {
+        return Ok(());
+    }
+    let limit = limits::FILE_BYTES >> 20;
+    Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")))
+}

@@ -1,0 +1,53 @@
+//! Start-up code that runs once, while the other requests wait.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::time::Duration;
+
+use crate::concurrency::{
+    self, Held, Interrupt, LockFailure, LockId, LockMode, LockRequest, LockTable,
+};
+use crate::diagnostic::Span;
+use crate::value::Result;
+
+/// It waits on a lock of the scheduler, so `race` sees that start-up comes before what follows it.
+pub struct Gate {
+    lock: (concurrency::LockScope, u64),
+    open: AtomicBool,
+}
+
+impl Gate {
+    pub fn new(scope: concurrency::LockScope, number: u64) -> Self {
+        Self { lock: (scope, number), open: false.into() }
+    }
+
+    /// Runs `start` unless that has succeeded before, and returns whether the request may go on.
+    pub fn pass(&self, locks: &LockTable, start: impl FnOnce() -> Result<bool>) -> Result<bool> {
+        let watched = concurrency::is_simulated().then(|| self.hold(locks, LockMode::ReadOnly));
+        if (watched.transpose()?, self.open.load(Acquire)).1 {
+            return Ok(true);
+        }
+        let _alone = self.hold(locks, LockMode::Exclusive)?;
+        let open = self.open.load(Acquire) || start()?;
+        self.open.store(open, Release);
+        Ok(open)
+    }
+
+    /// Makes the next request start again, once `stop` has run.
+    pub fn close<R>(&self, locks: &LockTable, stop: impl FnOnce() -> R) -> Result<R> {
+        let _alone = self.hold(locks, LockMode::Exclusive)?;
+        self.open.store(false, Release);
+        Ok(stop())
+    }
+
+    fn hold<'a>(&self, locks: &'a LockTable, mode: LockMode) -> Result<Held<'a>, Interrupt> {
+        let id = LockId::Scope(self.lock.0, self.lock.1);
+        // The request's own deadline bounds the wait.
+        let timeout = Duration::MAX;
+        let request = LockRequest { id, mode, timeout, skippable: false, span: Span::default() };
+        locks.acquire(&request).map_err(|failure| match failure {
+            LockFailure::Interrupted(interrupt) => interrupt,
+            LockFailure::TimedOut { .. } => Interrupt::Deadline,
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! Remembers what the disk said, so that a busy server seldom asks it.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use foldhash::fast::RandomState;
+use indexmap::{Equivalent, IndexMap};
+use parking_lot::RwLock;
+
+/// An answer is trusted for this many times as long as it took to get. So the disk takes a few
+/// percent of a server's time at most, and yet an edit shows sooner than anybody can ask for it.
+const TRUST_FACTOR: u32 = 50;
+const LONGEST_TRUST: Duration = Duration::from_millis(200);
+
+/// Visitors choose the paths, so the table starts afresh when it is full, and skips long ones.
+const CAPACITY: usize = 10_000;
+const LONGEST_PATH: usize = 1_024;
+
+/// Answers by a folder and a path within it.
+pub struct Memo<V> {
+    answers: RwLock<IndexMap<(OsString, String), Answer<V>, RandomState>>,
+    /// Whether the disk may change. If not, each question is asked once.
+    watching: bool,
+}
+
+struct Answer<V> {
+    value: V,
+    trusted_until: Option<Instant>,
+}
+
+#[derive(Hash)]
+struct Question<'a>(&'a OsStr, &'a str);
+
+impl Equivalent<(OsString, String)> for Question<'_> {
+    fn equivalent(&self, (folder, path): &(OsString, String)) -> bool {
+        self.0 == folder && self.1 == path
+    }
+}
+
+impl<V: Clone> Memo<V> {
+    pub fn new(watching: bool) -> Self {
+        Self { answers: RwLock::default(), watching }
+    }
+
+    pub fn get(&self, folder: &Path, path: &str, ask: impl FnOnce() -> V) -> V {
+        let now = self.watching.then(Instant::now);
+        if let Some(answer) = self.answers.read().get(&Question(folder.as_os_str(), path))
+            && now <= answer.trusted_until
+        {
+            return answer.value.clone();
+        }
+        let value = ask();
+        if path.len() <= LONGEST_PATH {
+            let trusted_until =
+                now.map(|now| now + LONGEST_TRUST.min(now.elapsed() * TRUST_FACTOR));
+            let mut answers = self.answers.write();
+            if answers.len() >= CAPACITY {
+                answers.clear();
+            }
+            answers.insert(
+                (folder.into(), path.into()),
+                Answer { value: value.clone(), trusted_until },
+            );
+        }
+        value
+    }
+}

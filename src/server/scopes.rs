@@ -1,0 +1,106 @@
+//! What a page can learn of its request and its server: `cgi`, `server` and `getHttpRequestData`.
+
+use std::env::consts;
+use std::path::{MAIN_SEPARATOR_STR, Path};
+
+use http::header::{CONTENT_LENGTH, CONTENT_TYPE, HOST};
+use http::uri::Authority;
+use http::{HeaderMap, HeaderName};
+
+use super::Request;
+use crate::value::{Struct, Value};
+
+/// Listed even when the request does not have them.
+const ALWAYS_LISTED: [&str; 11] = [
+    "auth_password",
+    "auth_type",
+    "auth_user",
+    "remote_user",
+    "http_accept",
+    "http_accept_encoding",
+    "http_accept_language",
+    "http_connection",
+    "http_cookie",
+    "http_referer",
+    "http_user_agent",
+];
+
+pub fn cgi(request: &Request) -> Struct {
+    let Request { page, query, client, listener, .. } = request;
+    let host = Some(request.header(HOST)).filter(|host| !host.is_empty());
+    let host = host.map_or_else(|| listener.to_string(), String::from);
+    let authority = host.parse::<Authority>().ok();
+    let mark = if query.is_empty() { "" } else { "?" };
+    let url = format!("http://{host}{}{}{mark}{query}", page.script_name, page.path_info);
+    let (file, address) = (page.file.display().to_string(), client.ip().to_canonical().to_string());
+    let port = authority.as_ref().map_or(listener.port(), |it| it.port_u16().unwrap_or(80));
+    let own = [
+        ("cf_template_path", file.as_str()),
+        ("content_length", request.header(CONTENT_LENGTH)),
+        ("content_type", request.header(CONTENT_TYPE)),
+        ("context_path", ""),
+        ("http_host", &host),
+        ("https", "off"),
+        ("local_addr", &listener.ip().to_string()),
+        ("path_info", &page.path_info),
+        ("path_translated", &file),
+        ("query_string", query),
+        ("remote_addr", &address),
+        ("remote_host", &address),
+        ("request_method", request.method.as_str()),
+        ("request_url", &url),
+        ("script_name", &page.script_name),
+        ("server_name", authority.as_ref().map_or("", Authority::host)),
+        ("server_port", &port.to_string()),
+        ("server_port_secure", "0"),
+        ("server_protocol", &format!("{:?}", request.version)),
+        ("server_software", "cfmini"),
+    ]
+    .map(|(key, text)| (key.to_string(), Value::from(text)));
+    // A name with an underscore could pass for one with a dash, which a proxy may have vetted.
+    let names = request.headers.keys().filter(|name| !name.as_str().contains('_'));
+    let sent = names.map(|name| {
+        (format!("http_{}", name.as_str().replace('-', "_")), joined(&request.headers, name))
+    });
+    let blank = ALWAYS_LISTED.map(|key| (key.to_string(), "".into()));
+    blank.into_iter().chain(sent).chain(own).collect()
+}
+
+fn joined(headers: &HeaderMap, name: &HeaderName) -> Value {
+    let values =
+        headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
+    values.collect::<Vec<_>>().join(", ").into()
+}
+
+pub fn request_data(request: &Request) -> Struct {
+    let headers =
+        request.headers.keys().map(|name| (name.as_str(), joined(&request.headers, name)));
+    let content =
+        str::from_utf8(&request.body).map_or_else(|_| request.body.to_vec().into(), Value::from);
+    Struct::from([
+        ("headers", headers.collect::<Struct>().into()),
+        ("protocol", format!("{:?}", request.version).into()),
+        ("method", request.method.as_str().into()),
+        ("content", content),
+    ])
+}
+
+/// It names Lucee too, since code that asks which engine it is on should take Lucee's branch.
+pub fn server(root: &Path) -> Struct {
+    let group = |entries: &[(&str, &str)]| {
+        Value::Struct(entries.iter().map(|&(key, text)| (key, text.into())).collect())
+    };
+    let product = [
+        ("productname", "Lucee"),
+        ("productversion", "2016,0,03,300357"),
+        ("rootdir", &root.to_string_lossy()),
+    ];
+    let (path, line) = if cfg!(windows) { (";", "\r\n") } else { (":", "\n") };
+    Struct::from([
+        ("cfmini", group(&[("version", env!("CARGO_PKG_VERSION"))])),
+        ("coldfusion", group(&product)),
+        ("lucee", group(&[("version", "7.0.2.106")])),
+        ("os", group(&[("name", consts::OS), ("arch", consts::ARCH)])),
+        ("separator", group(&[("path", path), ("line", line), ("file", MAIN_SEPARATOR_STR)])),
+    ])
+}

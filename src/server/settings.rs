@@ -1,0 +1,164 @@
+//! What `this` in `Application.cfc`, or the attributes of `cfapplication`, say of a request.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::paths::{self, SLASHES};
+use crate::heap::Shared;
+use crate::text::{Text, caseless_eq};
+use crate::value::{Error, Result, Struct, Value, date};
+
+const DAY_SECONDS: f64 = 86_400.0;
+
+pub struct Settings {
+    pub name: String,
+    pub application_timeout: Duration,
+    pub session_management: bool,
+    pub session_timeout: Duration,
+    pub request_timeout: Option<Duration>,
+    /// The folder of the application's file, or of the page if there is none.
+    pub home: Arc<Path>,
+    /// Prefixes without their slashes, longest first.
+    mappings: Vec<(String, PathBuf)>,
+    /// Everything that was set, as it was set.
+    pub given: Shared<Vec<(Text, Value)>>,
+}
+
+impl Settings {
+    /// Lucee's defaults.
+    pub fn new(home: Arc<Path>) -> Self {
+        Self {
+            name: String::new(),
+            application_timeout: Duration::from_hours(24),
+            session_management: true,
+            session_timeout: Duration::from_mins(30),
+            request_timeout: None,
+            home,
+            mappings: vec![],
+            given: Shared::default(),
+        }
+    }
+
+    /// Where a name comes twice, the later one counts.
+    pub fn read(home: Arc<Path>, root: &Path, mut given: Vec<(Text, Value)>) -> Result<Self> {
+        given.retain(|(_, value)| !matches!(value, Value::Function(_) | Value::Null));
+        let mut settings = Self::new(home);
+        for (name, value) in &given {
+            let mut name = compact_str::CompactString::new(name);
+            name.make_ascii_lowercase();
+            match name.as_str() {
+                "name" => settings.name = value.to_text()?.to_string(),
+                "applicationtimeout" => settings.application_timeout = timespan(value)?,
+                "sessionmanagement" => settings.session_management = value.to_bool()?,
+                "sessiontimeout" => settings.session_timeout = timespan(value)?,
+                "requesttimeout" => settings.request_timeout = Some(timespan(value)?),
+                "mappings" => settings.mappings = mappings(value, &settings.home, root)?,
+                name => refuse_if_unsupported(name, value)?,
+            }
+        }
+        Ok(Self { given: Shared::new(given), ..settings })
+    }
+
+    pub fn get(&self, name: &str) -> Option<Value> {
+        self.given.iter().rfind(|(key, _)| caseless_eq(key, name)).map(|(_, value)| value.clone())
+    }
+
+    pub fn is_on(&self, name: &str) -> Option<bool> {
+        self.get(name)?.as_bool()
+    }
+
+    /// Each folder that an absolute path may lead into, with the rest of the path.
+    pub fn mapped<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a Path, &'a str)> {
+        let path = path.trim_start_matches(SLASHES);
+        self.mappings.iter().filter_map(move |(prefix, folder)| {
+            let (start, rest) = path.split_at_checked(prefix.len())?;
+            let whole = prefix.is_empty() || rest.is_empty() || rest.starts_with(SLASHES);
+            (whole && caseless_eq(start, prefix)).then_some((&**folder, rest))
+        })
+    }
+
+    /// As `getApplicationSettings` gives them.
+    pub fn to_struct(&self) -> Result<Struct> {
+        let days = |timeout: Duration| Value::Number(timeout.as_secs_f64() / DAY_SECONDS);
+        let mapping = |(prefix, folder): &(String, PathBuf)| {
+            (format!("/{prefix}"), folder.display().to_string().into())
+        };
+        let all = Struct::from([
+            ("name", "".into()),
+            ("applicationTimeout", days(self.application_timeout)),
+            ("sessionManagement", self.session_management.into()),
+            ("sessionTimeout", days(self.session_timeout)),
+            ("clientManagement", false.into()),
+            ("setClientCookies", true.into()),
+            ("datasource", "".into()),
+            ("datasources", Struct::new().into()),
+        ]);
+        self.given.iter().try_for_each(|(key, value)| all.set(key, value.clone()))?;
+        all.set(&"mappings".into(), self.mappings.iter().map(mapping).collect::<Struct>())?;
+        Ok(all)
+    }
+}
+
+fn timespan(days: &Value) -> Result<Duration> {
+    Ok(Duration::from_millis((days.to_number()? * DAY_SECONDS * 1000.0).round() as u64))
+}
+
+fn mappings(value: &Value, home: &Path, root: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let mut mappings = vec![];
+    for (prefix, target) in value.as_struct().ok_or_else(|| value.cannot_cast("struct"))?.entries()
+    {
+        let physical = target.as_struct().and_then(|parts| parts.get(&"physical".into()));
+        let target = physical.unwrap_or(target).to_text()?;
+        let prefix = prefix.trim_matches(SLASHES).to_string();
+        let on_disk = Path::new(target.as_str());
+        if !on_disk.has_root() {
+            mappings.push((prefix, paths::join(home, &target)));
+            continue;
+        }
+        // It may be a path on disk or one from the root, and lookups try both.
+        mappings.push((prefix.clone(), paths::normalize(on_disk)));
+        if !on_disk.starts_with(root) {
+            mappings.push((prefix, paths::join(root, &target)));
+        }
+    }
+    mappings.sort_by_key(|(prefix, _)| Reverse(prefix.len()));
+    Ok(mappings)
+}
+
+/// Refuses the settings that would make code mean something else than it does here. The others
+/// belong to features that are refused when they are reached, or are the application's own keys.
+fn refuse_if_unsupported(name: &str, value: &Value) -> Result<()> {
+    let is = |words: &[&str]| {
+        value.to_text().is_ok_and(|text| words.iter().any(|word| caseless_eq(&text, word)))
+    };
+    let supported = match name {
+        "nullsupport"
+        | "enablenullsupport"
+        | "invokeimplicitaccessor"
+        | "triggerdatamember"
+        | "sessioncluster"
+        | "precisemath" => value.as_bool() != Some(true),
+        "localmode" => is(&["classic", "false", "update"]),
+        "scopecascading" => is(&["standard"]),
+        "locale" => is(&["en_US", "en-US", "English (US)", "English (United States)"]),
+        "timezone" => value.to_text().is_ok_and(|name| is_system_zone(&name)),
+        _ => true,
+    };
+    if supported {
+        return Ok(());
+    }
+    Err(Error::unsupported(format_args!("the application setting [{name} = {}]", value.summary())))
+}
+
+fn is_system_zone(name: &str) -> bool {
+    let system = date::time_zone();
+    let half_years = [1_767_225_600, 1_782_864_000].map(jiff::Timestamp::from_second);
+    jiff::tz::TimeZone::get(name).is_ok_and(|zone| {
+        half_years
+            .iter()
+            .flatten()
+            .all(|&moment| zone.to_offset(moment) == system.to_offset(moment))
+    })
+}
