@@ -4,6 +4,8 @@
 
 mod check;
 mod completions;
+mod output;
+mod run;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -12,8 +14,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand, ValueEnum};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::syntax::Dialect;
+use crate::value::{self, Ending};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,6 +45,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Arguments),
     Check(check::Arguments),
     Completions(completions::Arguments),
 }
@@ -65,19 +69,16 @@ pub enum Status {
 }
 
 pub fn main() -> ExitCode {
-    let status = Cli::parse().run().unwrap_or_else(|error| {
-        let report = error.downcast::<Diagnostic>();
-        report.unwrap_or_else(|error| Diagnostic::error(format!("{error:#}"))).emit();
-        Status::Unable
-    });
-    ExitCode::from(status as u8)
+    ExitCode::from(Cli::parse().run().unwrap_or_else(give_up) as u8)
 }
 
 impl Cli {
     fn run(self) -> Result<Status> {
+        let article_dialect = self.dialect.map_or(Dialect::Article, Dialect::from);
         // The tools stand in for a real server, so their verdicts must hold there.
         let dialect = self.dialect.map_or(Dialect::Lucee, Dialect::from);
         match self.command {
+            Command::Run(arguments) => run::run(arguments, article_dialect),
             Command::Check(arguments) => check::run(arguments, dialect),
             Command::Completions(arguments) => completions::run(arguments),
         }
@@ -105,4 +106,30 @@ fn written(outcome: io::Result<()>) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome.context("cannot write the output"),
     }
+}
+
+fn give_up(error: anyhow::Error) -> Status {
+    let report = error.downcast::<Diagnostic>();
+    report.unwrap_or_else(|error| Diagnostic::error(format!("{error:#}"))).emit();
+    Status::Unable
+}
+
+/// Shows an error that nothing caught, and says whose fault it is.
+fn report(error: &value::Error) -> Status {
+    let report = error.to_diagnostic();
+    report.emit();
+    let unreadable = error.report.is_some() && report.code.is_none_or(|code| code == "encoding");
+    if unreadable || error.ending == Some(Ending::Unsupported) {
+        Status::Unable
+    } else {
+        Status::Fault
+    }
+}
+
+/// For a script string that looks meant to interpolate, in the dialect where it does not.
+fn plain_hash_note(span: Span) -> Diagnostic {
+    Diagnostic::new(Severity::Note, "`#` is an ordinary character in a cfscript string")
+        .label(span, "nothing is interpolated here")
+        .help("join the parts with `&`, as in \"stock-\" & id")
+        .help("or use `--dialect lucee`, where `#` interpolates in script too")
 }

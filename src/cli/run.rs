@@ -1,0 +1,75 @@
+//! `cfmini run`
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::output::Stdout;
+use super::{Status, plain_hash_note, report};
+use crate::concurrency;
+use crate::interpreter::Threads;
+use crate::server::{Page, Server, Site, Visitor};
+use crate::syntax::Dialect;
+
+const EXAMPLES: &str = "\
+Examples:
+  cfmini run counter.cfm
+  cfmini run counter.cfm --seed 7
+  cfmini run setup.cfm 'buy.cfm?item=A1' report.cfm --dialect lucee";
+
+/// Run pages in order, on one server and in one session
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A page, with a query string if it needs one
+    #[arg(required = true, value_name = "PAGE")]
+    pages: Vec<String>,
+
+    /// Simulate the threads and the clock: the same seed gives the same output
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {
+    let (site, pages) = Site::for_pages(&arguments.pages, dialect).map_err(|report| *report)?;
+    let job = || run_pages(&Server::new(&site), &pages);
+    let status = concurrency::with_big_stack(|| match arguments.seed {
+        Some(seed) => concurrency::simulate_seeded(seed, job),
+        None => job(),
+    });
+    if let Some(location) = site.plain_hash() {
+        plain_hash_note(location.span).emit();
+    }
+    // Freeing every tree would only delay the end of the process.
+    std::mem::forget(site);
+    Ok(status)
+}
+
+/// Stops at the first page that fails. Until then, threads outlive their page, as on a server.
+fn run_pages(server: &Arc<Server>, pages: &[Arc<Page>]) -> Status {
+    let stdout = Arc::new(Stdout::default());
+    let mut visitor = Visitor::new();
+    let mut threads: Vec<Threads> = vec![];
+    let served = pages.iter().try_for_each(|page| {
+        let mut request = visitor.request(page);
+        request.sink = Some(stdout.clone());
+        let response = server.handle(request);
+        visitor.remember(&response);
+        stdout.write(&response.body);
+        if io::stdout().is_terminal() {
+            stdout.end_line();
+        }
+        threads.push(response.threads);
+        response.error.map_or(Ok(()), Err)
+    });
+    let outcome = served.and_then(|()| threads.iter().try_for_each(Threads::wait));
+    // A thread may be waiting for something that the failed page will now never do.
+    if outcome.is_err() {
+        threads.iter().for_each(Threads::cancel);
+    }
+    threads.iter().for_each(Threads::report_unread_errors);
+    std::mem::forget(server.clone());
+    outcome.map_or_else(|error| report(&error), |()| Status::Success)
+}
