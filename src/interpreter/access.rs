@@ -8,6 +8,12 @@ use crate::syntax::tree::{Expr, ExprKind, Site};
 use crate::text::{Hint, Text};
 use crate::value::{Array, At, Error, Query, Result, Struct, Value, number};
 
+/// What stands before an index. `query.name` is a cell by itself, but the column in `query.name[2]`.
+enum Indexed {
+    Value(Value),
+    Column(Array),
+}
+
 impl Frame<'_> {
     pub(super) fn member(&mut self, object: &Expr, site: &Site, span: Span) -> Result<Value> {
         let Site { name, hint } = site;
@@ -38,35 +44,55 @@ impl Frame<'_> {
 
     #[inline(never)]
     pub(super) fn index(&mut self, object: &Expr, index: &Expr, span: Span) -> Result<Value> {
-        let (object, index) = (self.column_or_value(object)?, self.operand(index)?);
+        let (object, index) = (self.indexed(object)?, self.operand(index)?);
         self.now_at(span);
-        self.require_element(&object, &index).at(span)
+        match object {
+            Indexed::Value(object) => self.require_element(&object, &index).at(span),
+            Indexed::Column(cells) => {
+                let row = offset(index.to_number().at(span)?, || 0);
+                Ok(Query::cell(&cells, row.unwrap_or(usize::MAX)))
+            }
+        }
     }
 
-    /// Evaluates `expr`, except that `query.name` gives the whole column, as `query.name[2]` needs.
-    #[inline]
+    /// Evaluates `expr`, except that `query.name` gives the whole column.
     pub(super) fn column_or_value(&mut self, expr: &Expr) -> Result<Value> {
+        Ok(match self.indexed(expr)? {
+            Indexed::Value(value) => value,
+            Indexed::Column(cells) => cells.into(),
+        })
+    }
+
+    #[inline]
+    fn indexed(&mut self, expr: &Expr) -> Result<Indexed> {
+        let column = |object: &Value, name: &Text| match object {
+            Value::Query(query) => query.column(name),
+            _ => None,
+        };
         match &expr.kind {
             ExprKind::Member { object, site, safe: false }
                 if !matches!(object.kind, ExprKind::Scope(_)) =>
             {
                 let object = self.eval(object)?;
                 self.now_at(expr.span);
-                let whole = column(&object, &site.name.key);
-                whole.map_or_else(
-                    || self.require(&object, &site.name.key, Some(&site.hint)).at(expr.span),
-                    Ok,
-                )
+                if let Some(cells) = column(&object, &site.name.key) {
+                    return Ok(Indexed::Column(cells));
+                }
+                self.require(&object, &site.name.key, Some(&site.hint)).at(expr.span)
             }
             ExprKind::Index { object, index } => {
                 let (object, index) = (self.column_or_value(object)?, self.operand(index)?);
                 self.now_at(expr.span);
-                let whole =
-                    if let Value::Text(name) = &index { column(&object, name) } else { None };
-                whole.map_or_else(|| self.require_element(&object, &index).at(expr.span), Ok)
+                if let Value::Text(name) = &index
+                    && let Some(cells) = column(&object, name)
+                {
+                    return Ok(Indexed::Column(cells));
+                }
+                self.require_element(&object, &index).at(expr.span)
             }
             _ => self.eval(expr),
         }
+        .map(Indexed::Value)
     }
 
     /// Evaluates a path quietly: what does not exist, at any step, is `None`.
@@ -129,6 +155,9 @@ impl Frame<'_> {
                 None if structure.is(self.variables) && key.eq_ignore_ascii_case("this") => {
                     self.this.cloned().map(Value::from)
                 }
+                None if let Some(home) = self.home.filter(|home| home.statics.is(structure)) => {
+                    home.static_member(key)
+                }
                 None => argument_at(structure, key).and_then(|key| structure.get(&key)),
             },
             Value::Component(component) => {
@@ -189,12 +218,6 @@ impl Frame<'_> {
             None => return None,
         })
     }
-}
-
-/// A query's column, tagged so that a cell that is null or past the end reads as an empty string.
-fn column(object: &Value, name: &Text) -> Option<Value> {
-    let Value::Query(query) = object else { return None };
-    query.column(name).map(Value::from)
 }
 
 /// The 0-based offset of a 1-based position. A negative one counts from the end.

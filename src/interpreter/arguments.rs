@@ -86,7 +86,7 @@ impl Args<'_> {
 
 /// `first` for 0, as Lucee's messages count arguments.
 pub(super) fn ordinal(index: usize) -> String {
-    let words = ["first", "second", "third", "forth", "fifth", "sixth", "seventh", "eighth"];
+    let words = ["first", "second"];
     words.get(index).map_or_else(|| format!("{}th", index + 1), |word| word.to_string())
 }
 

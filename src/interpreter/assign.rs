@@ -1,7 +1,8 @@
 //! Assignment in all its forms. `x++` and `x += 1` are a read and then a write, so they can race.
 
 use super::Frame;
-use super::access::{argument_at, offset};
+use super::access::{argument_at, missing_key, offset};
+use super::frame::fill;
 use super::operators::arithmetic;
 use crate::diagnostic::Span;
 use crate::syntax::parse_variable;
@@ -52,14 +53,16 @@ impl Frame<'_> {
     #[inline(always)]
     fn change_number(&mut self, target: &Expr, change: impl FnOnce(&mut f64)) -> bool {
         match &target.kind {
-            ExprKind::Slot(slot) => match self.slots.get_mut(slot.index as usize) {
-                Some(Some(Value::Number(number))) => Some(change(number)),
-                _ => None,
-            },
-            ExprKind::Variable(site) => self.page_number(site, change),
-            _ => None,
+            ExprKind::Slot(slot)
+                if let Some(Some(Value::Number(number))) =
+                    self.slots.get_mut(slot.index as usize) =>
+            {
+                change(number);
+                true
+            }
+            ExprKind::Variable(site) => self.page_number(site, change).is_some(),
+            _ => false,
         }
-        .is_some()
     }
 
     #[inline(always)]
@@ -275,10 +278,11 @@ impl Frame<'_> {
             Place::Named(site) => self.variable(site, span),
             Place::Scoped(scope, Site { name, hint }) => {
                 let scope = self.scope(*scope)?;
-                let found = scope.lookup(&name.key, Some(hint)).and_then(Value::defined);
-                found.ok_or_else(|| {
-                    super::access::missing_key(&scope.clone().into(), &name.key).at(span)
-                })
+                if let Some(value) = scope.lookup(&name.key, Some(hint)).and_then(Value::defined) {
+                    return Ok(value);
+                }
+                let scope = scope.clone().into();
+                self.require(&scope, &name.key, None).at(span)
             }
             Place::Member(object, site) => {
                 self.require(object, &site.name.key, Some(&site.hint)).at(span)
@@ -310,7 +314,7 @@ impl Frame<'_> {
             || slot.scope.is_some() || self.call.is_some_and(|call| call.definition.local_mode);
         let index = slot.index as usize;
         if self.slots[index].is_some() || (self.scopes.is_none() && declares()) {
-            self.slots[index].replace(value).map(Value::discard);
+            fill(&mut self.slots[index], value);
             return Ok(());
         }
         let Site { name, hint } = &slot.site;
@@ -368,13 +372,13 @@ impl Frame<'_> {
         if let Value::Array(array) = object {
             let position = match index {
                 Value::Text(text) => {
-                    number::parse(text).ok_or_else(|| super::access::missing_key(object, text))?
+                    number::parse(text).ok_or_else(|| missing_key(object, text))?
                 }
                 other => other.to_number()?,
             };
             let refused =
                 || Error::expression(format!("can not set Element at position [{position}]"));
-            return array.set(offset(position, || array.len()).ok_or_else(refused)?, value);
+            return array.set(offset(position, || 0).ok_or_else(refused)?, value);
         }
         let key = index.to_text()?;
         match (object, object.as_struct()) {
@@ -383,7 +387,7 @@ impl Frame<'_> {
             }
             (Value::Query(query), _) => match query.column(&key) {
                 Some(column) if !column.is_empty() => column.set(self.current_row(query), value),
-                _ => Err(super::access::missing_key(object, &key)),
+                _ => Err(missing_key(object, &key)),
             },
             (Value::Object(object), _) => super::builtins::set_object_member(object, &key, value),
             _ => Err(Error::expression(format!(

@@ -100,8 +100,18 @@ impl Frame<'_> {
         call: &Call,
         span: Span,
     ) -> Result<Value> {
-        if matches!(object.kind, ExprKind::Scope(Scope::Super)) && self.this.is_some() {
-            return self.call_super(&site.name, &call.arguments, span);
+        match (&object.kind, self.home) {
+            (ExprKind::Scope(Scope::Super), Some(_)) => {
+                return self.call_super(&site.name, &call.arguments, span);
+            }
+            (ExprKind::Scope(Scope::Static), Some(home))
+                if let Some(Value::Function(function)) = &home.static_member(&site.name.key) =>
+            {
+                let callee =
+                    Callee { function, this: None, called_as: Some(&site.name.spelled), span };
+                return self.call_with(callee, &call.arguments);
+            }
+            _ => {}
         }
         let receiver =
             if safe { self.probe(object)?.unwrap_or_default() } else { self.eval(object)? };

@@ -169,7 +169,7 @@ impl Frame<'_> {
                 );
             }
             Value::Binary(bytes) => {
-                Box::new(bytes.to_vec().into_iter().map(|byte| i32::from(byte as i8).into()))
+                Box::new((0..bytes.len()).map(move |at| i32::from(bytes[at] as i8).into()))
             }
             other => match other.as_struct() {
                 Some(structure) => Box::new(structure.keys().into_iter().map(Value::from)),

@@ -166,6 +166,13 @@ impl<'a> Frame<'a> {
     }
 }
 
+#[inline(always)]
+pub(super) fn fill(slot: &mut Option<Value>, value: Value) {
+    if let Some(old) = slot.replace(value) {
+        old.discard();
+    }
+}
+
 /// Moves the values out of the slots and into structs.
 fn gather(call: &Call, slots: &mut [Option<Value>]) -> CallScopes {
     let tree::Function { parameters, locals, .. } = call.definition;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Frame;
 use super::arguments::ordinal;
-use super::frame::{Call, Surplus};
+use super::frame::{Call, Surplus, fill};
 use super::types::conforms;
 use crate::concurrency;
 use crate::diagnostic::Span;
@@ -92,7 +92,7 @@ impl Frame<'_> {
             for (index, argument) in arguments.iter().enumerate() {
                 let value = self.operand(&argument.value)?;
                 let index = slot_of(index, argument).unwrap_or(index);
-                slots[index].replace(value).map(Value::discard);
+                fill(&mut slots[index], value);
             }
             self.run_function(&callee, slots, Surplus::Positional(&[]))
         })

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use super::parse_variable;
 use super::tree::*;
-use crate::text::Name;
+use crate::text::{Literal, Name};
 
 /// What the interpreter provides.
 pub trait Library {
@@ -166,9 +166,8 @@ impl Resolver<'_> {
 
     fn expr(&mut self, expr: &mut Expr) {
         match &mut expr.kind {
-            ExprKind::Concat(parts) | ExprKind::Array(parts) => {
-                parts.iter_mut().for_each(|e| self.expr(e))
-            }
+            ExprKind::Concat(parts) => parts.iter_mut().for_each(|part| self.text(part)),
+            ExprKind::Array(parts) => parts.iter_mut().for_each(|e| self.expr(e)),
             ExprKind::Ternary(parts) => parts.iter_mut().for_each(|e| self.expr(e)),
             ExprKind::Struct(entries) => entries.iter_mut().for_each(|(key, value)| {
                 self.key(key);
@@ -211,6 +210,17 @@ impl Resolver<'_> {
         if let Some(slot) = self.slot(expr) {
             expr.kind = ExprKind::Slot(slot);
         }
+    }
+
+    /// Resolves a part of a string. There Lucee shows a number as it was written: `"v" & 1.0` is `v1.0`.
+    fn text(&mut self, part: &mut Expr) {
+        if matches!(part.kind, ExprKind::Number(_))
+            && let Some(location) = part.span.locate()
+            && location.text().parse::<f64>().is_ok()
+        {
+            part.kind = ExprKind::Text(Literal::new(location.text()));
+        }
+        self.expr(part);
     }
 
     fn call(&mut self, call: &mut Call) {

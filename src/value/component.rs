@@ -6,7 +6,7 @@ use super::table::Table;
 use super::{Function, Role, Struct, Value};
 use crate::heap::{Ref, Share, Shared};
 use crate::syntax::tree::Template;
-use crate::text::{Hint, Text};
+use crate::text::{Hint, Name, Text};
 
 /// What a method may need to know of its file. It holds no methods, so they can point here.
 pub struct Blueprint {
@@ -16,6 +16,23 @@ pub struct Blueprint {
     pub parent: Option<Arc<Class>>,
     pub interfaces: Vec<Arc<Class>>,
     pub statics: Shared<Struct>,
+}
+
+impl Blueprint {
+    /// A static variable or function of this component, or else of the nearest ancestor that has it.
+    pub fn static_member(self: &Arc<Self>, key: &Text) -> Option<Value> {
+        let function = || {
+            let is_it = |name: &Name| name.key.same_key(key);
+            let mut functions = self.template.functions.iter();
+            let definition =
+                functions.find(|f| f.is_static && f.name.as_ref().is_some_and(is_it))?;
+            Some(Function::new(definition.clone(), Some(self.clone()), None).into())
+        };
+        self.statics
+            .get(key)
+            .or_else(function)
+            .or_else(|| self.parent.as_ref()?.blueprint.static_member(key))
+    }
 }
 
 pub struct Class {

@@ -63,7 +63,8 @@ pub fn member(binding: u16, receiver: &Value) -> Option<(&'static Builtin, &'sta
         Value::Struct(arguments) if arguments.is_arguments() => form(Receiver::Array),
         Value::Text(_) if receiver.is_numeric() => form(Receiver::Number),
         Value::Text(_) => form(Receiver::Date).filter(|_| receiver.as_date().is_some()),
-        _ => form(Receiver::String).filter(|_| receiver.is_simple()),
+        Value::Number(_) => form(Receiver::String),
+        _ => None,
     })
 }
 

@@ -129,15 +129,7 @@ impl Frame<'_> {
         if let Some(class) = loaded.get(file).filter(is_current) {
             return Ok(class.clone());
         }
-        let statics = match &parent {
-            Some(parent) if !has_statics => parent.blueprint.statics.clone(),
-            parent => Shared::new(
-                parent
-                    .iter()
-                    .flat_map(|parent| parent.blueprint.statics.inspect(usize::MAX))
-                    .collect(),
-            ),
-        };
+        let statics = Shared::default();
         let name = dotted_name(file, self.host().root());
         let class = Arc::new(build(Blueprint {
             name,

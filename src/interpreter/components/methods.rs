@@ -130,11 +130,7 @@ impl Frame<'_> {
     ) -> Result<Option<Value>> {
         let class = self.class(path, span)?;
         self.now_at(span);
-        Ok(class
-            .blueprint
-            .statics
-            .get(&name.key)
-            .or_else(|| class.static_method(&name.key).cloned().map(Value::from)))
+        Ok(class.blueprint.static_member(&name.key))
     }
 
     #[inline(never)]
@@ -144,8 +140,9 @@ impl Frame<'_> {
         name: &Name,
         span: Span,
     ) -> Result<Value> {
-        let missing =
-            || format!("Component [{path}] has no accessible static Member with name [{name}]");
+        let missing = || {
+            format!("The static member [{}] does not exist in the Component [{path}].", *name.key)
+        };
         self.find_static(path, name, span)?.ok_or_else(|| Error::expression(missing()).at(span))
     }
 
@@ -168,15 +165,6 @@ impl Frame<'_> {
         let variables = Struct::with_role(Role::Instance(class.methods.clone()), []);
         let callee = Callee { function, this: None, called_as: Some(&name.spelled), span };
         Frame::page(self.host, self.context, &variables, None).call_actuals(callee, actuals)
-    }
-}
-
-impl Class {
-    fn static_method(&self, key: &Text) -> Option<&Function> {
-        match self.methods.get(key, None)? {
-            Value::Function(function) if function.definition().is_static => Some(function),
-            _ => None,
-        }
     }
 }
 

@@ -17,20 +17,15 @@ use crate::value::{Error, Result, Role, Struct, Value, Watch};
 use crate::{limits, literal};
 
 pub(super) const TAGS: &[Definition] =
-    &[tag("lock", &[], &["name", "type", "timeout", "scope", "throwOnTimeout", "result"], lock)
+    &[tag("lock", &[], &["name", "type", "scope", "timeout", "throwOnTimeout", "result"], lock)
         .targets(&["result"])];
 
 const RESULT: usize = 5;
 
 /// Runs the body while holding the lock, or reports the timeout as Lucee does.
 fn lock(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
-    let (name, kind, seconds, scope, throw_on_timeout): (
-        Option<Text>,
-        Option<Text>,
-        Option<f64>,
-        Option<Text>,
-        Option<bool>,
-    ) = args.unpack()?;
+    let (name, kind, scope): (Option<Text>, Option<Text>, Option<Text>) = args.unpack()?;
+    let (seconds, throw_on_timeout): (Option<f64>, Option<bool>) = (args.get(3)?, args.get(4)?);
     let name = name.map(checked_name).transpose()?;
     let id = match (&name, &scope) {
         (Some(name), None) => LockId::Named(name),
