@@ -41,59 +41,52 @@ impl Builder<'_> {
         }
         self.ran_out = rest.is_empty();
         let before = || root.clone().into_inner().flatten().take_while(|pair| !is_error(pair));
-        let end = error.as_span().end();
-        let open: Vec<_> =
-            before().filter(|pair| is_open(pair, end)).filter_map(Opener::of).collect();
-        let innermost = open.last();
-
-        let mut report = match innermost {
-            Some(opener) if rest.is_empty() || opener.is_cut_short_by(rest) => {
-                let message = format!("{} is never closed", opener.description());
-                let expected = format!("expected `{}` before this point", opener.closer);
-                let at =
-                    if rest.is_empty() { last_token(root.as_str()) } else { first_token(rest) };
-                let report = self.error(opener.text, message);
-                if rest.is_empty() {
-                    report.label(self.span(&at[at.len()..]), expected)
-                } else {
-                    report.label(self.span(at), expected)
-                }
-            }
-            _ => {
-                let closer = innermost.map_or("", |opener| opener.closer);
-                let expected = expectation(error.as_rule(), closer).unwrap_or_default();
-                let (at, found) = match first_token(rest) {
-                    "" => (last_token(root.as_str()), "the end of the code".into()),
-                    token => (token, describe(token)),
-                };
-                let report = self.error(at, format!("expected {expected}, but found {found}"));
-                match innermost.filter(|_| awaits_closer(error.as_rule())) {
-                    Some(opener) => report.label(self.span(opener.text), "opened here"),
-                    None => *report,
-                }
-            }
+        let open: Vec<_> = before().filter(is_open).filter_map(Opener::of).collect();
+        let report = match open.last() {
+            Some(opener) if opener.is_cut_short_by(rest) => self.never_closed_before(opener, rest),
+            innermost => self.unexpected(root.as_str(), error, innermost),
         };
 
-        if let Some(hash) = open.iter().rfind(|opener| opener.text == "#") {
-            if innermost.is_some_and(|opener| opener.text != "#") {
-                report = report.label(self.span(hash.text), "this `#` starts an expression");
+        if let Some(hash) = open.iter().rposition(|opener| opener.text == "#") {
+            let report = report.help("write `##` for a literal `#`");
+            if hash + 1 == open.len() {
+                return report;
             }
-            return report.help("write `##` for a literal `#`");
+            return report.label(self.span(open[hash].text), "this `#` starts an expression");
         }
         // A string that lacks its closing quote runs on to the opening quote of the next one.
+        let read = &root.as_str()[..error.as_span().start()];
+        let last_line = read.rfind('\n').unwrap_or(0);
         let runaway = before().filter(is_string).find(|string| {
-            let after = &root.as_str()[string.as_span().end()..];
-            string.as_str().contains('\n') && !after.is_empty() && {
-                let gap = after.len().saturating_sub(rest.len());
-                !after[..gap].contains('\n')
-            }
+            string.as_span().start() < last_line
+                && (last_line..=read.len()).contains(&string.as_span().end())
+                && !is_open(string)
         });
-        match runaway {
-            Some(string) => report.label(
-                self.span(&string.as_str()[..1]),
-                "this string runs over several lines; is its closing quote missing?",
-            ),
-            None => report,
+        let Some(string) = runaway else { return report };
+        let question = "this string runs over several lines; is its closing quote missing?";
+        report.label(self.span(&string.as_str()[..1]), question)
+    }
+
+    fn never_closed_before(&self, opener: &Opener, rest: &str) -> Diagnostic {
+        let closer = opener.closer;
+        let report = self.error(opener.text, format!("{} is never closed", opener.description()));
+        match first_token(rest) {
+            "" => report.note(format!("the code ends where `{closer}` is still expected")),
+            end => report.label(self.span(end), format!("expected `{closer}` before this")),
+        }
+    }
+
+    fn unexpected(&self, text: &str, error: &Pair, innermost: Option<&Opener>) -> Diagnostic {
+        let closer = innermost.map_or("", |opener| opener.closer);
+        let expected = expectation(error.as_rule(), closer).unwrap_or_default();
+        let (at, found) = match first_token(error.as_str()) {
+            "" => (last_character(text), "the end of the code".into()),
+            token => (token, describe(token)),
+        };
+        let report = self.error(at, format!("expected {expected}, but found {found}"));
+        match innermost.filter(|_| awaits_closer(error.as_rule())) {
+            Some(opener) => report.label(self.span(opener.text), "opened here"),
+            None => *report,
         }
     }
 }
@@ -105,6 +98,7 @@ fn expectation(rule: Rule, closer: &str) -> Option<String> {
         Rule::expected_statement => "a statement",
         Rule::expected_statement_end => "an operator, `;` or a new line",
         Rule::expected_name => "a name",
+        Rule::expected_operator => "an operator",
         Rule::expected_value => "a value",
         Rule::expected_colon => "`:`",
         Rule::expected_semicolon => "`;`",
@@ -135,10 +129,9 @@ fn is_string(pair: &Pair) -> bool {
     matches!(pair.as_rule(), Rule::string | Rule::plain_string)
 }
 
-/// Whether a bracketed pair was still open at the error, and so swallowed the text up to its end.
-fn is_open(pair: &Pair, end: usize) -> bool {
-    pair.as_span().end() == end
-        && pair.clone().into_inner().next_back().is_some_and(|last| is_error(&last))
+/// Whether a bracketed pair was still open at the error, and so has an error for its closer.
+fn is_open(pair: &Pair) -> bool {
+    pair.clone().into_inner().next_back().is_some_and(|last| is_error(&last))
 }
 
 /// The start of something that must be closed.
@@ -173,7 +166,8 @@ impl<'i> Opener<'i> {
     }
 
     fn is_cut_short_by(&self, rest: &str) -> bool {
-        self.closer != ">" && first_token(rest).eq_ignore_ascii_case("</cfscript")
+        rest.is_empty()
+            || self.closer != ">" && first_token(rest).eq_ignore_ascii_case("</cfscript")
     }
 
     fn description(&self) -> String {
@@ -193,7 +187,7 @@ pub fn first_token(text: &str) -> &str {
     &text[..text.ceil_char_boundary(length.min(text.len()))]
 }
 
-fn last_token(text: &str) -> &str {
+fn last_character(text: &str) -> &str {
     let text = text.trim_end();
     &text[text.floor_char_boundary(text.len().saturating_sub(1))..]
 }
