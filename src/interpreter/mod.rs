@@ -27,6 +27,7 @@ mod variables;
 use std::sync::Arc;
 
 pub use arguments::{Args, FromValue, Signature};
+pub use builtins::show;
 pub use components::Classes;
 pub use frame::Frame;
 pub use host::{Head, Host};

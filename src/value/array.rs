@@ -12,9 +12,8 @@ use crate::heap::Guarded;
 #[derive(Clone)]
 pub struct Array(pub(super) Guarded<Elements>);
 
-/// A deque, so that a queue can be drained from the front.
-#[derive(Default)]
-pub(super) struct Elements(pub VecDeque<Value>);
+/// A deque, so that a queue can be drained from the front, and the number of dimensions.
+pub(super) struct Elements(pub VecDeque<Value>, u8);
 
 impl Drop for Elements {
     #[inline]
@@ -37,6 +36,26 @@ impl Array {
     #[inline]
     pub fn new() -> Self {
         Vec::new().into()
+    }
+
+    /// An array whose missing elements are made, as arrays of one dimension less, when they are used.
+    pub fn with_dimensions(dimensions: u8) -> Self {
+        Self(Guarded::guard(Elements(VecDeque::new(), dimensions)))
+    }
+
+    pub fn dimensions(&self) -> u8 {
+        self.0.open().1
+    }
+
+    /// Makes the missing element at `index`, if the array has several dimensions.
+    #[cold]
+    pub fn make_row(&self, index: usize) -> Option<Value> {
+        let inner = self.dimensions().checked_sub(1).filter(|&inner| inner > 0)?;
+        Error::check_elements(index.saturating_add(1)).ok()?;
+        for missing in self.len().min(index)..=index {
+            self.set(missing, Self::with_dimensions(inner).into()).ok()?;
+        }
+        self.get(index)
     }
 
     #[inline]
@@ -82,7 +101,7 @@ impl Array {
         &self,
         index: usize,
         kind: AccessKind,
-        change: impl FnOnce(&Value) -> Value,
+        change: impl FnOnce(&mut Value) -> Value,
     ) -> Option<(Value, Value)> {
         let update = |elements: &mut Elements| {
             let place = elements.0.get_mut(index)?;
@@ -124,6 +143,22 @@ impl Array {
 
     pub fn pop(&self) -> Option<Value> {
         self.rearrange(VecDeque::pop_back)
+    }
+
+    /// Replaces up to `count` elements from `start` on with `values`, and returns those elements.
+    pub fn splice(&self, start: usize, count: usize, values: Vec<Value>) -> Result<Vec<Value>> {
+        values.iter().for_each(|value| before_store(&self.0, value));
+        self.rearrange(|elements| {
+            let start = start.min(elements.len());
+            let count = count.min(elements.len() - start);
+            Error::check_elements(elements.len() - count + values.len())?;
+            // Turning the deque moves only the shorter side of the cut.
+            elements.rotate_left(start);
+            let removed = elements.drain(..count).collect();
+            values.into_iter().rev().for_each(|value| elements.push_front(value));
+            elements.rotate_right(start);
+            Ok(removed)
+        })
     }
 
     /// Grows the array with holes, if it is shorter than `length`.
@@ -173,7 +208,7 @@ impl Array {
 impl From<Vec<Value>> for Array {
     #[inline]
     fn from(values: Vec<Value>) -> Self {
-        Self(Guarded::guard(Elements(values.into())))
+        Self(Guarded::guard(Elements(values.into(), 1)))
     }
 }
 

@@ -41,8 +41,8 @@ impl Value {
             Self::Null => Ok(()),
             Self::Date(date) => write!(out, "{date}"),
             Self::Binary(bytes) => out.write_str(&String::from_utf8_lossy(bytes)),
-            Self::Object(object) if object.state().is_simple() => {
-                out.write_str(&object.state().to_text()?)
+            Self::Object(object) if let Some(simple) = object.simple() => {
+                out.write_str(&simple.to_text()?)
             }
             _ => return Err(self.no_text()),
         };
@@ -76,6 +76,7 @@ impl Value {
             Self::Text(text) => number::parse(text)
                 .or_else(|| boolean_word(text).map(f64::from))
                 .or_else(|| Date::parse(text).map(Date::days)),
+            Self::Object(object) => object.simple()?.as_number(),
             _ => None,
         }
     }

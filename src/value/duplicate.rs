@@ -35,11 +35,11 @@ impl Copier {
             return copy.clone();
         }
         let copy: Value = match &original {
-            Value::Array(_) => Array::new().into(),
+            Value::Array(old) => Array::with_dimensions(old.dimensions()).into(),
             Value::Struct(old) if old.is_arguments() => {
                 Struct::with_role(Role::Arguments, []).into()
             }
-            Value::Struct(_) => Struct::new().into(),
+            Value::Struct(old) => old.empty_like().into(),
             Value::Component(old) => Component::new(old.class().clone()).into(),
             Value::Query(_) => Query::new([]).into(),
             _ => return original,

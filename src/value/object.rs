@@ -29,6 +29,15 @@ impl Object {
         &self.0.state
     }
 
+    /// The simple value that this stands for in a cast, as an atomic does for its number. That is
+    /// its state, or the one element of its state.
+    pub fn simple(&self) -> Option<Value> {
+        match self.state() {
+            Value::Array(cell) => cell.get(0),
+            state => Some(state.clone()).filter(Value::is_simple),
+        }
+    }
+
     pub fn native<T: Any>(&self) -> Option<&T> {
         self.0.native.downcast_ref()
     }

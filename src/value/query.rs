@@ -1,6 +1,6 @@
 //! Queries: named columns of equal length. Rows here are numbered from 0.
 
-use super::{Array, Struct, Value};
+use super::{Array, Result, Struct, Value};
 use crate::heap::Ref;
 use crate::text::Text;
 
@@ -30,6 +30,16 @@ impl Query {
         self.0.address() == other.0.address()
     }
 
+    /// The columns by name. Whoever adds one must give it a cell for each row.
+    pub fn by_name(&self) -> &Struct {
+        &self.0.columns
+    }
+
+    /// The SQL type names, such as `VARCHAR`, of the columns that have one.
+    pub fn types(&self) -> &Struct {
+        &self.0.types
+    }
+
     pub fn column(&self, name: &Text) -> Option<Array> {
         cells(self.0.columns.get(name)?)
     }
@@ -44,8 +54,8 @@ impl Query {
     }
 
     pub fn row_count(&self) -> usize {
-        let first = self.0.columns.inspect(1).pop();
-        first.and_then(|(_, column)| cells(column)).map_or(0, |column| column.len())
+        let first = self.0.columns.0.open().table.iter().next().map(|(_, column)| column.clone());
+        first.and_then(cells).map_or(0, |column| column.len())
     }
 
     /// A cell as CFML reads it: null, or a row that is not there, is an empty string.
@@ -56,6 +66,31 @@ impl Query {
     /// A copy of one row.
     pub fn row(&self, row: usize) -> Struct {
         self.columns().into_iter().map(|(name, column)| (name, Self::cell(&column, row))).collect()
+    }
+
+    /// A new query with the same columns, and these rows.
+    pub fn select(&self, rows: impl IntoIterator<Item = usize> + Clone) -> Self {
+        let select = |(name, column): (Text, Array)| {
+            let cells = rows.clone().into_iter().map(|row| column.get(row).unwrap_or_default());
+            (name, Array::from_iter(cells).into())
+        };
+        let columns = self.columns().into_iter().map(select).collect();
+        Self(Ref::new(Parts { columns, types: self.0.types.entries().into_iter().collect() }))
+    }
+
+    /// Adds a row, given the cell for each column's index and name, and returns the new row count.
+    ///
+    /// Appending to the first column claims the row, so rows that threads add at once do not mix.
+    pub fn push_row(&self, mut cell: impl FnMut(usize, &Text) -> Option<Value>) -> Result<usize> {
+        let mut count = 0;
+        for (index, (name, column)) in self.columns().iter().enumerate() {
+            let cell = cell(index, name).unwrap_or_default();
+            match index {
+                0 => count = column.push(cell)?,
+                _ => column.set(count - 1, cell)?,
+            }
+        }
+        Ok(count)
     }
 }
 

@@ -115,6 +115,20 @@ impl Struct {
         this
     }
 
+    /// A struct in which `a` and `A` are two keys, as they are in a Java map.
+    pub fn case_sensitive() -> Self {
+        Self(Guarded::guard(Entries { table: Table::empty(true), role: Role::Plain }))
+    }
+
+    pub fn is_case_sensitive(&self) -> bool {
+        self.0.open().table.is_case_sensitive()
+    }
+
+    /// A new struct that treats letter case as this one does.
+    pub fn empty_like(&self) -> Self {
+        if self.is_case_sensitive() { Self::case_sensitive() } else { Self::new() }
+    }
+
     pub fn is_arguments(&self) -> bool {
         matches!(self.0.open().role, Role::Arguments)
     }
@@ -271,13 +285,28 @@ impl Struct {
     }
 
     pub fn remove(&self, key: &Text) -> Result<Option<Value>> {
+        self.remove_if(key, Write, None)
+    }
+
+    /// Removes a key in one atomic step, unless `decide` says no. That runs under the struct's lock.
+    #[inline]
+    pub fn remove_if(
+        &self,
+        key: &Text,
+        kind: AccessKind,
+        decide: Option<&dyn Fn(&Value) -> bool>,
+    ) -> Result<Option<Value>> {
         let remove = |entries: &mut Entries| {
             entries.check_writer()?;
+            if decide.is_some_and(|decide| !entries.get(key, None).is_some_and(decide)) {
+                return Ok(None);
+            }
             let inherited =
                 matches!(&entries.role, Role::Instance(all) if all.get(key, None).is_some());
             Ok(if inherited { entries.whole() } else { &mut entries.table }.remove(key))
         };
-        let removed = step(&self.0, (Part::Key(key), Write), remove, |_, _| describe(None));
+        let removed =
+            step(&self.0, (Part::Key(key), kind), remove, |e, _| describe(e.table.get(key, None)));
         if let Ok(Some(_)) = removed {
             also(&self.0, Part::Shape, Commute, "a key removed");
         }
@@ -286,7 +315,8 @@ impl Struct {
 
     pub fn clear(&self) -> Result<()> {
         let clear = |entries: &mut Entries| {
-            entries.check_writer().map(|()| std::mem::take(entries.whole()))
+            let empty = Table::empty(entries.table.is_case_sensitive());
+            entries.check_writer().map(|()| std::mem::replace(entries.whole(), empty))
         };
         step(&self.0, (Part::Shape, Write), clear, |_, _| "no keys".into()).map(drop)
     }

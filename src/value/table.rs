@@ -22,10 +22,12 @@ pub(super) enum Table {
 pub(super) struct Hashed {
     entries: IndexMap<Key, Value, FixedState>,
     gaps: usize,
+    case_sensitive: bool,
 }
 
 enum Key {
-    Live(Text),
+    /// A key, and whether its letter case counts.
+    Live(Text, bool),
     /// Numbered, since the map's keys must differ.
     Gap(usize),
 }
@@ -40,6 +42,16 @@ impl Table {
     #[inline]
     pub fn with_capacity(capacity: usize) -> Self {
         Self::Scanned(Vec::with_capacity(capacity.min(MOST_SCANNED)))
+    }
+
+    pub fn empty(case_sensitive: bool) -> Self {
+        let hashed = || Self::Hashed(Box::new(Hashed { case_sensitive, ..Hashed::default() }));
+        case_sensitive.then(hashed).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn is_case_sensitive(&self) -> bool {
+        matches!(self, Self::Hashed(hashed) if hashed.case_sensitive)
     }
 
     pub fn len(&self) -> usize {
@@ -62,7 +74,7 @@ impl Table {
         match self {
             Self::Scanned(entries) => entries.get(index).map(|(key, value)| (key, value)),
             Self::Hashed(hashed) => match hashed.entries.get_index(index)? {
-                (Key::Live(key), value) => Some((key, value)),
+                (Key::Live(key, _), value) => Some((key, value)),
                 (Key::Gap(_), _) => None,
             },
         }
@@ -73,7 +85,7 @@ impl Table {
         match self {
             Self::Scanned(entries) => entries.get_mut(index).map(|(key, value)| (&*key, value)),
             Self::Hashed(hashed) => match hashed.entries.get_index_mut(index)? {
-                (Key::Live(key), value) => Some((key, value)),
+                (Key::Live(key, _), value) => Some((key, value)),
                 (Key::Gap(_), _) => None,
             },
         }
@@ -88,7 +100,9 @@ impl Table {
     #[inline]
     fn find(&self, key: &Text, hint: Option<&Hint>) -> Option<usize> {
         let Some(hint) = hint else { return self.position(key) };
-        if self.entry(hint.get()).is_some_and(|(other, _)| other.same_key(key)) {
+        if self.entry(hint.get()).is_some_and(|(other, _)| {
+            other.is(key) || (other.same_key(key) && !self.is_case_sensitive())
+        }) {
             return Some(hint.get());
         }
         self.position(key).inspect(|&index| hint.set(index))
@@ -115,11 +129,13 @@ impl Table {
 
     fn push_hashed(&mut self, key: Text, value: Value) {
         match self {
-            Self::Hashed(hashed) => drop(hashed.entries.insert(Key::Live(key), value)),
+            Self::Hashed(hashed) => {
+                drop(hashed.entries.insert(Key::Live(key, hashed.case_sensitive), value))
+            }
             Self::Scanned(entries) => {
                 let all = entries.drain(..).chain([(key, value)]);
-                let entries = all.map(|(key, value)| (Key::Live(key), value)).collect();
-                *self = Self::Hashed(Box::new(Hashed { entries, gaps: 0 }));
+                let entries = all.map(|(key, value)| (Key::Live(key, false), value)).collect();
+                *self = Self::Hashed(Box::new(Hashed { entries, ..Hashed::default() }));
             }
         }
     }
@@ -142,7 +158,7 @@ impl Table {
         hashed.entries.replace_index(index, Key::Gap(index)).ok()?;
         hashed.gaps += 1;
         if hashed.gaps * 2 > hashed.entries.len() {
-            hashed.entries.retain(|key, _| matches!(key, Key::Live(_)));
+            hashed.entries.retain(|key, _| matches!(key, Key::Live(..)));
             hashed.entries.shrink_to(hashed.entries.len() * 2);
             hashed.gaps = 0;
         }
@@ -171,9 +187,9 @@ impl FromIterator<(Text, Value)> for Table {
 impl PartialEq for Key {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Live(text), _) => Probe(text).equivalent(other),
+            (Self::Live(text, _), _) => Probe(text).equivalent(other),
             (Self::Gap(a), Self::Gap(b)) => a == b,
-            (Self::Gap(_), Self::Live(_)) => false,
+            (Self::Gap(_), Self::Live(..)) => false,
         }
     }
 }
@@ -183,7 +199,7 @@ impl Eq for Key {}
 impl Hash for Key {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::Live(text) => Probe(text).hash(state),
+            Self::Live(text, _) => Probe(text).hash(state),
             Self::Gap(number) => number.hash(state),
         }
     }
@@ -202,7 +218,11 @@ impl Hash for Probe<'_> {
 impl Equivalent<Key> for Probe<'_> {
     #[inline]
     fn equivalent(&self, key: &Key) -> bool {
-        matches!(key, Key::Live(text) if text.same_key(self.0))
+        match key {
+            Key::Live(text, false) => text.same_key(self.0),
+            Key::Live(text, true) => text == self.0,
+            Key::Gap(_) => false,
+        }
     }
 }
 

@@ -1,26 +1,39 @@
 //! The built-in functions, a family to a file.
 
+mod array;
+mod date;
 mod decision;
 mod declaration;
+pub(super) mod dump;
 mod encoding;
 mod file;
+mod future;
 mod index;
+mod iterate;
+pub(super) mod java;
 mod json;
 mod list;
 mod math;
+mod query;
 pub(super) mod reflection;
 mod regex;
 mod request;
+mod sorting;
 mod string;
+mod structure;
 pub(super) mod system;
 
 pub(super) use decision::is_valid;
 pub use declaration::{Builtin, Evaluation, Member, Receiver, Run, builtin};
+pub use dump::show;
 pub(super) use index::{bind_function, bind_member, function, is_left_out, member, missing_member};
+pub(super) use java::{call_method as call_object_method, class as java_class};
 pub(super) use regex::matches_whole;
 
+use compact_str::CompactString;
+
 use super::Frame;
-use crate::text::{Name, Text};
+use crate::text::Text;
 use crate::value::{Error, Object, Result, Value};
 
 /// Each family's heading in the reference, and its functions.
@@ -30,6 +43,20 @@ pub const FAMILIES: &[(&str, &[Builtin])] = &[
     ("Lists", list::FUNCTIONS),
     ("Regular expressions", regex::FUNCTIONS),
     ("Numbers", math::FUNCTIONS),
+    ("Making and reading arrays", array::FUNCTIONS),
+    ("Changing arrays", array::change::FUNCTIONS),
+    ("Searching arrays", array::search::FUNCTIONS),
+    ("Structs", structure::FUNCTIONS),
+    ("Nested structs", structure::nested::FUNCTIONS),
+    ("Queries and their columns", query::FUNCTIONS),
+    ("The rows of a query", query::rows::FUNCTIONS),
+    ("Callbacks on collections", iterate::FUNCTIONS),
+    ("Futures", future::FUNCTIONS),
+    ("Dates and times", date::FUNCTIONS),
+    ("Date arithmetic", date::arithmetic::FUNCTIONS),
+    ("Dates as text", date::format::FUNCTIONS),
+    ("Dumps", dump::FUNCTIONS),
+    ("Java's types", java::cast::FUNCTIONS),
     ("Encodings and digests", encoding::FUNCTIONS),
     ("JSON", json::FUNCTIONS),
     ("Decisions", decision::FUNCTIONS),
@@ -43,16 +70,19 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
     FAMILIES.iter().flat_map(|(_, functions)| *functions)
 }
 
-// What the interpreter asks of the families.
-
-pub(super) fn java_class(name: &str) -> Result<Value> {
-    Err(Error::unsupported(format!("the Java class [{name}]")))
+/// An argument that is one of a few words, ready to be matched: trimmed, and in lower case.
+fn keyword(word: &str) -> CompactString {
+    let mut word = CompactString::from(word.trim());
+    word.make_ascii_lowercase();
+    word
 }
 
+// What the interpreter asks of the families.
+
 /// `new` with a path that is no component's.
-pub(super) fn new_object(_: &mut Frame, path: &str, _values: &[Value]) -> Result<Value> {
+pub(super) fn new_object(_: &mut Frame, path: &str, values: &[Value]) -> Result<Value> {
     match path.strip_prefix("java:").or(path.starts_with("java.").then_some(path)) {
-        Some(class) => java_class(class),
+        Some(class) => java::new(class, values),
         None if ["java", "query", "http", "mail", "ftp"]
             .iter()
             .any(|name| name.eq_ignore_ascii_case(path)) =>
@@ -63,15 +93,6 @@ pub(super) fn new_object(_: &mut Frame, path: &str, _values: &[Value]) -> Result
             "could not find component or class  with name [{path}]"
         ))),
     }
-}
-
-pub(super) fn call_object_method(
-    _: &mut Frame,
-    object: &Object,
-    name: &Name,
-    _values: &[Value],
-) -> Result<Value> {
-    Err(Error::unsupported(format!("the method [{name}] of [{}]", object.class())))
 }
 
 /// `object.key` or `object[key]`.

@@ -2,6 +2,7 @@
 
 use super::loops::query_loop;
 use super::{Definition, Target, body, tag};
+use crate::interpreter::builtins::dump;
 use crate::interpreter::flow::Flow;
 use crate::interpreter::{Args, Frame};
 use crate::syntax::tree::Tag;
@@ -14,6 +15,9 @@ pub(super) const TAGS: &[Definition] = &[
         &["query", "group", "groupCaseSensitive", "startRow", "endRow", "maxRows"],
         output,
     ),
+    tag("dump", &[], dump::PARAMETERS, |frame, _, args| {
+        dump::dump(frame, args).map(|_| Flow::Next)
+    }),
     tag("savecontent", &["variable"], &["trim", "append"], save_content).targets(&["variable"]),
     tag("silent", &[], &["bufferOutput"], |frame, tag, _| {
         frame.silently(|frame| frame.block(body(tag)))

@@ -54,9 +54,9 @@ impl Writer<'_, '_> {
             Value::Component(component) => self.object(data_of(component), trail),
             Value::Function(_) => self.object(Vec::new(), trail),
             Value::Query(query) => self.value(&flatten(query, self.layout), trail),
-            Value::Object(object) => self.value(object.state(), trail),
+            Value::Object(object) => self.value(&object.simple().unwrap_or_default(), trail),
             Value::Binary(bytes) => self.string(&BASE64_STANDARD.encode(bytes.as_slice())),
-            Value::Date(date) => self.string(&date.zoned().strftime("%B, %d %Y %T %z").to_string()),
+            Value::Date(date) => self.string(&date.strftime("%B, %d %Y %T %z")),
             _ => {
                 self.out.push_str("null");
                 Ok(())

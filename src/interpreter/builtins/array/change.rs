@@ -1,0 +1,238 @@
+//! Functions that change an array in place.
+
+use super::search::{Case, positions};
+use super::{index_of, member};
+use crate::interpreter::builtins::sorting::{self, Kind, Order};
+use crate::interpreter::builtins::{Builtin, builtin};
+use crate::interpreter::{Args, Frame};
+use crate::text::Text;
+use crate::value::{Array, Error, Result, Struct, Value};
+
+pub const FUNCTIONS: &[Builtin] = &[
+    builtin("arrayAppend", &["array", "value|object|obj"], &["merge"], |_, args| {
+        add(args, |array, value| array.push(value).map(drop))
+    })
+    .members(&[member("append").chained()]),
+    builtin("arrayPrepend", &["array", "value"], &["merge"], |_, args| {
+        add(args, |array, value| array.insert(0, value).map(drop))
+    })
+    .members(&[member("prepend").chained()]),
+    builtin("arrayPush", &["array", "value"], &[], |_, args| {
+        change(args, |array| array.push(args.value(1).clone()))
+    })
+    .members(&[member("push")]),
+    builtin("arrayUnshift", &["array", "value"], &[], |_, args| {
+        change(args, |array| array.insert(0, args.value(1).clone()).map(|_| array.len()))
+    })
+    .members(&[member("unshift")]),
+    builtin("arrayPop", &["array"], &["defaultValue"], |_, args| {
+        change(args, |array| popped(args, array.pop()))
+    })
+    .members(&[member("pop")]),
+    builtin("arrayShift", &["array"], &["defaultValue"], |_, args| popped(args, remove(args, 0)?))
+        .members(&[member("shift")]),
+    builtin("arrayInsertAt", &["array", "position", "value"], &[], insert_at)
+        .members(&[member("insertAt").chained()]),
+    builtin("arrayDeleteAt", &["array", "position|index"], &[], delete_at)
+        .members(&[member("deleteAt").chained()]),
+    builtin("arrayDelete", &["array", "value"], &["scope"], |_, args| delete(args, Case::Exact))
+        .members(&[member("delete").chained()]),
+    builtin("arrayDeleteNoCase", &["array", "value"], &["scope"], |_, args| {
+        delete(args, Case::Any)
+    })
+    .members(&[member("deleteNoCase").chained()]),
+    builtin("arrayClear", &["array"], &[], |_, args| edit(args, |array| array.replace(Vec::new())))
+        .members(&[member("clear").chained()]),
+    builtin("arrayResize", &["array", "minimum_size|minimum|size"], &[], |_, args| {
+        edit(args, |array| array.grow(args.get::<f64>(1)? as usize))
+    })
+    .members(&[member("resize").chained()]),
+    builtin(
+        "arraySet",
+        &["array", "start|start_pos|startPos", "end|end_pos|endPos", "value"],
+        &[],
+        set,
+    )
+    .members(&[member("set").chained()]),
+    builtin("arraySwap", &["array", "position1", "position2"], &[], swap)
+        .members(&[member("swap").chained()]),
+    builtin(
+        "arraySplice",
+        &["array", "index|offset"],
+        &["length|len|elementCountForRemoval", "replacements|replacement"],
+        splice,
+    )
+    .members(&[member("splice")]),
+    builtin(
+        "arraySort",
+        &["array"],
+        &[
+            "sortType|sortType_or_closure|sort_type|closure|function|udf|callback",
+            "sortOrder|sort_order",
+            "localeSensitive|locale_sensitive",
+        ],
+        sort,
+    )
+    .members(&[member("sort").chained()]),
+];
+
+/// Runs `operation` on the first argument, which may also be a function's `arguments`.
+#[inline]
+fn change<T: Into<Value>>(
+    args: &Args,
+    operation: impl FnOnce(&Array) -> Result<T>,
+) -> Result<Value> {
+    let result = match args.value(0) {
+        Value::Array(array) => operation(array)?,
+        _ => {
+            let copy = args.get(0)?;
+            let result = operation(&copy)?;
+            refill(&args.get(0)?, &copy)?;
+            result
+        }
+    };
+    Ok(result.into())
+}
+
+/// The same, for the many functions that just answer true.
+#[inline]
+fn edit(args: &Args, operation: impl FnOnce(&Array) -> Result<()>) -> Result<Value> {
+    change(args, |array| operation(array).map(|()| true))
+}
+
+/// Gives the arguments new values in order. Those beyond the old ones are named by their position.
+fn refill(arguments: &Struct, values: &Array) -> Result<()> {
+    let mut keys = arguments.keys().into_iter();
+    let mut unused = (keys.len() + 1..).map(|position| Text::from(position.to_string()));
+    for value in values.iter() {
+        let key = keys.next().or_else(|| unused.find(|key| !arguments.contains(key)));
+        arguments.set(&key.unwrap_or_default(), value)?;
+    }
+    keys.try_for_each(|key| arguments.remove(&key).map(drop))
+}
+
+/// Removing one of a function's arguments leaves the others their names.
+fn remove(args: &Args, index: usize) -> Result<Option<Value>> {
+    match args.value(0) {
+        Value::Struct(arguments) if arguments.is_arguments() => {
+            arguments.keys().get(index).map_or(Ok(None), |key| arguments.remove(key))
+        }
+        _ => Ok(args.get::<Array>(0)?.remove(index)),
+    }
+}
+
+/// Adds the second argument, or with `merge` each of its elements.
+#[inline]
+fn add(args: &Args, add_one: impl Fn(&Array, Value) -> Result<()>) -> Result<Value> {
+    edit(args, |array| {
+        if args.get::<Option<bool>>(2)? == Some(true)
+            && let Ok(many) = args.get::<Array>(1)
+        {
+            return many.to_vec().into_iter().try_for_each(|value| add_one(array, value));
+        }
+        add_one(array, args.value(1).clone())
+    })
+}
+
+fn popped(args: &Args, element: Option<Value>) -> Result<Value> {
+    let element = element.or_else(|| args.value(1).clone().defined());
+    element.ok_or_else(|| Error::expression("can not pop Element from array, array is empty"))
+}
+
+fn insert_at(_: &mut Frame, args: &Args) -> Result<Value> {
+    let position = args.get(1)?;
+    edit(args, |array| {
+        array.insert(index_of(position), args.value(2).clone())?.then_some(()).ok_or_else(|| {
+            let last = array.len();
+            Error::expression(format!(
+                "can't insert value to array at position {position}, array goes from 1 to {last}"
+            ))
+        })
+    })
+}
+
+fn cannot_remove(position: i64) -> Error {
+    Error::expression(format!("can not remove Element at position [{position}]"))
+}
+
+fn delete_at(_: &mut Frame, args: &Args) -> Result<Value> {
+    let position = args.get(1)?;
+    remove(args, index_of(position))?.map(|_| true.into()).ok_or_else(|| cannot_remove(position))
+}
+
+fn delete(args: &Args, case: Case) -> Result<Value> {
+    let (array, unwanted) = (args.get(0)?, args.value(1));
+    let Some(first) = positions(&array, unwanted, case).next() else { return Ok(false.into()) };
+    if !args.get::<Text>(2)?.eq_ignore_ascii_case("all") {
+        return Ok(remove(args, first - 1)?.is_some().into());
+    }
+    edit(args, |array| array.replace(array.iter().filter(|it| !case.same(it, unwanted)).collect()))
+}
+
+fn set(frame: &mut Frame, args: &Args) -> Result<Value> {
+    let (start, end): (i64, i64) = (args.get(1)?, args.get(2)?);
+    let fault = match start {
+        ..1 => {
+            format!("Start index of the function arraySet must be greater than zero; now [{start}]")
+        }
+        _ if start > end => format!(
+            "End index of the function arraySet must be greater than the Start index; \
+             now [start:{start}, end:{end}]"
+        ),
+        _ => {
+            Error::check_elements(end as usize)?;
+            return edit(args, |array| {
+                (index_of(start)..end as usize).try_for_each(|index| {
+                    frame.tick()?;
+                    array.set(index, args.value(3).duplicate()?)
+                })
+            });
+        }
+    };
+    Err(Error::expression(fault))
+}
+
+fn swap(_: &mut Frame, args: &Args) -> Result<Value> {
+    let (a, b) = (args.get(1)?, args.get(2)?);
+    edit(args, |array| {
+        let element = |position| {
+            let element = array.get(index_of(position));
+            element.ok_or_else(|| Error::expression(format!("invalid index [{position}]")))
+        };
+        let (first, second) = (element(a)?, element(b)?);
+        array.set(index_of(a), second)?;
+        array.set(index_of(b), first)
+    })
+}
+
+fn splice(_: &mut Frame, args: &Args) -> Result<Value> {
+    let (position, length): (i64, Option<i64>) = (args.get(1)?, args.get(2)?);
+    let replacements = args.get::<Option<Array>>(3)?.map_or_else(Vec::new, |all| all.to_vec());
+    change(args, |array| {
+        let size = array.len() as i64;
+        let start = if position > 0 { (position - 1).min(size) } else { size + position };
+        let start = usize::try_from(start).map_err(|_| cannot_remove(start + 1))?;
+        let count = length.filter(|&length| length != -1).unwrap_or(size).max(0);
+        array.splice(start, count as usize, replacements).map(Array::from)
+    })
+}
+
+fn sort(frame: &mut Frame, args: &Args) -> Result<Value> {
+    edit(args, |array| {
+        let mut elements = array.to_vec();
+        let indexes = match args.value(1) {
+            Value::Function(compare) => sorting::by_callback(frame, &elements, compare)?,
+            _ => {
+                let mut order = Order::read(args, 1, Kind::TextNoCase)?;
+                if order.kind != Kind::Numeric && args.get(3)? {
+                    order.kind = Kind::Dictionary;
+                }
+                let unsortable = |_| Error::expression("can only sort arrays with simple values");
+                order.arrange(&elements).map_err(unsortable)?
+            }
+        };
+        array.replace(
+            indexes.into_iter().map(|index| std::mem::take(&mut elements[index])).collect(),
+        )
+    })
+}

@@ -1,0 +1,128 @@
+//! The little Java that CFML treats as part of the language.
+//!
+//! Each kind of object has a `call`, which takes a method's name in upper case and gives `None` for
+//! a method that it lacks. That stops the run as unsupported, since real Java may well have it.
+
+mod atomic;
+mod builder;
+pub(super) mod cast;
+mod collections;
+
+use uuid::Uuid;
+
+use super::future::Future;
+use super::math::random::new_uuid;
+use crate::concurrency;
+use crate::interpreter::Frame;
+use crate::text::Name;
+use crate::value::{Date, Error, Object, Result, Struct, Value};
+
+const BUILDER: &str = "java.lang.StringBuilder";
+const SYSTEM: &str = "java.lang.System";
+const UUID: &str = "java.util.UUID";
+const MAP: &str = "java.util.concurrent.ConcurrentHashMap";
+const INTEGER: &str = "java.util.concurrent.atomic.AtomicInteger";
+const LONG: &str = "java.util.concurrent.atomic.AtomicLong";
+const BOOLEAN: &str = "java.util.concurrent.atomic.AtomicBoolean";
+
+const CLASSES: [&str; 7] = [BUILDER, SYSTEM, UUID, MAP, INTEGER, LONG, BOOLEAN];
+
+/// What `createObject("java", name)` gives. As on Lucee, that serves as an instance until `init`
+/// makes another.
+pub fn class(name: &str) -> Result<Value> {
+    new(name, &[])
+}
+
+pub fn new(name: &str, values: &[Value]) -> Result<Value> {
+    let known = CLASSES.into_iter().find(|class| *class == name.trim());
+    construct(known.ok_or_else(|| Error::unsupported(format!("the Java class [{name}]")))?, values)
+}
+
+fn construct(class: &'static str, values: &[Value]) -> Result<Value> {
+    let state = match (class, values) {
+        // Lucee treats a map as a struct.
+        (MAP, [] | [Value::Number(_), ..]) => return Ok(Struct::case_sensitive().into()),
+        (MAP, [Value::Struct(entries)]) => {
+            let map = Struct::case_sensitive();
+            return super::structure::append(&map, entries, true).map(|()| map.into());
+        }
+        (BUILDER, [] | [_]) => builder::state(values.first())?,
+        (INTEGER | LONG | BOOLEAN, [] | [_]) => atomic::state(class, values.first())?,
+        (SYSTEM | UUID, []) => Value::Null,
+        _ => return Err(unsupported(class, "init", values)),
+    };
+    Ok(Object::new(class, state, ()).into())
+}
+
+fn unsupported(class: &str, method: &str, values: &[Value]) -> Error {
+    let arguments = match values.len() {
+        1 => "1 argument".into(),
+        count => format!("{count} arguments"),
+    };
+    Error::unsupported(format!("the method [{method}] of [{class}] with {arguments}"))
+}
+
+pub fn call_method(
+    frame: &mut Frame,
+    object: &Object,
+    name: &Name,
+    values: &[Value],
+) -> Result<Value> {
+    let (class, method) = (object.class(), name.key.as_str());
+    let result = match (object.state(), method, values) {
+        _ if let Some(future) = object.native::<Future>() => {
+            future.call(frame, object, method, values)?
+        }
+        (_, "INIT", _) => Some(construct(class, values)?),
+        (_, "TOSTRING", []) => object.simple().map(|it| it.to_text()).transpose()?.map(Value::from),
+        (Value::Array(cell), ..) if class == BUILDER => {
+            builder::call(object, cell, method, values)?
+        }
+        (Value::Array(cell), ..) => atomic::call(class, cell, method, values)?,
+        _ if class == SYSTEM => system(method, values),
+        (state, ..) => uuid(state, method, values)?,
+    };
+    result.ok_or_else(|| unsupported(class, &name.spelled, values))
+}
+
+/// The methods that arrays, structs and dates have on Lucee because they are Java objects there.
+pub fn call_inherited(receiver: &Value, name: &Name, values: &[Value]) -> Result<Option<Value>> {
+    match (receiver, name.key.as_str(), values) {
+        (Value::Array(array), method, _) => collections::list(array, method, values),
+        (Value::Struct(map), "INIT", _) if map.is_case_sensitive() => {
+            construct(MAP, values).map(Some)
+        }
+        (Value::Struct(map), method, _) => collections::map(map, method, values),
+        (Value::Date(date), "GETTIME", []) => Ok(Some(date.millis().into())),
+        _ => Ok(None),
+    }
+}
+
+fn system(method: &str, values: &[Value]) -> Option<Value> {
+    match (method, values) {
+        ("CURRENTTIMEMILLIS", []) => Some(Date::now().millis().into()),
+        ("NANOTIME", []) => Some((concurrency::now().as_nanos() as f64).into()),
+        ("LINESEPARATOR", []) => Some("\n".into()),
+        _ => None,
+    }
+}
+
+/// An instance's state is its text.
+fn uuid(state: &Value, method: &str, values: &[Value]) -> Result<Option<Value>> {
+    let instance = |uuid: Uuid| Object::new(UUID, uuid.to_string().into(), ()).into();
+    let parse = |value: &Value| {
+        let text = value.to_text()?;
+        let message = format!("Invalid UUID string: {text}");
+        Uuid::try_parse(&text)
+            .map_err(|_| Error::new("java.lang.IllegalArgumentException", message))
+    };
+    Ok(Some(match (method, values) {
+        ("RANDOMUUID", []) => instance(new_uuid()?),
+        ("FROMSTRING", [text]) => instance(parse(text)?),
+        ("VERSION", []) => parse(state)?.get_version_num().into(),
+        ("EQUALS", [other]) => {
+            matches!(other, Value::Object(other) if other.state().is_identical(state)).into()
+        }
+        _ => return Ok(None),
+    }))
+}

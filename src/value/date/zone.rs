@@ -1,0 +1,54 @@
+//! Time zones, by the names that Java knows them by.
+
+use std::sync::LazyLock;
+
+use jiff::tz::{Offset, TimeZone};
+
+/// Short names that the time zone database lacks.
+const ALIASES: [(&str, &str); 7] = [
+    ("PST", "America/Los_Angeles"),
+    ("CST", "America/Chicago"),
+    ("JST", "Asia/Tokyo"),
+    ("IST", "Asia/Kolkata"),
+    ("AET", "Australia/Sydney"),
+    ("ECT", "Europe/Paris"),
+    ("NST", "Pacific/Auckland"),
+];
+
+/// The abbreviations that may end a date, with their hours east of Greenwich.
+const ABBREVIATIONS: [(&[&str], i8); 13] = [
+    (&["Z", "UTC", "GMT", "UT", "WET"], 0),
+    (&["CET", "BST", "WEST"], 1),
+    (&["CEST", "EET"], 2),
+    (&["EEST", "MSK"], 3),
+    (&["JST"], 9),
+    (&["AEST"], 10),
+    (&["AEDT"], 11),
+    (&["EDT"], -4),
+    (&["EST", "CDT"], -5),
+    (&["CST", "MDT"], -6),
+    (&["MST", "PDT"], -7),
+    (&["PST"], -8),
+    (&["HST"], -10),
+];
+
+/// The system's zone.
+pub fn time_zone() -> &'static TimeZone {
+    static SYSTEM: LazyLock<TimeZone> = LazyLock::new(TimeZone::system);
+    &SYSTEM
+}
+
+/// A zone such as `Europe/Paris`, `PST` or `GMT+2`.
+pub fn find_zone(name: &str) -> Option<TimeZone> {
+    let name = name.trim();
+    let alias = ALIASES.iter().find(|(short, _)| short.eq_ignore_ascii_case(name));
+    TimeZone::get(alias.map_or(name, |(_, full)| full))
+        .ok()
+        .or_else(|| super::parse::offset(name).map(Offset::to_time_zone))
+}
+
+pub(super) fn abbreviated(word: &[u8]) -> Option<Offset> {
+    let is_word = |name: &&str| name.as_bytes().eq_ignore_ascii_case(word);
+    let (_, hours) = ABBREVIATIONS.iter().find(|(names, _)| names.iter().any(is_word))?;
+    Offset::from_hours(*hours).ok()
+}
