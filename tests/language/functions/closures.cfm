@@ -7,8 +7,8 @@ function recursive() { var factorial = (n) => n < 2 ? 1 : n * factorial(n - 1); 
 function writesArgument(a) { var change = function() { a = "changed"; other = "page"; }; change(); return a; }
 
 first = counter(0);
-second = counter(10);
-show([first(), first(), second()]);
+another = counter(10);
+show([first(), first(), another()]);
 show(nested("a")("b")("c"));
 show(late());
 show(recursive());
