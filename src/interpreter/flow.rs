@@ -198,8 +198,10 @@ impl Frame<'_> {
                 break;
             }
         }
-        let start = start.or_else(|| cases.iter().position(|case| case.value.is_none()));
-        for case in &cases[start.unwrap_or(cases.len())..] {
+        // Lucee runs the default case after all the others, wherever it stands.
+        let matched =
+            cases[start.unwrap_or(cases.len())..].iter().filter(|case| case.value.is_some());
+        for case in matched.chain(cases.iter().filter(|case| case.value.is_none())) {
             match self.block(&case.body)? {
                 flow if case.ends_switch => return Ok(flow),
                 Flow::Next => {}
