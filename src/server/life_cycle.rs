@@ -179,7 +179,7 @@ impl LifeCycle<'_> {
         let result = frame.invoke(handlers, event, arguments).inspect_err(|error| {
             self.event = Some(event).filter(|_| error.ending != Some(Ending::Abort));
         })?;
-        Ok(result.as_bool().unwrap_or(true))
+        Ok(result.is_null() || result.as_bool() != Some(false))
     }
 
     fn page(&mut self, frame: &mut Frame) -> Result<()> {
