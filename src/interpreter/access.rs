@@ -4,7 +4,7 @@ use super::Frame;
 use super::variables::KEYS_TO_SUGGEST_FROM;
 use crate::diagnostic::Span;
 use crate::syntax::parse_variable;
-use crate::syntax::tree::{Expr, ExprKind, Site};
+use crate::syntax::tree::{Expr, ExprKind, Scope, Site};
 use crate::text::{Hint, Text};
 use crate::value::{Array, At, Error, Query, Result, Struct, Value, number};
 
@@ -195,13 +195,32 @@ impl Frame<'_> {
         }
     }
 
+    /// What reading an absent key gives: null for an argument that was not passed, nothing for a
+    /// key of `cgi`, and else an error.
+    #[cold]
+    fn absent(&self, object: &Value, key: &Text) -> Result<Value> {
+        match object {
+            Value::Struct(arguments)
+                if arguments.is_arguments() && arguments.lists(key, &Hint::default()) =>
+            {
+                Ok(Value::Null)
+            }
+            Value::Struct(scope)
+                if self.loaded_scope(Scope::Cgi).is_some_and(|cgi| cgi.is(scope)) =>
+            {
+                Ok("".into())
+            }
+            _ => Err(missing_key(object, key)),
+        }
+    }
+
     pub(super) fn require(&self, object: &Value, key: &Text, hint: Option<&Hint>) -> Result<Value> {
-        self.find(object, key, hint).map_or_else(|| absent(object, key), Ok)
+        self.find(object, key, hint).map_or_else(|| self.absent(object, key), Ok)
     }
 
     #[inline]
     pub(super) fn require_element(&self, object: &Value, index: &Value) -> Result<Value> {
-        self.find_element(object, index).map_or_else(|| absent(object, &index.to_text()?), Ok)
+        self.find_element(object, index).map_or_else(|| self.absent(object, &index.to_text()?), Ok)
     }
 
     pub(super) fn query_member(&self, query: &Query, key: &Text) -> Option<Value> {
@@ -234,19 +253,6 @@ pub(super) fn offset(position: f64, length: impl FnOnce() -> usize) -> Option<us
 pub(super) fn argument_at(structure: &Struct, key: &Text) -> Option<Text> {
     let position = key.parse::<usize>().ok().filter(|_| structure.is_arguments())?;
     structure.inspect(position).into_iter().nth(position.checked_sub(1)?).map(|(key, _)| key)
-}
-
-/// What reading an absent key gives: null for an argument that was not passed, and else an error.
-#[cold]
-fn absent(object: &Value, key: &Text) -> Result<Value> {
-    match object {
-        Value::Struct(arguments)
-            if arguments.is_arguments() && arguments.lists(key, &Hint::default()) =>
-        {
-            Ok(Value::Null)
-        }
-        _ => Err(missing_key(object, key)),
-    }
 }
 
 #[cold]
