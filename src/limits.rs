@@ -47,3 +47,17 @@ pub const STACK_BYTES: usize = 64 << 20;
 
 /// How many threads and requests may be running at once.
 pub const TASKS: usize = 10_000;
+
+// Searching for races
+
+/// How many requests `race` runs at once. Every order of them is tried first.
+pub const RACE_REQUESTS: usize = 8;
+
+/// How many threads one run under `race` may start.
+pub const RACE_TASKS: usize = 2_000;
+
+/// The steps after which `race` takes a run never to end.
+pub const RACE_RUN_STEPS: usize = 4_000_000;
+
+/// How many actions of a run a timeline shows.
+pub const TIMELINE_ACTIONS: usize = 2_000_000;

@@ -4,11 +4,11 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{Status, print};
+use super::{Format, Status, print};
 use crate::check::{Baseline, Options, RULES, Report, Rule, check_paths};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::syntax::Dialect;
@@ -63,16 +63,6 @@ pub struct Arguments {
     /// List the rules
     #[arg(long, conflicts_with_all = ["paths", "explain"])]
     list: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    /// For people, with the source lines
-    Text,
-    /// One array of findings
-    Json,
-    /// Annotations for GitHub Actions
-    Github,
 }
 
 pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {

@@ -5,10 +5,12 @@
 mod check;
 mod completions;
 mod output;
+mod race;
 mod run;
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -46,6 +48,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Arguments),
+    Race(race::Arguments),
     Check(check::Arguments),
     Completions(completions::Arguments),
 }
@@ -56,6 +59,16 @@ enum DialectName {
     Article,
     /// It interpolates, as it does in tags
     Lucee,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// For people, with the source lines
+    Text,
+    /// For programs
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 /// How a command ended. An `Err` from a command counts as `Unable`.
@@ -79,6 +92,7 @@ impl Cli {
         let dialect = self.dialect.map_or(Dialect::Lucee, Dialect::from);
         match self.command {
             Command::Run(arguments) => run::run(arguments, article_dialect),
+            Command::Race(arguments) => race::run(arguments, dialect),
             Command::Check(arguments) => check::run(arguments, dialect),
             Command::Completions(arguments) => completions::run(arguments),
         }
@@ -98,6 +112,10 @@ impl From<DialectName> for Dialect {
 fn print(report: impl Display) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
     written(stdout.write_all(report.to_string().as_bytes()).and_then(|()| stdout.flush()))
+}
+
+fn save(file: &Path, contents: &str) -> Result<()> {
+    std::fs::write(file, contents).with_context(|| format!("cannot write {}", file.display()))
 }
 
 /// A reader that has seen enough, such as `head`, is no failure.

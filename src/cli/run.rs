@@ -1,15 +1,17 @@
 //! `cfmini run`
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
 
 use super::output::Stdout;
-use super::{Status, plain_hash_note, report};
+use super::{Status, plain_hash_note, report, save};
 use crate::concurrency;
 use crate::interpreter::Threads;
+use crate::race::timeline;
 use crate::server::{Page, Server, Site, Visitor};
 use crate::syntax::Dialect;
 
@@ -30,15 +32,26 @@ pub struct Arguments {
     /// Simulate the threads and the clock: the same seed gives the same output
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+
+    /// Draw the run in a web page. This simulates it, with seed 1 unless another is given
+    #[arg(long, value_name = "FILE.html")]
+    timeline: Option<PathBuf>,
 }
 
 pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {
     let (site, pages) = Site::for_pages(&arguments.pages, dialect).map_err(|report| *report)?;
-    let job = || run_pages(&Server::new(&site), &pages);
-    let status = concurrency::with_big_stack(|| match arguments.seed {
-        Some(seed) => concurrency::simulate_seeded(seed, job),
-        None => job(),
-    });
+    let server = Server::new(&site);
+    let job = || run_pages(&server, &pages);
+    let status = concurrency::with_big_stack(|| match (&arguments.timeline, arguments.seed) {
+        (Some(file), seed) => {
+            let seed = seed.unwrap_or(1);
+            let title = format!("cfmini run {} --seed {seed}", arguments.pages.join(" "));
+            let (status, html) = timeline::record(&title, seed, &server, job);
+            save(file, &html).map(|()| status)
+        }
+        (None, Some(seed)) => Ok(concurrency::simulate_seeded(seed, job)),
+        (None, None) => Ok(job()),
+    })?;
     if let Some(location) = site.plain_hash() {
         plain_hash_note(location.span).emit();
     }

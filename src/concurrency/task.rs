@@ -21,6 +21,12 @@ use crate::limits;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TaskId(pub(super) u64);
 
+impl TaskId {
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
 /// Why a task must stop what it is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interrupt {

@@ -50,8 +50,9 @@ pub(super) struct Thread {
 #[derive(Default)]
 pub(super) struct Fate {
     pub error: OnceLock<Error>,
-    /// Whether the error has been looked at, by the page or in a report.
+    /// Whether the page has looked at the error.
     pub seen: Arc<AtomicBool>,
+    reported: AtomicBool,
 }
 
 impl Threads {
@@ -123,7 +124,8 @@ impl Family {
         let threads = self.started.lock().threads.clone();
         for Thread { name, fate, .. } in threads {
             if let Some(error) = fate.error.get()
-                && !fate.seen.swap(true, Ordering::Relaxed)
+                && !fate.seen.load(Ordering::Relaxed)
+                && !fate.reported.swap(true, Ordering::Relaxed)
             {
                 let name = name.as_str();
                 let report = Diagnostic { severity: Severity::Warning, ..error.to_diagnostic() }

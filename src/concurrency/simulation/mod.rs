@@ -33,6 +33,8 @@ pub struct Settings {
     pub seed: u64,
     pub calendar: Calendar,
     pub detail: Detail,
+    /// How many entries the trace takes before recording stops.
+    pub capacity: Option<usize>,
 }
 
 /// How the date that CFML reads moves on.

@@ -113,6 +113,11 @@ pub struct Call {
 }
 
 impl Trace {
+    #[inline]
+    pub fn place_at(&self, index: usize) -> Place {
+        *self.places.get_index(index).expect("entries name known places").0
+    }
+
     pub(super) fn place(&mut self, access: Access) -> usize {
         let (part, key) = match access.part {
             Part::Key(key) => (PlacePart::Key(fingerprint(key)), key.as_str()),

@@ -52,6 +52,8 @@ pub struct Lane {
     pub(super) task: Task,
     pub(super) expired: bool,
     call: Option<u32>,
+    /// The locks that it holds, with where it took them.
+    held: Vec<(usize, Span)>,
     children: u64,
     identities: u32,
     /// How far the date has moved for this task, when each has its own.
@@ -75,6 +77,22 @@ pub struct World {
     pub trace: Trace,
     pub(in crate::concurrency) abandoned: bool,
     pub(super) settings: Settings,
+}
+
+impl Lane {
+    /// A release is told at the lock, rather than wherever its block happened to end.
+    fn position_for(&mut self, action: Action) -> Span {
+        match action {
+            Action::Acquire(lock, _) => self.held.push((lock, self.span)),
+            Action::Release(lock, _) => {
+                if let Some(index) = self.held.iter().rposition(|&(held, _)| held == lock) {
+                    return self.held.remove(index).1;
+                }
+            }
+            _ => {}
+        }
+        self.span
+    }
 }
 
 impl World {
@@ -155,6 +173,7 @@ impl World {
             task: task.clone(),
             expired: false,
             call: None,
+            held: vec![],
             children: 0,
             // Each task counts from its own point, so that no schedule changes its numbers.
             identities: (id.0 >> 33) as u32,
@@ -240,7 +259,8 @@ impl World {
     }
 
     pub(super) fn is_recording(&self) -> bool {
-        self.settings.detail != Detail::Nothing && !self.abandoned
+        let has_room = self.settings.capacity.is_none_or(|most| self.trace.entries.len() < most);
+        self.settings.detail != Detail::Nothing && !self.abandoned && has_room
     }
 
     pub(super) fn record(&mut self, action: Action) {
@@ -248,7 +268,7 @@ impl World {
             self.running().elapsed = self.lanes[other].elapsed.max(self.running().elapsed);
         }
         if self.is_recording() {
-            let &mut Lane { span, call, .. } = self.running();
+            let (span, call) = (self.running().position_for(action), self.running().call);
             let (step, task, time) = (self.steps - 1, self.current, self.ticks);
             self.trace.entries.push(Entry { step, task, time, span, call, action });
         }
@@ -270,7 +290,7 @@ impl World {
     }
 
     pub(in crate::concurrency) fn enter_call(&mut self, name: &Name, site: Span) {
-        if self.settings.detail == Detail::Everything {
+        if self.settings.detail == Detail::Everything && self.is_recording() {
             let index = self.trace.calls.len() as u32;
             let caller = self.running().call.replace(index);
             self.trace.calls.push(Call { name: name.clone(), site, caller });

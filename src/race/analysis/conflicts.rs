@@ -1,0 +1,122 @@
+//! The conflicts of a run that are worth reversing. Whether one matters is for the judge to find out.
+
+use indexmap::IndexMap;
+
+use super::History;
+use super::cells::Cells;
+use super::stale::each_stale_write;
+use super::unordered::each_pair;
+use crate::concurrency::AccessKind;
+use crate::concurrency::simulation::{Action, Trace};
+use crate::diagnostic::Span;
+
+/// How many instances of one signature are kept, besides the last.
+const INSTANCES: usize = 3;
+
+/// Two accesses by different tasks, by the index of their entries, that could have come the other way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    pub first: usize,
+    pub second: usize,
+    /// If `first` is a read that `second` made stale, the write that the reader then made.
+    pub stale_write: Option<usize>,
+}
+
+/// What the instances of a conflict have in common, in a loop or under other schedules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    first: Span,
+    second: Span,
+    stale_write: Option<Span>,
+    /// Which tells a statement's read from its write.
+    kinds: [Option<AccessKind>; 2],
+}
+
+impl Conflict {
+    pub fn signature(self, trace: &Trace) -> Signature {
+        let span = |index: usize| trace.entries[index].span;
+        let kinds = [self.first, self.second].map(|index| match trace.entries[index].action {
+            Action::Access(_, kind) => Some(kind),
+            _ => None,
+        });
+        let (first, second) = (span(self.first), span(self.second));
+        Signature { first, second, stale_write: self.stale_write.map(span), kinds }
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = usize> + Clone {
+        [self.first, self.second].into_iter().chain(self.stale_write)
+    }
+
+    fn width(self) -> usize {
+        self.second - self.first
+    }
+}
+
+impl Signature {
+    pub fn spans(self) -> impl Iterator<Item = Span> {
+        [self.first, self.second].into_iter().chain(self.stale_write)
+    }
+
+    /// Lower for the kinds that tell the clearer story.
+    fn obscurity(self) -> u8 {
+        match self.kinds {
+            _ if self.stale_write.is_some() => 0,
+            [_, Some(AccessKind::Read)] => 1,
+            [Some(AccessKind::Read), _] => 2,
+            _ => 3,
+        }
+    }
+}
+
+/// The instances of one signature.
+#[derive(Default)]
+pub struct Instances {
+    pub count: usize,
+    /// Those nearest to a switch, each with the start of the burst that its first access ended.
+    narrowest: Vec<(Conflict, usize)>,
+    last: Option<Conflict>,
+}
+
+impl Instances {
+    fn add(&mut self, conflict: Conflict, burst: usize) {
+        (self.count, self.last) = (self.count + 1, Some(conflict));
+        let rank = self.narrowest.partition_point(|(known, _)| known.width() <= conflict.width());
+        if rank < INSTANCES {
+            self.narrowest.insert(rank, (conflict, burst));
+            self.narrowest.truncate(INSTANCES);
+        }
+    }
+
+    /// The likeliest to matter come first. Where a loop wrote many times, reversing only the last
+    /// write may change nothing, so the whole burst is tried too.
+    pub fn samples(&self) -> Vec<Conflict> {
+        let with_burst = |&(conflict, first)| [conflict, Conflict { first, ..conflict }];
+        let mut samples = vec![];
+        for sample in self.narrowest.iter().flat_map(with_burst).chain(self.last) {
+            if !samples.contains(&sample) {
+                samples.push(sample);
+            }
+        }
+        samples
+    }
+}
+
+/// The conflicts by signature, those that tell the clearest story first.
+pub fn conflicts(
+    history: &History,
+    cells: &Cells,
+) -> IndexMap<Signature, Instances, foldhash::fast::FixedState> {
+    let mut all = IndexMap::<_, Instances, _>::default();
+    let mut add = |conflict: Conflict, burst| {
+        all.entry(conflict.signature(&history.trace)).or_default().add(conflict, burst);
+    };
+    each_stale_write(history, cells, |conflict| add(conflict, conflict.first));
+    each_pair(history, cells, |visit, second, touch| {
+        let is_access = matches!(history.trace.entries[second].action, Action::Access(..));
+        if is_access && touch.conflicts_with(visit.touch) {
+            add(Conflict { first: visit.last, second, stale_write: None }, visit.first);
+        }
+    });
+    all.sort_by_cached_key(|signature, all| (signature.obscurity(), all.narrowest[0].0.width()));
+    all
+}

@@ -1,0 +1,299 @@
+//! The report of a conflict: what kind it is, and the fix that fits.
+
+use super::Variable;
+use super::scene::{Scene, position};
+use super::variable::reference_ending_in;
+use super::{Account, story};
+use crate::concurrency::AccessKind::{self, Commute, Read, Write};
+use crate::concurrency::LockMode;
+use crate::concurrency::simulation::{Action, PlacePart};
+use crate::diagnostic::Diagnostic;
+use crate::race::analysis::{Conflict, Hold, Locks};
+
+/// How many calls of a stack are shown.
+const CALLS_SHOWN: usize = 6;
+
+struct Case<'a> {
+    scene: Scene<'a>,
+    conflict: Conflict,
+    variable: Variable,
+    /// The access that suffered: the stale write, or else the read, or else the later write.
+    victim: usize,
+    /// The other task's write.
+    culprit: usize,
+}
+
+pub fn account(scene: Scene, conflict: Conflict) -> Account {
+    let variable = Variable::of_conflict(scene.history, scene.names, conflict);
+    let (victim, culprit) = match conflict.stale_write {
+        Some(write) => (write, conflict.second),
+        None if access(scene, conflict.first).1 == Read => (conflict.first, conflict.second),
+        None => (conflict.second, conflict.first),
+    };
+    let case = Case { scene, conflict, variable, victim, culprit };
+    let (kind, message) = case.headline();
+    let key = case.key_entries();
+    let mut diagnostic = case.label(Diagnostic::error(message).code(kind), &key);
+    diagnostic = diagnostic.footer("steps", story::tell(scene, &story::with_locks(scene, &key)));
+    let mut sides = [victim, culprit];
+    sides.sort_by_key(|&index| scene.entry(index).task);
+    diagnostic = diagnostic.footer("where", sides.map(|index| case.whereabouts(index)).join("\n"));
+    Account { diagnostic, help: case.fix(), key, variable: Some(case.variable) }
+}
+
+fn access(scene: Scene, index: usize) -> (usize, AccessKind) {
+    match scene.entry(index).action {
+        Action::Access(place, kind) => (place, kind),
+        _ => unreachable!("a conflict is between accesses"),
+    }
+}
+
+impl Case<'_> {
+    fn task(&self, index: usize) -> usize {
+        self.scene.entry(index).task
+    }
+
+    fn kind(&self, index: usize) -> AccessKind {
+        access(self.scene, index).1
+    }
+
+    fn is_whole(&self, index: usize) -> bool {
+        self.scene.history.trace.place_at(access(self.scene, index).0).part == PlacePart::Shape
+    }
+
+    fn holds(&self, index: usize) -> Vec<Hold> {
+        let mut holds = Locks::before(&self.scene.history.trace, index).held_by(self.task(index));
+        holds.retain(|hold| self.scene.entry(hold.taken).span != Default::default());
+        holds
+    }
+
+    /// The same task's accesses to the same place before this one, oldest first.
+    fn earlier(&self, index: usize) -> impl DoubleEndedIterator<Item = usize> {
+        let (task, place) = (self.task(index), access(self.scene, index).0);
+        (0..index).filter(move |&other| {
+            let entry = self.scene.entry(other);
+            entry.task == task && matches!(entry.action, Action::Access(same, _) if same == place)
+        })
+    }
+
+    /// The conflict, with the accesses that make sense of it.
+    fn key_entries(&self) -> Vec<usize> {
+        let mut key: Vec<_> = self.conflict.entries().collect();
+        if self.conflict.stale_write.is_some() {
+            key.extend(
+                self.earlier(self.culprit).next_back().filter(|&read| self.kind(read) == Read),
+            );
+        } else if self.kind(self.victim) == Read {
+            key.extend(self.earlier(self.victim).rfind(|&write| self.kind(write) == Write));
+        }
+        key.sort_unstable();
+        key
+    }
+
+    fn label(&self, mut diagnostic: Diagnostic, key: &[usize]) -> Diagnostic {
+        let span = |index: usize| self.scene.entry(index).span;
+        let mut spans = vec![span(self.victim)];
+        for &index in key {
+            if !spans.contains(&span(index)) {
+                spans.push(span(index));
+            }
+        }
+        for place in spans {
+            let here = key.iter().filter(|&&index| span(index) == place);
+            let mut deeds: Vec<(String, String)> = vec![];
+            for &index in here {
+                let (who, deed) = (self.scene.who(index), self.scene.deed(index).0);
+                match deeds.iter_mut().find(|(_, same)| *same == deed) {
+                    Some((whose, _)) => *whose = "both".into(),
+                    None => deeds.push((who, deed)),
+                }
+            }
+            let deeds: Vec<_> = deeds.iter().map(|(who, deed)| format!("{who} {deed}")).collect();
+            diagnostic = diagnostic.label(place, deeds.join(", then "));
+        }
+        diagnostic
+    }
+
+    fn whereabouts(&self, index: usize) -> String {
+        let mut calls: Vec<_> = self.scene.calls(index).take(CALLS_SHOWN + 1).collect();
+        calls.iter_mut().skip(CALLS_SHOWN).for_each(|call| *call = "…".into());
+        let (who, locks) = (self.scene.who(index), self.scene.holds(&self.holds(index)));
+        let calls: String = calls.iter().map(|call| format!("\n  {call}")).collect();
+        format!("{who} held {locks} at {}{calls}", position(self.scene.entry(index).span))
+    }
+
+    /// "one request" and "the other", or the names of two threads.
+    fn parties(&self) -> (String, String) {
+        let [victim, culprit] = [self.victim, self.culprit].map(|index| self.task(index));
+        match [victim, culprit].map(|task| self.scene.is_thread(task)) {
+            [false, false] => ("one request".into(), "another".into()),
+            [true, true] => ("one thread".into(), "another".into()),
+            _ => (self.scene.task(victim), self.scene.task(culprit)),
+        }
+    }
+
+    fn headline(&self) -> (&'static str, String) {
+        let (one, other) = self.parties();
+        let Variable { path, component } = &self.variable;
+        let owner = component.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
+        let variable = format!("`{path}`{owner}");
+        if let Some(name) = self.lacks_var() {
+            return (
+                "missing-var",
+                format!("`{name}` has no `var`, so {one} shared it with {other}"),
+            );
+        }
+        match (self.conflict.stale_write, self.kind(self.victim)) {
+            (Some(_), _) if self.is_test() => (
+                "check-then-act",
+                format!(
+                    "{one} tested {variable}, and {other} changed it before the first had acted"
+                ),
+            ),
+            (Some(_), _) => {
+                ("lost-update", format!("{one} overwrote a change that {other} made to {variable}"))
+            }
+            (None, Read) => (
+                "racing-read",
+                format!("what {one} finds in {variable} depends on how far {other} has got"),
+            ),
+            (None, _) => {
+                ("racing-writes", format!("{one} and {other} change {variable} in no fixed order"))
+            }
+        }
+    }
+
+    /// Whether the stale read decided what to do, rather than what to write.
+    fn is_test(&self) -> bool {
+        let read = self.conflict.first;
+        let line = self.scene.entry(read).span.locate().map(|at| {
+            let lines = at.source.lines_around(at.span.range());
+            at.source.text()[lines.start..at.span.range().start].to_lowercase()
+        });
+        let is_keyword =
+            |word: &str| ["if", "cfif", "cfelseif", "while", "param", "cfparam"].contains(&word);
+        let in_condition =
+            line.is_some_and(|line| line.split(|c: char| !c.is_alphanumeric()).any(is_keyword));
+        in_condition
+            || self.kind(self.victim) == Commute
+            || self.earlier(self.victim).next_back() != Some(read)
+    }
+
+    /// The name, if both tasks use it unscoped as a function's scratch variable.
+    fn lacks_var(&self) -> Option<String> {
+        let trace = &self.scene.history.trace;
+        let place = access(self.scene, self.victim).0;
+        let mut names = [self.victim, self.culprit].into_iter().map(|index| {
+            let first = self
+                .earlier(index)
+                .find(|&i| self.kind(i) != Read || self.scene.value(i) != "nothing")
+                .unwrap_or(index);
+            let entry = self.scene.entry(first);
+            let at = entry
+                .span
+                .locate()
+                .filter(|_| self.kind(first) == Write && entry.call.is_some())?;
+            let name = reference_ending_in(at.text(), &trace.places[place])
+                .filter(|name| !name.contains('.'))?;
+            let is_field = self.variable.component.is_some();
+            // A closure shares what its enclosing function has declared.
+            let declared =
+                || at.source.text()[..at.span.range().end].contains(&format!("var {name}"));
+            (is_field || !declared()).then(|| name.to_string())
+        });
+        names.next()?.and(names.next()?)
+    }
+
+    fn fix(&self) -> String {
+        if let Some(name) = self.lacks_var() {
+            return format!("declare it as `var {name}`, so that each call has its own");
+        }
+        let scene = self.scene;
+        let (mine, theirs) = (self.holds(self.victim), self.holds(self.culprit));
+        let shared = mine.iter().find(|hold| theirs.iter().any(|other| other.lock == hold.lock));
+        let at = |index: usize| position(scene.entry(index).span);
+        let read = self.conflict.first;
+        match (shared, mine.last(), theirs.last()) {
+            (Some(hold), ..)
+                if mine.iter().all(|it| it.lock != hold.lock || it.mode == LockMode::ReadOnly) =>
+            {
+                format!(
+                    "make {} exclusive where it is written: readonly locks do not exclude each other",
+                    scene.lock(hold.lock)
+                )
+            }
+            (Some(hold), ..) if self.is_test() => {
+                format!(
+                    "test again inside {}, just before {}",
+                    scene.lock(hold.lock),
+                    at(self.victim)
+                )
+            }
+            (Some(hold), ..) => {
+                format!(
+                    "hold {} exclusively, without a break, from the read at {} to the write at {}",
+                    scene.lock(hold.lock),
+                    at(read),
+                    at(self.victim)
+                )
+            }
+            (None, Some(mine), Some(theirs))
+                if scene.lock(mine.lock) == scene.lock(theirs.lock) =>
+            {
+                let wider = "use a lock that both can see, or let the database decide";
+                format!("each has its own copy of {}: {wider}", scene.lock(mine.lock))
+            }
+            (None, Some(mine), Some(theirs)) => {
+                format!(
+                    "{} and {} do not exclude each other: take the same one in both places",
+                    scene.lock(mine.lock),
+                    scene.lock(theirs.lock)
+                )
+            }
+            (None, None, Some(hold)) if self.is_half_built() => {
+                format!(
+                    "build the value in a local variable and assign it last, or take {} at {} too",
+                    scene.lock(hold.lock),
+                    at(self.victim)
+                )
+            }
+            (None, None, Some(hold)) => {
+                format!("take {} at {} too", scene.lock(hold.lock), at(self.victim))
+            }
+            (None, Some(hold), None) => {
+                format!("take {} at {} too", scene.lock(hold.lock), at(self.culprit))
+            }
+            (None, None, None) => self.fix_without_locks().into(),
+        }
+    }
+
+    /// Whether a read met a container that was being emptied or filled.
+    fn is_half_built(&self) -> bool {
+        let fills = match self.kind(self.culprit) {
+            Write if self.is_whole(self.culprit) => true,
+            Write => self.scene.value(self.victim) == "nothing" && self.victim < self.culprit,
+            _ => self.scene.value(self.culprit) != "a key removed",
+        };
+        self.conflict.stale_write.is_none() && self.kind(self.victim) == Read && fills
+    }
+
+    fn fix_without_locks(&self) -> &'static str {
+        let parent = |index| self.scene.history.trace.tasks[self.task(index)].parent;
+        match (self.conflict.stale_write, self.kind(self.victim)) {
+            (Some(_), _) if self.is_test() => {
+                "put the test and the change inside one exclusive lock"
+            }
+            (Some(_), _) => "put the read and the write inside one exclusive lock",
+            (None, Read) if parent(self.victim) == self.task(self.culprit) => {
+                "pass the value to the thread as an attribute, which is copied when it starts"
+            }
+            (None, Read) if parent(self.culprit) == self.task(self.victim) => {
+                "join the thread before reading this: a sleep does not wait for it"
+            }
+            (None, Read) if self.is_half_built() => {
+                "build the new value in a local variable and assign it once, or put both sides inside one lock"
+            }
+            _ => "give each its own variable, or put all that each does with it inside one lock",
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The reports of faults that need no conflict: deadlocks, upgrades, lost errors and skipped blocks.
+
+use super::scene::Scene;
+use super::{Account, story};
+use crate::concurrency::simulation::{Action, Wait};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::race::analysis::{Blocked, Locks};
+
+pub fn deadlock(scene: Scene, cycle: &[Blocked]) -> Account {
+    let mut key: Vec<_> = cycle
+        .iter()
+        .flat_map(|link| link.hold.map(|hold| hold.taken).into_iter().chain([link.wait]))
+        .collect();
+    key.sort_unstable();
+    let has_join = cycle
+        .iter()
+        .any(|link| matches!(scene.entry(link.wait).action, Action::Park(Wait::Join(_))));
+    let (mut diagnostic, help) = match cycle {
+        [Blocked { wait, hold: Some(hold), .. }] => {
+            let message = format!(
+                "{} asked for {} exclusively while it held it readonly",
+                scene.who(*wait),
+                scene.lock(hold.lock)
+            );
+            let help = "a lock cannot be upgraded: leave the readonly block first and test again inside the exclusive one, or make the outer lock exclusive";
+            (Diagnostic::error(message).code("lock-upgrade"), help)
+        }
+        _ => {
+            let mut tasks: Vec<_> = cycle.iter().map(|link| scene.entry(link.wait).task).collect();
+            tasks.sort_unstable();
+            let names =
+                super::scene::list(tasks.into_iter().map(|task| scene.task(task)).collect());
+            let help = if has_join {
+                "leave the lock before joining a thread that needs it"
+            } else {
+                "take the locks in one order everywhere, for example sorted by name"
+            };
+            (
+                Diagnostic::error(format!("{names} wait for each other until one times out"))
+                    .code("deadlock"),
+                help,
+            )
+        }
+    };
+
+    for &index in key.iter().rev() {
+        let text = format!("{} {}", scene.who(index), scene.action(index));
+        diagnostic = diagnostic.label(scene.entry(index).span, text);
+    }
+    diagnostic = diagnostic.footer("steps", story::tell(scene, &key));
+    let links: Vec<_> = cycle.iter().map(|link| tell_link(scene, link)).collect();
+    diagnostic = diagnostic.footer("cycle", links.join("\n"));
+    Account { diagnostic, help: help.into(), key, variable: None }
+}
+
+fn tell_link(scene: Scene, link: &Blocked) -> String {
+    let (waiter, blocker) = (scene.who(link.wait), scene.task(link.by));
+    let link_text = match (scene.entry(link.wait).action, link.hold) {
+        (_, Some(hold)) => {
+            format!("{waiter} needs {}, which {blocker} holds", scene.lock(hold.lock))
+        }
+        (Action::Park(Wait::Lock { lock, .. }), None) => {
+            format!("{waiter} needs {}, and is queued behind {blocker}", scene.lock(lock))
+        }
+        _ => format!("{waiter} joins {blocker}"),
+    };
+    scene.calls(link.wait).take(4).fold(link_text, |text, call| format!("{text}\n  {call}"))
+}
+
+pub fn lost_error(scene: Scene, task: usize, span: Span, message: &str) -> Account {
+    let diagnostic = Diagnostic::error(format!("{} failed, and nothing noticed", scene.task(task)));
+    let help =
+        "join it with `throwOnError=true`, or look at its `status` or `error` after the join";
+    let diagnostic = diagnostic.code("lost-error").label(span, message);
+    Account { diagnostic, help: help.into(), key: vec![], variable: None }
+}
+
+pub fn skipped_block(scene: Scene, wait: usize, given_up: usize) -> Account {
+    let entry = scene.entry(wait);
+    let holders = Locks::before(&scene.history.trace, wait + 1).blockers(entry.task);
+    let taken = holders.first().and_then(|link| link.hold).map(|hold| hold.taken);
+    let message = format!(
+        "{} skipped a block because its lock was busy, and nothing noticed",
+        scene.who(wait)
+    );
+    let mut diagnostic = Diagnostic::error(message).code("skipped-block");
+    diagnostic =
+        diagnostic.label(entry.span, format!("{} {}", scene.who(wait), scene.action(given_up)));
+    if let Some(taken) = taken.filter(|&taken| scene.entry(taken).span != entry.span) {
+        diagnostic =
+            diagnostic.label(scene.entry(taken).span, format!("{} held it", scene.who(taken)));
+    }
+    let key: Vec<_> = taken.into_iter().chain([wait, given_up]).collect();
+    let help = "remove `throwOnTimeout=false`, or test `cflock.succeeded` after the block";
+    Account {
+        diagnostic: diagnostic.footer("steps", story::tell(scene, &key)),
+        help: help.into(),
+        key,
+        variable: None,
+    }
+}

@@ -1,0 +1,115 @@
+//! A run as a page of HTML that needs nothing else: an overview of every lane, and a close-up of each
+//! conflict.
+
+mod close_up;
+mod overview;
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::analysis::{Cells, History, conflicts, deadlock};
+use super::cause::Cause;
+use super::report::scene::Scene;
+use super::report::{Account, story};
+use super::snapshot::Snapshot;
+use crate::concurrency::simulation::{Detail, Seeded, Settings, simulate};
+use crate::limits;
+use crate::server::Server;
+
+/// How many conflicts of a plain run get a close-up.
+const CLOSE_UPS: usize = 6;
+
+/// Text that stays text in HTML and SVG.
+struct Escaped<T>(T);
+
+impl<T: fmt::Display> fmt::Display for Escaped<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.to_string().chars().try_for_each(|c| match c {
+            '&' | '<' | '>' | '"' | '\'' => write!(f, "&#{};", u32::from(c)),
+            _ if c.is_control() && c != '\n' => f.write_str(" "),
+            _ => write!(f, "{c}"),
+        })
+    }
+}
+
+/// The text, with its end left off if it has more than `most` characters.
+fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some(_) => text.chars().take(most - 1).chain(['…']).collect(),
+        None => text.into(),
+    }
+}
+
+/// Runs `job` as `run --seed` does, and draws it. No outcome is known to hold the run against, so its
+/// conflicts are shown whether or not they matter.
+pub fn record<R>(
+    title: &str,
+    seed: u64,
+    server: &Arc<Server>,
+    job: impl FnOnce() -> R,
+) -> (R, String) {
+    let capacity = Some(limits::TIMELINE_ACTIONS);
+    let settings = Settings { seed, detail: Detail::Everything, capacity, ..Settings::default() };
+    let simulated = simulate(settings, &mut Seeded::new(seed), job);
+    let requests = vec![Some(0); simulated.trace.tasks.len()];
+    let history = History { trace: simulated.trace, requests };
+    let mut snapshot = Snapshot::new(true);
+    for shared in server.shared_scopes() {
+        snapshot.add_scope(shared.name, "", &shared.scope, &[]);
+    }
+    let scene = Scene { history: &history, names: &snapshot.names.unwrap_or_default() };
+
+    let cycle = deadlock(&history.trace).map(|cycle| Account::of(scene, &Cause::Deadlock(cycle)));
+    let mut accounts: Vec<_> = cycle.into_iter().collect();
+    let mut shown = vec![];
+    for (signature, instances) in conflicts(&history, &Cells::contended(&history)) {
+        if accounts.len() < CLOSE_UPS && !signature.spans().any(|span| shown.contains(&span)) {
+            shown.extend(signature.spans());
+            let mut account = Account::of_conflict(scene, instances.samples()[0]);
+            if instances.count > 1 {
+                account.diagnostic.message += &format!(" ({} times)", instances.count);
+            }
+            accounts.push(account);
+        }
+    }
+    (simulated.result, page(title, &[(scene, &accounts)]))
+}
+
+/// A section for each run, with the faults that it shows.
+pub(super) fn page(title: &str, runs: &[(Scene, &[Account])]) -> String {
+    let sections: String = runs
+        .iter()
+        .enumerate()
+        .map(|(number, (scene, accounts))| section(number, *scene, accounts))
+        .collect();
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <title>{title}</title>\n<style>\n{style}</style>\n<h1>{title}</h1>\n{sections}</html>\n",
+        title = Escaped(title),
+        style = include_str!("style.css"),
+    )
+}
+
+fn section(number: usize, scene: Scene, accounts: &[Account]) -> String {
+    let steps = story::notable(scene);
+    let anchor = |index: usize| format!("conflict-{}-{}", number + 1, index + 1);
+    let marks: Vec<_> =
+        accounts.iter().enumerate().map(|(index, it)| (anchor(index), &it.key[..])).collect();
+    let mut html = format!("<section>\n{}", overview::draw(scene, &steps, &marks));
+    if scene.history.trace.entries.len() >= limits::TIMELINE_ACTIONS {
+        html += "<p>The run went on for longer than a timeline can show.</p>\n";
+    }
+    for (index, Account { diagnostic, help, key, .. }) in accounts.iter().enumerate() {
+        let kind = Escaped(diagnostic.code.as_deref().unwrap_or_default());
+        let (anchor, message) = (anchor(index), Escaped(&diagnostic.message));
+        html += &format!("<h2 id=\"{anchor}\"><span class=\"kind\">{kind}</span> {message}</h2>\n");
+        html += &close_up::draw(scene, &steps, key);
+        html += &format!("<p><b>To fix it,</b> {}.</p>\n", Escaped(help));
+    }
+    if accounts.is_empty() {
+        html += "<h2>No conflict to show. These are the first steps.</h2>\n";
+        html += &close_up::draw(scene, &steps, &[]);
+    }
+    html + "</section>\n"
+}
