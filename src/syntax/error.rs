@@ -99,7 +99,7 @@ fn expectation(rule: Rule, closer: &str) -> Option<String> {
         Rule::expected_statement_end => "an operator, `;` or a new line",
         Rule::expected_name => "a name",
         Rule::expected_operator => "an operator",
-        Rule::expected_value => "a value",
+
         Rule::expected_colon => "`:`",
         Rule::expected_semicolon => "`;`",
         Rule::expected_in => "`;` or `in`",

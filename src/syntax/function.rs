@@ -10,7 +10,7 @@ use super::attribute::{add_missing, boolean, take};
 use super::builder::{Builder, Context, Origin};
 
 use super::expression::Precedence;
-use super::grammar::{Pair, Parts, Rule};
+use super::grammar::{Pair, Parts, Rule, unspaced};
 use super::tree::{
     Access, Attribute, Expr, ExprKind, Function, Parameter, Scope, Stmt, StmtKind, Type,
 };
@@ -54,13 +54,13 @@ impl Builder<'_> {
                 _ if access.is_none() && access_named(word).is_some() => {
                     access = access_named(word)
                 }
-                _ if returns.is_none() => returns = Some(Type::named(&word.replace(' ', ""))),
+                _ if returns.is_none() => returns = Some(Type::named(&unspaced(word))),
                 _ => return Err(self.error(word, "a function has only one return type")),
             }
         }
         function.access = access.unwrap_or(Access::Public);
         function.returns = returns.unwrap_or(Type::Any);
-        function.name = Some(self.name(parts.required().as_str()));
+        function.name = Some(self.name(&unspaced(parts.required().as_str())));
         self.script_function(&mut function, parts)?;
         let annotations = self.annotations(doc_comment);
         self.annotate(&mut function, annotations);
@@ -126,7 +126,7 @@ impl Builder<'_> {
         let required = parts.optional(Rule::required).is_some();
         let first = parts.required().as_str();
         let (kind, name) = match parts.optional(Rule::name) {
-            Some(name) => (Type::named(&first.replace(' ', "")), name.as_str()),
+            Some(name) => (Type::named(&unspaced(first)), name.as_str()),
             None if first.contains(['.', '[']) => {
                 return Err(self.error(first, "expected a parameter's name after this type"));
             }

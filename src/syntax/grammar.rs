@@ -38,6 +38,11 @@ impl<'i> Iterator for Parts<'i> {
     }
 }
 
+/// A dotted path or a type, without the white space that may stand inside it.
+pub fn unspaced(path: &str) -> String {
+    path.split_whitespace().collect()
+}
+
 /// The first child of a pair that always has one.
 pub fn inner(pair: Pair<'_>) -> Pair<'_> {
     Parts::of(pair).required()

@@ -78,7 +78,6 @@ fn things_out_of_place() {
     check(
         SCRIPT,
         &[
-            ("while (a) f(() => { «break;» })", "`break` belongs inside a loop"),
             ("while (a) «continue b;»", "`continue` belongs inside a loop labelled `b`"),
             ("«rethrow;»", "`rethrow` belongs inside a catch"),
             ("«property a;»", "a property belongs directly inside a component"),
@@ -89,6 +88,8 @@ fn things_out_of_place() {
     check(
         PAGE,
         &[
+            ("«<cfbreak>»", "`break` belongs inside a loop"),
+            ("<cftry «a»></cftry>", "`<cftry>` takes no attribute `a` here"),
             ("a«</cfif>»", "this `</cfif>` closes nothing"),
             ("<cfset a = 1>«</cfset>»", "`<cfset>` takes no closing tag"),
             ("«<cfelse>»", "`<cfelse>` belongs directly inside `<cfif>`"),

@@ -25,6 +25,9 @@ fn branches_and_loops() {
         SCRIPT,
         &[
             ("IF (a) b(); ELSE IF (c) { d(); } else e();", "if a {b()} elseif c {d()} else {e()}"),
+            ("if (a) {} elseif (b) {}", "if a {} elseif b {}"),
+            ("while (a) f(() => { break; })", "for(;a;) {f(fn() {return})}"),
+            ("switch (a) { case 1: continue; }", "switch a case(1){return}"),
             ("if (a) if (b) c(); else d();", "if a {if b {c()} else {d()}}"),
             ("for (var i = 0; i < 2; i++) {}", "for((var i = 0);(i Less 2);(i +1)) {}"),
             ("for (;;) break; while (a) continue", "for(;;) {break}; for(;a;) {continue}"),
@@ -71,6 +74,7 @@ fn tags_in_script() {
                 "cfheader(name='a')\nf(); cf_mine(a); cfmine(a)",
                 "<header name='a'>; f(); <_mine a=true>; cfmine(a)",
             ),
+            ("cfhttp(url=a) f();", "<http url=a>{f()}"),
             ("silent { abort; } exit; cfabort;", "<silent>{<abort>}; <exit>; <abort>"),
             (
                 "include 'a' & b; include ('c'); include('d')",

@@ -42,6 +42,7 @@ fn attributes() {
             ),
             ("<cfinclude 'a.cfm'><cfdump #a#>", "<include template='a.cfm'>; <dump var=a>"),
             ("<cfset a = b / c/><cfreturn/><cfreturn(a)>", "(a = (b Divide c)); return; return a"),
+            ("<cfset a = 1 / ><cfif></cfif>", "(a = 1); if false {}"),
             ("<cfif a <cfg.max></cfif>", "if (a Less cfg.max) {}"),
         ],
     );

@@ -6,7 +6,7 @@ use super::operator::Precedence;
 use crate::syntax::Result;
 use crate::syntax::builder::Builder;
 use crate::syntax::error::syntax_error;
-use crate::syntax::grammar::{Pair, Parts, Rule, inner};
+use crate::syntax::grammar::{Pair, Parts, Rule, inner, unspaced};
 use crate::syntax::tree::{Argument, Expr, ExprKind, Key, New, Scope};
 use crate::text::Name;
 
@@ -47,7 +47,8 @@ impl Builder<'_> {
                 ExprKind::New(Box::new(New { path, arguments: self.items(parts.required())? }))
             }
             Rule::inline_component => ExprKind::Unsupported("an inline component"),
-            // Text that needs no quotes where it stands: a path, or an attribute's value.
+            Rule::path | Rule::new_path => ExprKind::Text(self.literal(&unspaced(text))),
+            // Text that needs no quotes where it stands, such as an attribute's value.
             _ => ExprKind::Text(self.literal(text)),
         };
         Ok(Expr { kind, span: self.span(text) })

@@ -95,7 +95,12 @@ impl Builder<'_> {
         let mut parts = Parts::of(pair);
         let word = parts.required().as_str().to_ascii_lowercase();
         let label = parts.next().map(|label| self.name(label.as_str().trim_matches(['"', '\''])));
-        self.jump(word.trim_start_matches("cf"), label, span)
+        let word = word.trim_start_matches("cf");
+        // In script, a plain `break` or `continue` with nothing to leave leaves the function or page.
+        if word != "rethrow" && label.is_none() && !self.can_jump(word, None) {
+            return Ok(Stmt { kind: StmtKind::Return(None), span });
+        }
+        self.jump(word, label, span)
     }
 
     /// `break`, `continue` or `rethrow`, each of which needs something around it.
@@ -106,18 +111,20 @@ impl Builder<'_> {
             }
             return Ok(Stmt { kind: StmtKind::Rethrow, span });
         }
-        let is_same_task = |it: &&Context| !matches!(it, Context::Function | Context::Thread);
-        let mut around = self.contexts.iter().rev().take_while(is_same_task);
-        let has_target = around.any(|context| match context {
-            Context::Loop(named) => label.is_none() || *named == label,
-            Context::Switch => label.is_none(),
-            _ => false,
-        });
-        if !has_target {
+        if !self.can_jump(word, label.as_ref()) {
             let labelled = label.map(|label| format!(" labelled `{label}`")).unwrap_or_default();
             return Err(syntax_error(span, format!("`{word}` belongs inside a loop{labelled}")));
         }
         let kind = if word == "break" { StmtKind::Break(label) } else { StmtKind::Continue(label) };
         Ok(Stmt { kind, span })
+    }
+
+    fn can_jump(&self, word: &str, label: Option<&Name>) -> bool {
+        let is_same_task = |it: &&Context| !matches!(it, Context::Function | Context::Thread);
+        self.contexts.iter().rev().take_while(is_same_task).any(|context| match context {
+            Context::Loop(named) => label.is_none() || named.as_ref() == label,
+            Context::Switch => label.is_none() && word == "break",
+            _ => false,
+        })
     }
 }

@@ -12,7 +12,7 @@ use super::builder::{Builder, Context};
 use super::error::syntax_error;
 use super::expression::undouble;
 use super::grammar::{Parts, Rule, inner};
-use super::tree::{Attribute, Block, Expr, Stmt, StmtKind};
+use super::tree::{Attribute, Block, Expr, ExprKind, Stmt, StmtKind};
 use crate::diagnostic::Span;
 use crate::text::Literal;
 use markup::{Opening, Piece, tag_name};
@@ -93,6 +93,9 @@ impl Builder<'_> {
             Err(syntax_error(span, message))
         };
         let name = tag.name.as_str();
+        if matches!(name, "script" | "try" | "static") {
+            no_more(self.tag_attributes(tag)?, tag)?;
+        }
         match name {
             "script" => block.extend(self.pieces(body)?),
             "set" => block.push(Stmt { kind: StmtKind::Expr(self.tag_value(tag)?), span }),
@@ -144,10 +147,10 @@ impl Builder<'_> {
         after_name(tag).optional(Rule::tag_expression).map(|it| self.expression(it)).transpose()
     }
 
-    /// The expression in `<cfset …>` and its like.
+    /// The expression in `<cfset …>` and its like. Left out, it is false.
     fn tag_value(&mut self, tag: &Opening) -> Result<Expr> {
-        let missing = || format!("`<cf{}>` needs an expression", tag.name);
-        self.optional_tag_value(tag)?.ok_or_else(|| self.error(tag.pair.as_str(), missing()))
+        let missing = Expr { kind: ExprKind::Bool(false), span: self.span(tag.pair.as_str()) };
+        Ok(self.optional_tag_value(tag)?.unwrap_or(missing))
     }
 
     fn required(
