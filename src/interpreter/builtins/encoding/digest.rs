@@ -46,21 +46,34 @@ impl Algorithm {
     }
 }
 
+fn digest_named(name: &str) -> Result<Algorithm> {
+    Algorithm::named(name)?.ok_or_else(|| {
+        let message = format!("{name} MessageDigest not available");
+        Error::new("java.security.NoSuchAlgorithmException", message)
+    })
+}
+
 pub fn hash(frame: &mut Frame, args: &Args) -> Result<Value> {
     let name = args.get::<Text>(1)?.trim().to_ascii_lowercase();
     if name == "quick" {
         return Ok(format!("{:x}", quick(&args.get::<Text>(0)?)).into());
     }
-    let algorithm = Algorithm::named(&name)?.ok_or_else(|| {
-        let message = format!("{name} MessageDigest not available");
-        Error::new("java.security.NoSuchAlgorithmException", message)
-    })?;
+    let algorithm = digest_named(&name)?;
     let mut digest = (algorithm.digest)(&Charset::of(args, 2)?.bytes_of(args.value(0))?);
     for _ in 1..args.get::<i64>(3)? {
         frame.tick()?;
         digest = (algorithm.digest)(&digest);
     }
     Ok(hex::encode_upper(digest).into())
+}
+
+/// `hash40` repeats the input where `hash` repeats the digest.
+pub fn legacy_hash(_: &mut Frame, args: &Args) -> Result<Value> {
+    let algorithm = digest_named(&args.get::<Text>(1)?.trim().to_ascii_lowercase())?;
+    let input = Charset::of(args, 2)?.bytes_of(args.value(0))?;
+    let times = args.get::<i64>(3)?.max(1) as usize;
+    Error::check_bytes(input.len().saturating_mul(times))?;
+    Ok(hex::encode_upper((algorithm.digest)(&input.repeat(times))).into())
 }
 
 pub fn hmac(_: &mut Frame, args: &Args) -> Result<Value> {

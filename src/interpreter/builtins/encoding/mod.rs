@@ -4,6 +4,7 @@ mod binary;
 mod charset;
 mod digest;
 mod entities;
+mod literal;
 mod markup;
 mod url;
 
@@ -40,10 +41,12 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Str.member("encodeForXMLAttribute")]),
     builtin("hash", &["input|string"], &["algorithm", "encoding", "numIterations"], digest::hash)
         .members(&[Str.member("hash")]),
+    builtin("hash40", &["input"], &["algorithm", "encoding", "numIterations"], digest::legacy_hash),
     builtin("hmac", &["message", "key"], &["algorithm", "encoding|charset"], digest::hmac),
     builtin("htmlCodeFormat", &["string"], &["version"], markup::html_code),
     builtin("htmlEditFormat", &["string"], &["version"], markup::html_edit),
     builtin("jsStringFormat", &["string"], &[], markup::js_string),
+    builtin("serialize", &["object"], &[], literal::serialize),
     builtin("toBase64", &["strOrBin|string|BinaryData"], &["encoding"], binary::to_base64)
         .members(&[Str.member("toBase64")]),
     builtin("toBinary", &["data"], &["charset"], binary::to_binary),

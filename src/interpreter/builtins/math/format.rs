@@ -1,8 +1,13 @@
 //! Numbers and booleans for display, as they are written in the United States.
 
+use super::half_up;
+use crate::interpreter::builtins::string::check_locale;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
-use crate::value::{Error, Result, Value};
+use crate::value::{Result, Value};
+
+/// Lucee adds this, so that a half which is stored a little short still rounds up.
+const NUDGE: f64 = 1e-12;
 
 /// Whether 1.005 is a tie, which rounds up. As stored, it is a little less.
 #[derive(Clone, Copy)]
@@ -50,14 +55,14 @@ fn amount(args: &Args) -> Result<f64> {
 }
 
 pub fn decimal(_: &mut Frame, args: &Args) -> Result<Value> {
-    let amount = amount(args)?;
+    let amount = half_up(amount(args)? * 100.0) / 100.0;
     let digits = with_commas(&fixed(amount, 2, Tie::AsStored));
-    Ok(if amount < 0.0 && digits != "0.00" { format!("-{digits}") } else { digits }.into())
+    Ok(if amount < 0.0 { format!("-{digits}") } else { digits }.into())
 }
 
 pub fn dollar(_: &mut Frame, args: &Args) -> Result<Value> {
     let amount = amount(args)?;
-    let digits = with_commas(&fixed(amount, 2, Tie::AsWritten));
+    let digits = with_commas(&fixed(amount + NUDGE, 2, Tie::AsStored));
     Ok(Value::from(match args.get(1)? {
         _ if amount >= 0.0 => format!("${digits}"),
         Some(false) => format!("-${digits}"),
@@ -66,19 +71,18 @@ pub fn dollar(_: &mut Frame, args: &Args) -> Result<Value> {
 }
 
 pub fn localized(frame: &mut Frame, args: &Args) -> Result<Value> {
-    let locale = args.get::<Text>(2)?;
-    match locale.to_ascii_lowercase().as_str() {
-        "" | "en" | "en_us" | "en-us" | "english (us)" | "english (united states)" => {
-            number(frame, args)
-        }
-        _ => Err(Error::unsupported(format_args!("the locale [{locale}]"))),
-    }
+    check_locale(args, 2).and_then(|()| number(frame, args))
 }
 
 pub fn number(_: &mut Frame, args: &Args) -> Result<Value> {
     let (amount, mask) = (amount(args)?, args.get::<Option<Text>>(1)?);
     Ok(Value::from(match mask.as_deref().unwrap_or(",") {
         "" => return Err(args.invalid(1, "mask can't be an empty value")),
+        "," => {
+            let whole = (amount + NUDGE).round_ties_even();
+            let sign = if whole.is_sign_negative() { "-" } else { "" };
+            format!("{sign}{}", with_commas(&whole.abs().to_string()))
+        }
         mask if mask.eq_ignore_ascii_case("hex") => format!("{:x}", amount as i32),
         mask if mask.eq_ignore_ascii_case("roman") => roman(amount as i64)
             .ok_or_else(|| args.invalid(0, "a roman value must be between 1 and 3999"))?,
@@ -99,8 +103,7 @@ fn masked(amount: f64, mask: &str) -> String {
     let places = |part: &str| part.matches(['_', '9', '0']).count();
     let (whole, fraction) = mask.split_once('.').unwrap_or((mask, ""));
     let decimals = places(fraction);
-    // Lucee adds this much, so that a half which is stored a little short still rounds up.
-    let amount = if decimals < 12 { amount + 1e-12 } else { amount };
+    let amount = if decimals < 12 { amount + NUDGE } else { amount };
 
     let mut digits = fixed(amount, decimals, Tie::AsStored);
     if has('.') && decimals == 0 {

@@ -111,12 +111,17 @@ fn sign(_: &mut Frame, args: &Args) -> Result<Value> {
     unary(args, |number| if number == 0.0 { 0.0 } else { number.signum() })
 }
 
+#[inline]
+fn half_up(number: f64) -> f64 {
+    let below = number.floor();
+    if number - below >= 0.5 { below + 1.0 } else { below }
+}
+
 /// To a whole number, a half rounds up. To decimals, it rounds away from zero.
 fn round(_: &mut Frame, args: &Args) -> Result<Value> {
     let (number, decimals): (f64, i64) = args.unpack()?;
     if decimals <= 0 || !number.is_finite() {
-        let below = number.floor();
-        return Ok(if number - below >= 0.5 { below + 1.0 } else { below }.into());
+        return Ok(half_up(number).into());
     }
     // Scaling is exact enough, except near a tie or where a float runs out of digits.
     let scale = 10_f64.powi(decimals.min(16) as i32);

@@ -47,6 +47,7 @@ pub const METHODS: &[Builtin] = &[
     method!("substring", ["beginIndex"], ["endIndex"], substring),
     method!("toCharArray", [], [], to_char_array),
     method!("toLowerCase", [], [], case::lower),
+    method!("toString", [], [], |_, args| args.get::<Text>(0).map(Value::from)),
     method!("toUpperCase", [], [], case::upper),
 ];
 
@@ -94,14 +95,23 @@ fn index(text: &Text, byte: Option<usize>) -> Value {
     byte.map_or(-1, |byte| text.unit_at(byte) as i64).into()
 }
 
+/// The arguments of a search, in which a number is the code of a character.
+fn sought(args: &Args) -> Result<(Text, Text, Option<i64>)> {
+    let wanted = match args.value(1) {
+        Value::Number(code) => character(char::from_u32(*code as u32).unwrap_or_default()),
+        other => other.clone(),
+    };
+    Ok((args.get(0)?, wanted.to_text()?, args.get(2)?))
+}
+
 fn index_of(_: &mut Frame, args: &Args) -> Result<Value> {
-    let (text, wanted, from): (Text, Text, Option<i64>) = args.unpack()?;
+    let (text, wanted, from) = sought(args)?;
     let from = text.byte_at(from.unwrap_or(0).max(0) as usize);
     Ok(index(&text, case::search::<EXACT>(&text, &wanted, from).map(|found| found.start)))
 }
 
 fn last_index_of(_: &mut Frame, args: &Args) -> Result<Value> {
-    let (text, wanted, until): (Text, Text, Option<i64>) = args.unpack()?;
+    let (text, wanted, until) = sought(args)?;
     let until = usize::try_from(until.unwrap_or(i64::MAX)).ok().map(|unit| text.byte_at(unit));
     Ok(index(&text, until.and_then(|until| case::search_back::<EXACT>(&text, &wanted, until))))
 }
