@@ -72,7 +72,11 @@ impl Args<'_> {
     pub fn invalid(&self, index: usize, why: impl std::fmt::Display) -> Error {
         let function = self.signature.name;
         let name = self.signature.names().nth(index).unwrap_or("…");
-        let position = ordinal(index);
+        let position = match index {
+            2 => "third".into(),
+            3 => "forth".into(),
+            _ => ordinal(index),
+        };
         Error::expression(format!(
             "Invalid call of the function [{function}], {position} Argument [{name}] is invalid, {why}"
         ))

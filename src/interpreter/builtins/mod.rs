@@ -41,6 +41,7 @@ pub const FAMILIES: &[(&str, &[Builtin])] = &[
     ("Strings", string::FUNCTIONS),
     ("Java's methods on strings", string::METHODS),
     ("Lists", list::FUNCTIONS),
+    ("Callbacks on lists and strings", list::callbacks::FUNCTIONS),
     ("Regular expressions", regex::FUNCTIONS),
     ("Numbers", math::FUNCTIONS),
     ("Making and reading arrays", array::FUNCTIONS),

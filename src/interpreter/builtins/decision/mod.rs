@@ -3,7 +3,7 @@
 mod formats;
 
 use super::string::length;
-use super::{Builtin, builtin, json, regex};
+use super::{Builtin, builtin, json, keyword, regex};
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
@@ -84,7 +84,7 @@ fn is_array_of(_: &mut Frame, args: &Args) -> Result<Value> {
 
 fn is_custom_function(_: &mut Frame, args: &Args) -> Result<Value> {
     let Some(kind) = function_kind(args.value(0)) else { return Ok(false.into()) };
-    match args.get::<Text>(1)?.trim().to_ascii_lowercase().as_str() {
+    match keyword(&args.get::<Text>(1)?).as_str() {
         "" => Ok(true.into()),
         wanted @ ("udf" | "closure" | "lambda") => Ok((kind == wanted).into()),
         _ => Err(args.invalid(1, "only the following values are valid [closure,lambda,udf]")),
@@ -97,7 +97,7 @@ fn is_empty(_: &mut Frame, args: &Args) -> Result<Value> {
 
 /// Whether the value is of the type that `isValid` or `cfparam` names, or `None` for no such type.
 pub fn is_valid(kind: &str, value: &Value) -> Option<bool> {
-    let kind = compact_str::CompactString::from(kind.trim()).to_ascii_lowercase();
+    let kind = keyword(kind);
     Some(match kind.as_str() {
         "any" => true,
         "array" => is_array(value),
@@ -128,7 +128,7 @@ pub fn is_valid(kind: &str, value: &Value) -> Option<bool> {
 
 fn validate(_: &mut Frame, args: &Args) -> Result<Value> {
     let (name, value): (Text, _) = (args.get(0)?, args.value(1));
-    let kind = name.trim().to_ascii_lowercase();
+    let kind = keyword(&name);
     let within = |size: Option<f64>| -> Result<bool> {
         let (least, most): (f64, f64) = (args.get(2)?, args.get(3)?);
         Ok(size.is_some_and(|size| (least..=most).contains(&size)))

@@ -7,6 +7,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::Charset;
+use crate::interpreter::builtins::keyword;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
@@ -80,7 +81,7 @@ fn coder_error(message: String) -> Error {
 /// Whether the second argument asks for hexadecimal digits, as opposed to Base64.
 fn is_hex(args: &Args) -> Result<bool> {
     let name: Text = args.get(1)?;
-    match name.trim().to_ascii_lowercase().as_str() {
+    match keyword(&name).as_str() {
         "hex" => Ok(true),
         "base64" => Ok(false),
         "uu" => Err(Error::unsupported("the binary encoding [uu]")),

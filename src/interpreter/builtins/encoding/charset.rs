@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::interpreter::Args;
+use crate::interpreter::builtins::keyword;
 use crate::text::Text;
 use crate::value::{Result, Value};
 
@@ -24,7 +25,7 @@ impl Charset {
     /// The one that an argument names, or UTF-8 if it is absent or empty.
     pub fn of(args: &Args, index: usize) -> Result<Self> {
         let Some(name) = args.get::<Option<Text>>(index)? else { return Ok(Self::UTF_8) };
-        Ok(match name.trim().to_ascii_lowercase().replace(['-', '_'], "").as_str() {
+        Ok(match keyword(&name).replace(['-', '_'], "").as_str() {
             "" | "utf8" => Self::UTF_8,
             "ascii" | "usascii" => Self::Below(128),
             "iso88591" | "latin1" => Self::Below(256),

@@ -10,6 +10,7 @@ use sha1::Sha1;
 use sha2::{Sha224, Sha256, Sha384, Sha512};
 
 use super::Charset;
+use crate::interpreter::builtins::keyword;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
@@ -54,7 +55,7 @@ fn digest_named(name: &str) -> Result<Algorithm> {
 }
 
 pub fn hash(frame: &mut Frame, args: &Args) -> Result<Value> {
-    let name = args.get::<Text>(1)?.trim().to_ascii_lowercase();
+    let name = keyword(&args.get::<Text>(1)?);
     if name == "quick" {
         return Ok(format!("{:x}", quick(&args.get::<Text>(0)?)).into());
     }
@@ -69,7 +70,7 @@ pub fn hash(frame: &mut Frame, args: &Args) -> Result<Value> {
 
 /// `hash40` repeats the input where `hash` repeats the digest.
 pub fn legacy_hash(_: &mut Frame, args: &Args) -> Result<Value> {
-    let algorithm = digest_named(&args.get::<Text>(1)?.trim().to_ascii_lowercase())?;
+    let algorithm = digest_named(&keyword(&args.get::<Text>(1)?))?;
     let input = Charset::of(args, 2)?.bytes_of(args.value(0))?;
     let times = args.get::<i64>(3)?.max(1) as usize;
     Error::check_bytes(input.len().saturating_mul(times))?;
@@ -77,7 +78,7 @@ pub fn legacy_hash(_: &mut Frame, args: &Args) -> Result<Value> {
 }
 
 pub fn hmac(_: &mut Frame, args: &Args) -> Result<Value> {
-    let name = args.get::<Text>(2)?.trim().to_ascii_lowercase();
+    let name = keyword(&args.get::<Text>(2)?);
     let algorithm = Algorithm::named(name.trim_start_matches("hmac"))?
         .ok_or_else(|| args.invalid(2, format_args!("there is no algorithm [{name}]")))?;
     let charset = Charset::of(args, 3)?;

@@ -3,6 +3,7 @@
 use crate::interpreter::builtins::string::append;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
+use crate::value::date::time_zone;
 use crate::value::{Error, Result, Trail, Value};
 
 pub fn serialize(frame: &mut Frame, args: &Args) -> Result<Value> {
@@ -29,9 +30,9 @@ fn write(frame: &mut Frame, value: &Value, out: &mut String, trail: &mut Trail) 
         Value::Text(text) => return append(out, &quoted(text)),
         Value::Bool(_) | Value::Number(_) => return append(out, &value.to_text()?),
         Value::Date(date) => {
-            let time = date.zoned();
+            let time = date.civil();
             let fields = time.strftime("%Y,%-m,%-d,%-H,%-M,%-S");
-            let zone = time.time_zone().iana_name().unwrap_or("UTC");
+            let zone = time_zone().iana_name().unwrap_or("UTC");
             let call = format!("createDateTime({fields},{},\"{zone}\")", time.millisecond());
             return append(out, &call);
         }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 
 use super::{locate, modified, shown};
+use crate::interpreter::builtins::keyword;
 use crate::interpreter::builtins::regex;
 use crate::interpreter::{Args, Frame};
 use crate::text::{Text, caseless_cmp};
@@ -34,7 +35,7 @@ const COLUMNS: [(&str, Column); 7] = [
 ];
 
 pub fn list(frame: &mut Frame, args: &Args) -> Result<Value> {
-    let word = |index| args.get::<Text>(index).map(|word| word.trim().to_ascii_lowercase());
+    let word = |index| args.get::<Text>(index).map(|word| keyword(&word));
     let wants_folders = match word(5)?.as_str() {
         "" | "all" => None,
         "dir" | "directory" => Some(true),

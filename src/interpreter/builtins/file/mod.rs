@@ -39,6 +39,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("getDirectoryFromPath", &["path"], &[], folder_part),
     builtin("getFileFromPath", &["path"], &[], name_part),
     builtin("getFileInfo", &["file|filePath|source"], &[], info),
+    builtin("getTemplatePath", &[], &[], |frame, _| Ok(shown(frame.host().page()))),
     builtin("getTempDirectory", &[], &["unique|prefix"], temporary_folder),
 ];
 

@@ -11,8 +11,8 @@ use crate::value::{Array, Function, Query, Result, Struct, Value};
 
 pub use items::Items;
 
-const CALLBACK: &str = "closure|function|callback|udf";
-const FILTER: &str = "filter|closure|function|callback|udf";
+pub const CALLBACK: &str = "closure|function|callback|udf";
+pub const FILTER: &str = "filter|closure|function|callback|udf";
 const MAX_THREADS: &str = "maxThreads|maxThreadCount";
 
 /// Declares `$name(collection, callback, parallel, maxThreads)`, and its member form.

@@ -55,6 +55,12 @@ fn string<'a>(text: &'a str, quote: char, out: &mut String) -> &'a str {
                 break;
             }
             ('\\', Some(b'\'')) => out.extend(rest.next()),
+            ('\\', Some(b'u')) if let Some((units, after)) = escaped_units(rest.as_str()) => {
+                // Half of a surrogate pair cannot be kept.
+                let text = String::from_utf16_lossy(&units);
+                text.encode_utf16().for_each(|unit| out.push_str(&format!(r"\u{unit:04x}")));
+                rest = after.chars();
+            }
             ('\\', Some(next)) if br#""\/bfnrtu"#.contains(&next) => {
                 out.push(c);
                 out.extend(rest.next());
@@ -64,4 +70,15 @@ fn string<'a>(text: &'a str, quote: char, out: &mut String) -> &'a str {
         }
     }
     rest.as_str()
+}
+
+/// Reads a run of `\u0000` escapes, from just after its first backslash.
+fn escaped_units(text: &str) -> Option<(Vec<u16>, &str)> {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix('u')?.get(..4)?, 16).ok();
+    let (mut units, mut rest) = (vec![unit(text)?], &text[5..]);
+    while let Some(next) = rest.strip_prefix('\\').and_then(unit) {
+        units.push(next);
+        rest = &rest[6..];
+    }
+    Some((units, rest))
 }

@@ -7,7 +7,7 @@ mod write;
 
 use super::Receiver::{self, String as Str};
 use super::encoding::Charset;
-use super::{Builtin, builtin};
+use super::{Builtin, builtin, keyword};
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
@@ -56,7 +56,7 @@ fn serialize(frame: &mut Frame, args: &Args) -> Result<Value> {
 
 /// Whether the argument at `index` allows JSON5, as it does by default.
 fn is_lenient(args: &Args, index: usize) -> Result<bool> {
-    match args.get::<Text>(index)?.trim().to_ascii_lowercase().as_str() {
+    match keyword(&args.get::<Text>(index)?).as_str() {
         "" | "json5" => Ok(true),
         "json" => Ok(false),
         other => Err(Error::application(format!(

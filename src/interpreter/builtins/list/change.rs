@@ -1,15 +1,15 @@
 //! Functions that make a changed copy of a list.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 
 use foldhash::{HashMap, HashMapExt};
 
 use super::List;
 use super::split::join;
+use crate::interpreter::builtins::sorting::{Kind, Order};
 use crate::interpreter::builtins::string::is_blank;
 use crate::interpreter::{Args, Frame};
-use crate::text::{Text, caseless_cmp};
+use crate::text::Text;
 use crate::value::{Error, Result, Value};
 
 #[inline]
@@ -151,34 +151,8 @@ fn occurrences(args: &Args, nth: usize) -> Result<Value> {
 
 pub fn sort(_: &mut Frame, args: &Args) -> Result<Value> {
     let list = List::of(args, 3)?;
-    let (kind, direction): (Option<Text>, Option<Text>) = (args.get(1)?, args.get(2)?);
-    let descending = match direction.as_deref().unwrap_or("asc") {
-        word if word.eq_ignore_ascii_case("asc") => false,
-        word if word.eq_ignore_ascii_case("desc") => true,
-        word => {
-            return Err(Error::expression(format!(
-                "invalid sort order type [{word}], sort order types are [asc and desc]"
-            )));
-        }
-    };
-    let directed = |order: Ordering| if descending { order.reverse() } else { order };
-    let mut items = list.items()?;
-    match kind.as_deref().unwrap_or("textNoCase") {
-        word if word.eq_ignore_ascii_case("text") => items.sort_by(|a, b| directed(a.cmp(b))),
-        word if word.eq_ignore_ascii_case("textNoCase") => {
-            items.sort_by(|a, b| directed(caseless_cmp(a, b)));
-        }
-        word if word.eq_ignore_ascii_case("numeric") => {
-            let keyed = items.iter().map(|&item| Ok((Value::from(item).to_number()?, item)));
-            let mut keyed = keyed.collect::<Result<Vec<_>>>()?;
-            keyed.sort_by(|a, b| directed(a.0.total_cmp(&b.0)));
-            items = keyed.into_iter().map(|(_, item)| item).collect();
-        }
-        word => {
-            return Err(Error::expression(format!(
-                "invalid sort type [{word}], sort types are [text, textNoCase, numeric]"
-            )));
-        }
-    }
-    join(items, &list.delimiters)
+    let items = list.items()?;
+    let values = Vec::from_iter(items.iter().map(|&item| Value::from(item)));
+    let order = Order::read(args, 1, Kind::TextNoCase)?.arrange(&values)?;
+    join(order.into_iter().map(|index| items[index]), &list.delimiters)
 }

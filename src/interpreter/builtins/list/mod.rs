@@ -1,5 +1,6 @@
 //! List functions. A list is a string whose elements stand between delimiters.
 
+pub(super) mod callbacks;
 mod change;
 mod qualified;
 mod read;

@@ -1,5 +1,6 @@
 //! Whole numbers in other bases than ten.
 
+use crate::interpreter::builtins::keyword;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
@@ -12,7 +13,7 @@ fn radix(args: &Args) -> Result<u32> {
 }
 
 fn named_radix(args: &Args) -> Result<u32> {
-    let name = args.get::<Text>(1)?.trim().to_ascii_lowercase();
+    let name = keyword(&args.get::<Text>(1)?);
     let known = [("bin", 2), ("oct", 8), ("dec", 10), ("hex", 16)];
     let radix = known.iter().find(|(start, _)| name.starts_with(start)).map(|(_, radix)| *radix);
     radix.ok_or_else(|| {
@@ -46,7 +47,7 @@ pub fn format(_: &mut Frame, args: &Args) -> Result<Value> {
 }
 
 pub fn input(_: &mut Frame, args: &Args) -> Result<Value> {
-    let text = args.get::<Text>(0)?.trim().to_ascii_lowercase();
+    let text = keyword(&args.get::<Text>(0)?);
     read(text.strip_prefix("0x").unwrap_or(&text), radix(args)?)
 }
 
@@ -61,7 +62,7 @@ pub fn to_numeric(_: &mut Frame, args: &Args) -> Result<Value> {
 
 /// Without a radix, `0x` or `#` starts a hexadecimal number, and `0` an octal one.
 pub fn parse(_: &mut Frame, args: &Args) -> Result<Value> {
-    let text = args.get::<Text>(0)?.trim().to_ascii_lowercase();
+    let text = keyword(&args.get::<Text>(0)?);
     let hexadecimal = text.strip_prefix("0x").or_else(|| text.strip_prefix('#'));
     let radix = match args.value(1) {
         Value::Null if hexadecimal.is_some() => 16,

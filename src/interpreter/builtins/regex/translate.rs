@@ -300,7 +300,7 @@ impl<'a> Reader<'a> {
             "digit" => r"\d".into(),
             "upper" => r"\p{Lu}".into(),
             "lower" => r"\p{Ll}".into(),
-            "punct" => r"[:punct:]\p{P}".into(),
+            "punct" => r"\p{P}\p{Sm}\p{Sc}\p{Sk}".into(),
             "print" => r"\P{Cc}".into(),
             "graph" => r"[^\p{Cc}\s]".into(),
             "space" => r"[\s&&[^\x{85}\x{a0}\x{2007}\x{202f}]]".into(),

@@ -8,7 +8,7 @@ mod replace;
 mod search;
 
 use super::Receiver::String as Str;
-use super::{Builtin, builtin};
+use super::{Builtin, builtin, keyword};
 use crate::interpreter::Args;
 use crate::text::Text;
 use crate::value::{Error, Result};
@@ -44,8 +44,12 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("len", &["value|string|object"], &[], parts::len),
     builtin("lJustify", &["string", "length"], &[], layout::justify_left)
         .members(&[Str.member("lJustify")]),
-    builtin("lsLCase", &["string"], &["locale"], |frame, args| { check_locale(args, 1).and_then(|()| case::lower(frame, args)) }),
-    builtin("lsUCase", &["string"], &["locale"], |frame, args| { check_locale(args, 1).and_then(|()| case::upper(frame, args)) }),
+    builtin("lsLCase", &["string"], &["locale"], |frame, args| {
+        check_locale(args, 1).and_then(|()| case::lower(frame, args))
+    }),
+    builtin("lsUCase", &["string"], &["locale"], |frame, args| {
+        check_locale(args, 1).and_then(|()| case::upper(frame, args))
+    }),
     builtin("lTrim", &["string"], &[], layout::trim_left).members(&[Str.member("lTrim")]),
     builtin("mid", &["string", "start"], &["count"], parts::mid).members(&[Str.member("mid")]),
     builtin("newLine", &[], &["includeCROnWindows"], layout::new_line),
@@ -144,7 +148,7 @@ pub(super) fn from_zero(position: Option<i64>) -> usize {
 /// Refuses the locale at `index`, unless it is that of the United States.
 pub(super) fn check_locale(args: &Args, index: usize) -> Result<()> {
     let locale: Text = args.get(index)?;
-    match locale.trim().to_ascii_lowercase().as_str() {
+    match keyword(&locale).as_str() {
         "" | "en" | "en_us" | "en-us" | "english (us)" | "english (united states)" => Ok(()),
         _ => Err(Error::unsupported(format_args!("the locale [{locale}]"))),
     }
