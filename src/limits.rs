@@ -34,6 +34,9 @@ pub const ELEMENTS: usize = 1 << 24;
 /// How deep a value may nest when it is walked whole, as by `serializeJSON` or `writeDump`.
 pub const VALUE_DEPTH: usize = 1_000;
 
+/// How much of a value `writeDump` and the REPL show. They say how many items they leave out.
+pub const SHOWN_BYTES: usize = 16 << 20;
+
 // Running code
 
 /// How long a request may run, unless the page sets another time.

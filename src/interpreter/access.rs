@@ -180,7 +180,8 @@ impl Frame<'_> {
     pub(super) fn find_element(&self, object: &Value, index: &Value) -> Option<Value> {
         match (object, index) {
             (Value::Array(array), Value::Number(position)) => {
-                array.get(offset(*position, || array.len())?)?.defined()
+                let index = offset(*position, || array.len())?;
+                array.get(index).and_then(Value::defined).or_else(|| array.make_row(index))
             }
             (Value::Text(text), Value::Number(position)) => {
                 let start =

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::builtins::{self, Builtin, Evaluation};
+use super::builtins::{self, Builtin, Evaluation, java};
 use super::functions::{Actuals, Callee};
 use super::{Args, Frame};
 use crate::diagnostic::Span;
@@ -126,7 +126,9 @@ impl Frame<'_> {
         let has = |key: &Text| self.find(receiver, key, None).is_some();
         match receiver {
             Value::Null => false,
-            Value::Struct(_) => binding.is_some() || has(&site.name.key),
+            Value::Struct(_) => {
+                binding.is_some() || has(&site.name.key) || java::is_map_method(&site.name)
+            }
             Value::Component(_) => has(&site.name.key) || has(crate::literal!("onMissingMethod")),
             _ => true,
         }
@@ -167,12 +169,27 @@ impl Frame<'_> {
         let Some((builtin, member)) =
             binding.and_then(|binding| builtins::member(binding, &receiver))
         else {
-            return Err(builtins::missing_member(&receiver, name).at(span));
+            return self.call_inherited(&receiver, name, arguments, span);
         };
         let chained = member.chains.then(|| receiver.clone());
         let result =
             self.call_builtin(builtin, Some((member.position, receiver)), arguments, span)?;
         Ok(chained.unwrap_or(result))
+    }
+
+    /// A member that no built-in declares may be one that the value has from Java.
+    #[inline(never)]
+    fn call_inherited(
+        &mut self,
+        receiver: &Value,
+        name: &Name,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Result<Value> {
+        let values = self.actuals(arguments)?.into_values();
+        self.enter_site(span);
+        let result = java::call_inherited(receiver, name, &values).at(span)?;
+        result.ok_or_else(|| builtins::missing_member(receiver, name).at(span))
     }
 
     /// `object[name]()`, `Component::name()` and `(expression)()`.

@@ -173,6 +173,7 @@ fn metadata(frame: &mut Frame, value: &Value) -> Result<Value> {
     match value {
         Value::Component(component) => frame.class_metadata(component.class()),
         Value::Function(function) => frame.function_metadata(function.definition()),
+        Value::Query(query) => Ok(super::query::metadata(query).into()),
         other => Err(Error::unsupported(format!("the metadata of a {}", other.type_name()))),
     }
 }

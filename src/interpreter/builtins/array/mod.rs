@@ -177,7 +177,7 @@ fn part(array: &Array, indexes: Range<usize>) -> Value {
 pub(super) fn sliced(args: &Args, size: usize, whole: &str) -> Result<Range<usize>> {
     let (size, offset, length) = (size as i64, args.get::<i64>(1)?, args.get::<i64>(2)?);
     if size == 0 {
-        return Err(args.invalid(0, format!("the {whole} cannot be empty")));
+        return Err(args.invalid(0, "there is nothing in it to slice"));
     }
     let start = if offset > 0 { offset - 1 } else { (offset % size - 1).rem_euclid(size) };
     let end = match length {

@@ -148,7 +148,7 @@ impl Printer<'_> {
     /// Starts the line for one of `count` items, or says how many are left out and returns false.
     fn start_item(&mut self, index: usize, most: usize, count: usize) -> bool {
         self.new_line();
-        let has_room = index < most && self.out.len() < limits::TEXT_BYTES;
+        let has_room = index < most && self.out.len() < limits::SHOWN_BYTES;
         if !has_room {
             self.out += &format!("… {} more", count - index);
         }

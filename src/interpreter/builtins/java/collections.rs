@@ -4,6 +4,7 @@ use crate::concurrency::AccessKind::{self, Commute, Write};
 use crate::interpreter::FromValue;
 use crate::interpreter::builtins::array::search::{Case, positions};
 use crate::interpreter::builtins::structure;
+use crate::text::Name;
 use crate::value::{Array, Error, Result, Struct, Value};
 
 pub fn list(array: &Array, method: &str, values: &[Value]) -> Result<Option<Value>> {
@@ -31,6 +32,13 @@ pub fn list(array: &Array, method: &str, values: &[Value]) -> Result<Option<Valu
         ("TOARRAY", []) => Array::from(array.to_vec()).into(),
         _ => return Ok(None),
     }))
+}
+
+/// Whether [`map`] has a method of this name, for `?.` and `?:` to know before they call it.
+pub fn is_map_method(name: &Name) -> bool {
+    const NAMES: &str = "GET SIZE MAPPINGCOUNT GETORDEFAULT CONTAINSKEY CONTAINSVALUE KEYSET VALUES \
+        PUT PUTALL PUTIFABSENT REPLACE REMOVE";
+    NAMES.split(' ').any(|known| known == name.key.as_str())
 }
 
 pub fn map(map: &Struct, method: &str, values: &[Value]) -> Result<Option<Value>> {

@@ -12,10 +12,13 @@ use uuid::Uuid;
 
 use super::future::Future;
 use super::math::random::new_uuid;
+use super::{array, query, structure};
 use crate::concurrency;
 use crate::interpreter::Frame;
 use crate::text::Name;
 use crate::value::{Date, Error, Object, Result, Struct, Value};
+
+pub use collections::is_map_method;
 
 const BUILDER: &str = "java.lang.StringBuilder";
 const SYSTEM: &str = "java.lang.System";
@@ -44,7 +47,7 @@ fn construct(class: &'static str, values: &[Value]) -> Result<Value> {
         (MAP, [] | [Value::Number(_), ..]) => return Ok(Struct::case_sensitive().into()),
         (MAP, [Value::Struct(entries)]) => {
             let map = Struct::case_sensitive();
-            return super::structure::append(&map, entries, true).map(|()| map.into());
+            return structure::append(&map, entries, true).map(|()| map.into());
         }
         (BUILDER, [] | [_]) => builder::state(values.first())?,
         (INTEGER | LONG | BOOLEAN, [] | [_]) => atomic::state(class, values.first())?,
@@ -85,7 +88,7 @@ pub fn call_method(
     result.ok_or_else(|| unsupported(class, &name.spelled, values))
 }
 
-/// The methods that arrays, structs and dates have on Lucee because they are Java objects there.
+/// The methods that arrays, structs, dates and queries have on Lucee because they are Java objects there.
 pub fn call_inherited(receiver: &Value, name: &Name, values: &[Value]) -> Result<Option<Value>> {
     match (receiver, name.key.as_str(), values) {
         (Value::Array(array), method, _) => collections::list(array, method, values),
@@ -94,6 +97,19 @@ pub fn call_inherited(receiver: &Value, name: &Name, values: &[Value]) -> Result
         }
         (Value::Struct(map), method, _) => collections::map(map, method, values),
         (Value::Date(date), "GETTIME", []) => Ok(Some(date.millis().into())),
+        (Value::Date(date), method @ ("BEFORE" | "AFTER" | "EQUALS" | "COMPARETO"), [other]) => {
+            let order = date.millis().cmp(&other.to_date()?.millis());
+            Ok(Some(match method {
+                "BEFORE" => order.is_lt().into(),
+                "AFTER" => order.is_gt().into(),
+                "EQUALS" => order.is_eq().into(),
+                _ => (order as i32).into(),
+            }))
+        }
+        (Value::Query(rows), "VALUELIST", [name, delimiter @ ..]) => {
+            let delimiter = delimiter.first().map(Value::to_text).transpose()?;
+            array::join(&query::column(rows, &name.to_text()?)?, delimiter, "").map(Some)
+        }
         _ => Ok(None),
     }
 }

@@ -189,6 +189,22 @@ fn sql_type(name: &str) -> Result<Text> {
     Ok(sql.to_uppercase().into())
 }
 
+/// What `getMetadata` says of each column. One without a type has that of its first cell.
+pub(super) fn metadata(query: &Query) -> Array {
+    let describe = |(name, column): (Text, Array)| {
+        let guessed = match column.get(0) {
+            Some(Value::Number(_)) => "DOUBLE",
+            Some(Value::Text(_)) => "VARCHAR",
+            Some(Value::Bool(_)) => "BOOLEAN",
+            Some(Value::Date(_)) => "TIMESTAMP",
+            _ => "OBJECT",
+        };
+        let kind = query.types().get(&name).unwrap_or_else(|| guessed.into());
+        Struct::from([("typeName", kind), ("isCaseSensitive", false.into()), ("name", name.into())])
+    };
+    query.columns().into_iter().map(describe).collect()
+}
+
 fn put_column(query: &Query, name: &Text, kind: Option<&Text>, cells: Vec<Value>) -> Result<()> {
     if let Some(kind) = kind {
         query.types().set(name, sql_type(kind)?)?;
