@@ -8,10 +8,12 @@
 //! Private suspects are collected by their own thread, which stops at shared values. Shared ones go
 //! to one list, and are collected with all their locks held, so that no running thread can move a
 //! reference meanwhile. Each collection waits for as many new suspects as the last one found live
-//! values, which keeps the total work linear.
+//! values, which keeps the total work linear. A few shared suspects can hold much memory, so they are
+//! also collected after a pause that grows with the live values, which bounds the share of time.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
@@ -25,6 +27,15 @@ use crate::heap::{Guarded, Lockable, Open, Shared, Weak};
 
 /// The fewest new suspects that are worth a collection while code runs.
 const BATCH: usize = 2048;
+
+/// The pause between collections of shared suspects: at the least, and for each live value after a
+/// collection that freed something and after one that did not.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(2);
+const PAUSE_AFTER_GARBAGE: Duration = Duration::from_micros(4);
+const PAUSE_AFTER_NOTHING: Duration = Duration::from_micros(100);
+
+/// Long enough that a page run from the command line is seldom held up at all.
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
 
 pub(super) enum Suspect<A = Weak<Lockable<Elements>>, S = Weak<Lockable<Entries>>> {
     Array(A),
@@ -79,8 +90,9 @@ thread_local! {
     static DUE_AT: Cell<usize> = const { Cell::new(BATCH) };
 }
 
-/// The shared suspects, and how many make the next collection due.
-static SHARED: Mutex<(Vec<SharedSuspect>, usize)> = Mutex::new((Vec::new(), BATCH));
+/// The shared suspects, and how many of them, or what time, makes the next collection due.
+static SHARED: Mutex<(Vec<SharedSuspect>, usize, Option<Instant>)> =
+    Mutex::new((Vec::new(), BATCH, None));
 
 #[cold]
 pub(super) fn suspect<T: Contents>(container: &Guarded<T>) {
@@ -103,32 +115,37 @@ pub fn collect_cycles() {
             Err(suspect) => private.push(suspect),
         }
     }
-    DUE_AT.set(collect(&mut private, false));
+    DUE_AT.set(collect(&mut private, false).0);
     SUSPECTS.set(private);
 
     if !shared.is_empty() {
-        let (suspects, due_at) = &mut *SHARED.lock();
+        let (suspects, due_at, due_by) = &mut *SHARED.lock();
         suspects.append(&mut shared);
-        if suspects.len() >= *due_at {
+        let now = Instant::now();
+        if suspects.len() >= *due_at || now >= *due_by.get_or_insert(now + FIRST_PAUSE) {
             let mut all = suspects.drain(..).map(Suspect::from).collect();
-            *due_at = collect(&mut all, true);
+            let (count, pause) = collect(&mut all, true);
+            (*due_at, *due_by) = (count, Some(Instant::now() + pause));
             suspects.extend(all.into_iter().filter_map(|suspect| suspect.into_shared().ok()));
         }
     }
 }
 
-/// Frees the dead among `suspects`, and returns how many there must be for the next time.
-fn collect(suspects: &mut Vec<Suspect>, shared: bool) -> usize {
+/// Frees the dead among `suspects`, and returns how many there must be for the next time, and the
+/// pause after which fewer will do.
+fn collect(suspects: &mut Vec<Suspect>, shared: bool) -> (usize, Duration) {
     if suspects.is_empty() {
-        return BATCH;
+        return (BATCH, SHORTEST_PAUSE);
     }
     let mut graph = Graph { nodes: IndexMap::default(), shared };
     let references = graph.discover(suspects.iter().filter_map(Suspect::upgrade));
     let (garbage, live) = graph.take_garbage();
+    let pace = if garbage.is_empty() { PAUSE_AFTER_NOTHING } else { PAUSE_AFTER_GARBAGE };
     drop((garbage, graph));
     suspects.retain(|suspect| suspect.upgrade().is_some());
     // A reference is far cheaper to pass over than a container is to lock and count.
-    suspects.len() + BATCH.max(live + references / 16)
+    let work = live + references / 16;
+    (suspects.len() + BATCH.max(work), SHORTEST_PAUSE.max(pace.mul_f64(work as f64)))
 }
 
 /// Reference values by address. Holding them adds one to the count of each.
