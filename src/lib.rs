@@ -8,6 +8,8 @@ pub mod cli;
 pub mod check;
 pub mod race;
 
+pub mod serve;
+
 pub mod server;
 
 pub mod interpreter;

@@ -23,6 +23,40 @@ pub const CHECK_ROUTES: usize = 12;
 /// How many reads one value is traced back to.
 pub const CHECK_ORIGINS: usize = 16;
 
+// Applications and sessions
+
+/// How many applications a server keeps. A new one ends one that has been little used.
+pub const APPLICATIONS: usize = 1_000;
+
+/// How many sessions a server keeps. A new one ends one that has been little used.
+pub const SESSIONS: usize = 20_000;
+
+/// How many fields a query string or a form may have.
+pub const FORM_FIELDS: usize = 10_000;
+
+// HTTP
+
+/// How many connections may be open at once.
+pub const CONNECTIONS: usize = 4_096;
+
+/// The size of a request's first line and headers.
+pub const HEAD_BYTES: usize = 64 << 10;
+
+/// The size of a request's body.
+pub const BODY_BYTES: usize = 16 << 20;
+
+/// How long a client may take to send a request, beside what its size adds.
+pub const READ_TIME: std::time::Duration = std::time::Duration::from_secs(10);
+
+/// Each time that this much of a request has come, its client has a second more.
+pub const SLOWEST_BYTES_PER_SECOND: usize = 16 << 10;
+
+/// How long a connection may stay silent between requests, or leave a response unread.
+pub const IDLE_TIME: std::time::Duration = std::time::Duration::from_secs(30);
+
+/// How long running requests and threads may go on once the server is told to stop.
+pub const STOP_TIME: std::time::Duration = std::time::Duration::from_secs(5);
+
 // Values
 
 /// The size of one string or binary value, and of one response.

@@ -7,6 +7,7 @@ mod completions;
 mod output;
 mod race;
 mod run;
+mod serve;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -50,6 +51,7 @@ enum Command {
     Run(run::Arguments),
     Race(race::Arguments),
     Check(check::Arguments),
+    Serve(serve::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -94,6 +96,7 @@ impl Cli {
             Command::Run(arguments) => run::run(arguments, article_dialect),
             Command::Race(arguments) => race::run(arguments, dialect),
             Command::Check(arguments) => check::run(arguments, dialect),
+            Command::Serve(arguments) => serve::run(arguments, dialect),
             Command::Completions(arguments) => completions::run(arguments),
         }
     }

@@ -9,7 +9,7 @@ use http::header::CONTENT_TYPE;
 use http_body_util::{BodyExt, Full};
 
 use super::Request;
-use super::bounds;
+use crate::limits;
 use crate::text::Text;
 use crate::value::{Array, Error, Result, Struct, Value};
 
@@ -66,7 +66,7 @@ fn collect<S: AsRef<str>>(
 ) -> Result<Struct> {
     let scope = Struct::new();
     for (index, (name, value)) in fields.into_iter().enumerate() {
-        if index == bounds::FORM_FIELDS {
+        if index == limits::FORM_FIELDS {
             let message = format!("a request cannot have more than {index} fields");
             return Err(Error::application(message));
         }

@@ -6,7 +6,6 @@
 //! interpreter's `Host`.
 
 mod application;
-mod bounds;
 mod cookies;
 mod exchange;
 mod expiring;
@@ -43,6 +42,7 @@ use crate::concurrency::{self, LockTable};
 use crate::diagnostic::Diagnostic;
 use crate::heap::Shared;
 use crate::interpreter::{Classes, Interpreter};
+use crate::limits;
 use crate::value::{self, Struct};
 
 pub struct Server {
@@ -87,8 +87,8 @@ impl Server {
             gates: LockTable::default(),
             classes: Classes::default(),
             scope: OnceLock::new(),
-            applications: Mutex::new(Expiring::new(bounds::APPLICATIONS)),
-            sessions: Mutex::new(Expiring::new(bounds::SESSIONS)),
+            applications: Mutex::new(Expiring::new(limits::APPLICATIONS)),
+            sessions: Mutex::new(Expiring::new(limits::SESSIONS)),
             exchanges: 0.into(),
             reporter: Box::new(reporter),
         })

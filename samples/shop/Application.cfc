@@ -1,0 +1,8 @@
+component {
+	this.name = "shop";
+	this.sessionManagement = true;
+
+	function onApplicationStart() {
+		application.warehouse = new Warehouse(stock = 100000);
+	}
+}

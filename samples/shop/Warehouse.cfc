@@ -1,0 +1,26 @@
+/** One instance serves every request, so they all share its variables. */
+component {
+	function init(required numeric stock) {
+		variables.delivered = arguments.stock;
+		variables.stock = arguments.stock;
+		variables.receipts = [];
+		return this;
+	}
+
+	/** Reads the stock, takes the payment, and writes the stock back. It takes no lock itself. */
+	boolean function sell() {
+		var left = variables.stock;
+		if (left < 1) {
+			return false;
+		}
+		sleep(1); // Stands in for the call to the payment service.
+		variables.stock = left - 1;
+		arrayAppend(variables.receipts, "mug");
+		return true;
+	}
+
+	struct function books() {
+		var sold = arrayLen(variables.receipts);
+		return { stock: variables.stock, sold: sold, lost: variables.stock + sold - variables.delivered };
+	}
+}

@@ -1,0 +1,67 @@
+//! `cfmini serve`.
+
+use std::io::{IsTerminal, Write, stderr};
+use std::net::ToSocketAddrs;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::Status;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::serve::WebServer;
+use crate::server::Site;
+use crate::syntax::Dialect;
+use crate::{concurrency, limits};
+
+const EXAMPLES: &str = "\
+Examples:
+  cfmini serve                          Serve the working folder to this machine alone
+  cfmini serve samples/shop --port 0    Serve the sample shop on any free port
+  cfmini serve --host 0.0.0.0           Let other machines in, and hide the details of errors";
+
+/// Serve a folder over HTTP, with real threads and shared scopes
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The folder to serve
+    #[arg(default_value = ".")]
+    root: PathBuf,
+
+    /// The port to listen on, or 0 for any free one
+    #[arg(long, default_value_t = 8500)]
+    port: u16,
+
+    /// The address to listen on
+    #[arg(long, default_value = "127.0.0.1")]
+    host: String,
+}
+
+pub fn run(Arguments { root, port, host }: Arguments, dialect: Dialect) -> Result<Status> {
+    let site = Site::served(&root, dialect).map_err(|report| *report)?;
+    let cannot_listen = || format!("cannot listen on {host}, port {port}");
+    let addresses = (host.as_str(), port).to_socket_addrs().with_context(cannot_listen)?;
+    let address = addresses.min_by_key(|address| address.is_ipv6()).with_context(cannot_listen)?;
+
+    let stopping = Arc::default();
+    for signal in [SIGINT, SIGTERM] {
+        // The first signal asks the server to stop, and a second does not wait for it.
+        flag::register_conditional_default(signal, Arc::clone(&stopping))?;
+        flag::register(signal, Arc::clone(&stopping))?;
+    }
+    let web = WebServer::bind(&site, address, stderr().is_terminal(), stopping)
+        .with_context(cannot_listen)?;
+    let greeting = format!("Serving {} at http://{}/\n", root.display(), web.address());
+    // A closed stderr is no reason not to serve.
+    let _ = stderr().write_all(greeting.as_bytes());
+
+    if !concurrency::with_big_stack(|| web.run())? {
+        let seconds = limits::STOP_TIME.as_secs();
+        let message =
+            format!("requests or threads were still running after {seconds} s, and were cut off");
+        Diagnostic::new(Severity::Warning, message).emit();
+    }
+    Ok(Status::Success)
+}

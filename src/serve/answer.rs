@@ -1,0 +1,129 @@
+//! From a request on a connection to its response.
+
+use std::net::{SocketAddr, TcpStream};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+use bytes::Bytes;
+use http::header::{self, HeaderValue};
+use http::request::Parts;
+use http::{Response, StatusCode, Version};
+use parking_lot::Mutex;
+
+use super::connection::Connection;
+use super::route::Route;
+use super::{Counted, WebServer, assets, log, notice};
+use crate::concurrency;
+use crate::interpreter::Head;
+use crate::server::{Page, Request, Sink};
+
+/// The page that is running writes to it too, at each `cfflush`.
+type Line = Mutex<Connection>;
+
+impl Sink for Line {
+    fn send(&self, head: &Head, bytes: Vec<u8>) {
+        self.lock().send_part(|| with_head(head.clone(), ()), bytes.into());
+    }
+}
+
+impl WebServer {
+    pub(super) fn converse(&self, socket: TcpStream, client: SocketAddr) {
+        let Ok(line) = Connection::new(socket).map(Mutex::new).map(Arc::new) else { return };
+        let next_request = || line.lock().next_request();
+        while let Some(request) = next_request() {
+            let _answering = Counted::new(&self.answering);
+            let (head, body) = request.into_parts();
+            let logged =
+                self.logs_requests.then(|| (head.method.clone(), head.uri.clone(), Instant::now()));
+            let body = self.admit(&head).and_then(|()| line.lock().read_body(body));
+            let answer = body.and_then(|body| {
+                let answer = AssertUnwindSafe(|| self.answer(head, body, client, &line));
+                catch_unwind(answer).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
+            });
+            let is_last = answer.is_err() || self.is_stopping();
+            let mut response = answer.unwrap_or_else(notice::plain);
+            if is_last {
+                response
+                    .headers_mut()
+                    .insert(header::CONNECTION, HeaderValue::from_static("close"));
+            }
+            if let Some((method, uri, began)) = logged {
+                log::request(&method, &uri, response.status(), began.elapsed());
+            }
+            line.lock().respond(response);
+            if is_last {
+                break;
+            }
+        }
+        line.lock().close();
+    }
+
+    fn admit(&self, head: &Parts) -> Result<(), StatusCode> {
+        let hosts = head.headers.get_all(header::HOST).iter().count();
+        if hosts > 1 || hosts == 0 && head.version == Version::HTTP_11 {
+            Err(StatusCode::BAD_REQUEST)
+        } else if self.is_stopping() {
+            Err(StatusCode::SERVICE_UNAVAILABLE)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn answer(
+        &self,
+        head: Parts,
+        body: Bytes,
+        client: SocketAddr,
+        line: &Arc<Line>,
+    ) -> Response<Bytes> {
+        match self.router.route(head.uri.path()) {
+            Route::Page(page) => self.run_page(page, head, body, client, line),
+            Route::Asset(file) => assets::send(&file, &head, &mut line.lock()),
+            Route::Folder => notice::add_slash(&head.uri),
+            Route::Refused(status) => notice::plain(status),
+        }
+    }
+
+    fn run_page(
+        &self,
+        page: Arc<Page>,
+        Parts { method, uri, version, headers, .. }: Parts,
+        body: Bytes,
+        client: SocketAddr,
+        line: &Arc<Line>,
+    ) -> Response<Bytes> {
+        // What comes through a proxy on this machine is from somewhere else.
+        let is_local = self.address.ip().is_loopback()
+            && client.ip().is_loopback()
+            && !headers
+                .keys()
+                .any(|name| name.as_str().contains("forwarded") || name == "x-real-ip");
+        concurrency::name_current(&format!("the request for {}", page.script_name));
+        let response = self.server.handle(Request {
+            page,
+            method,
+            version,
+            query: uri.query().unwrap_or("").into(),
+            headers,
+            body,
+            client,
+            listener: self.address,
+            sink: Some(line.clone()),
+            issued: None,
+        });
+        let (mut head, mut body) = (response.head, response.body);
+        if let Some(error) = response.error {
+            let report = (head.status != StatusCode::NOT_FOUND).then(|| error.to_diagnostic());
+            notice::failure(&mut head, &mut body, report.as_ref().filter(|_| is_local));
+            report.into_iter().for_each(log::report);
+        }
+        with_head(head, body.into())
+    }
+}
+
+fn with_head<B>(Head { status, headers }: Head, body: B) -> Response<B> {
+    let mut response = Response::new(body);
+    (*response.status_mut(), *response.headers_mut()) = (status, headers);
+    response
+}

@@ -1,0 +1,117 @@
+//! `cfmini serve`: a site over HTTP.
+//!
+//! Each connection has a thread, which reads a request, runs it and writes the response. So a page
+//! that sleeps or waits holds up no other connection, and a request costs one read and one write.
+
+mod answer;
+mod assets;
+mod connection;
+mod listener;
+mod log;
+mod notice;
+mod route;
+mod wire;
+
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::{Duration, Instant};
+
+use self::route::Router;
+use crate::limits;
+use crate::server::{Server, Site};
+
+/// How often the main thread looks for the signal to stop.
+const TICK: Duration = Duration::from_millis(50);
+const TICKS_BETWEEN_EXPIRIES: u32 = 20;
+
+pub struct WebServer {
+    listener: TcpListener,
+    address: SocketAddr,
+    server: Arc<Server>,
+    router: Router,
+    logs_requests: bool,
+    stopping: Arc<AtomicBool>,
+    /// The threads that are waiting for a connection, and those that have one.
+    accepting: AtomicUsize,
+    connected: AtomicUsize,
+    /// The requests that are being answered.
+    answering: AtomicUsize,
+}
+
+impl WebServer {
+    /// It serves nothing until it is [run](Self::run), and stops when `stopping` turns true.
+    pub fn bind(
+        site: &Arc<Site>,
+        address: SocketAddr,
+        logs_requests: bool,
+        stopping: Arc<AtomicBool>,
+    ) -> io::Result<Arc<Self>> {
+        let listener = listener::bind(address)?;
+        Ok(Arc::new(Self {
+            address: listener.local_addr()?,
+            listener,
+            server: Server::reporting(site, log::report),
+            router: Router::new(site.root()),
+            logs_requests,
+            stopping,
+            accepting: 0.into(),
+            connected: 0.into(),
+            answering: 0.into(),
+        }))
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves until it is told to stop, and returns whether all that was running then has ended.
+    pub fn run(self: &Arc<Self>) -> io::Result<bool> {
+        self.add_thread()?;
+        self.start_expiring()?;
+        while !self.is_stopping() {
+            std::thread::sleep(TICK);
+        }
+        let began = Instant::now();
+        let is_idle = || self.answering.load(SeqCst) == 0 && self.server.is_idle();
+        while !is_idle() && began.elapsed() < limits::STOP_TIME {
+            std::thread::sleep(TICK);
+        }
+        let all_ended = is_idle();
+        self.server.shut_down();
+        Ok(all_ended)
+    }
+
+    /// On a thread of its own, since `onSessionEnd` may take long.
+    fn start_expiring(self: &Arc<Self>) -> io::Result<()> {
+        let web = self.clone();
+        listener::spawn(move || {
+            while !web.is_stopping() {
+                std::thread::sleep(TICK * TICKS_BETWEEN_EXPIRIES);
+                web.server.expire();
+            }
+        })
+    }
+
+    fn is_stopping(&self) -> bool {
+        self.stopping.load(SeqCst)
+    }
+}
+
+/// Counts something for as long as this lives.
+struct Counted<'a>(&'a AtomicUsize);
+
+impl<'a> Counted<'a> {
+    fn new(count: &'a AtomicUsize) -> Self {
+        count.fetch_add(1, SeqCst);
+        Self(count)
+    }
+}
+
+impl Drop for Counted<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, SeqCst);
+    }
+}

@@ -1,0 +1,51 @@
+//! The pages that the server writes itself.
+
+use bytes::Bytes;
+use http::header::{self, HeaderValue};
+use http::{Response, StatusCode, Uri};
+
+use crate::diagnostic::Diagnostic;
+use crate::interpreter::Head;
+
+const HTML: HeaderValue = HeaderValue::from_static("text/html;charset=UTF-8");
+
+pub fn plain(status: StatusCode) -> Response<Bytes> {
+    let mut response = Response::new(page(status, "").into());
+    *response.status_mut() = status;
+    response.headers_mut().insert(header::CONTENT_TYPE, HTML);
+    response
+}
+
+/// Sends a browser from `/shop` to `/shop/`, where the page's relative links work.
+pub fn add_slash(uri: &Uri) -> Response<Bytes> {
+    // With two leading slashes, the location would name another host.
+    let path = uri.path().trim_start_matches('/');
+    let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+    let mut response = plain(StatusCode::FOUND);
+    let location = HeaderValue::try_from(format!("/{path}/{query}"));
+    response.headers_mut().extend(location.map(|location| (header::LOCATION, location)));
+    response
+}
+
+/// Turns the response of a page that failed into an error page, with `details` if there are any.
+pub fn failure(head: &mut Head, body: &mut Vec<u8>, details: Option<&Diagnostic>) {
+    // Output that was meant as JSON or plain text must not be read as HTML now.
+    if head.headers.get(header::CONTENT_TYPE) != Some(&HTML) {
+        body.clear();
+    }
+    let cookies = head.headers.get_all(header::SET_COOKIE).iter().cloned();
+    let cookies = cookies.map(|line| (header::SET_COOKIE, line));
+    head.headers = cookies.chain([(header::CONTENT_TYPE, HTML)]).collect();
+    let details = details.map(|report| format!("<pre>{}</pre>\n", escape(&report.to_string())));
+    body.extend(page(head.status, &details.unwrap_or_default()).bytes());
+}
+
+fn page(status: StatusCode, more: &str) -> String {
+    format!("<!doctype html>\n<title>{status}</title>\n<h1>{status}</h1>\n{more}")
+}
+
+/// Quotes too, since the page may have failed in the middle of an attribute.
+fn escape(text: &str) -> String {
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    entities.iter().fold(text.into(), |text: String, (plain, entity)| text.replace(*plain, entity))
+}

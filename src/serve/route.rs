@@ -1,0 +1,156 @@
+//! What a URL's path leads to. A file is served only if both the name that was asked for and the
+//! real file, behind any symbolic links, lie inside the root and are of a kind meant for visitors.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use http::StatusCode;
+use percent_encoding::percent_decode_str;
+
+use crate::server::{Memo, Page, paths};
+use crate::text::caseless_eq;
+
+const PAGES: &[&str] = &["cfm", "cfml"];
+
+/// A list of what is served, since no list could name every kind of secret.
+const ASSETS: &[&str] = &[
+    "html",
+    "htm",
+    "css",
+    "js",
+    "mjs",
+    "map",
+    "wasm",
+    "webmanifest",
+    "txt",
+    "pdf",
+    "png",
+    "jpg",
+    "jpeg",
+    "gif",
+    "svg",
+    "webp",
+    "avif",
+    "ico",
+    "bmp",
+    "woff",
+    "woff2",
+    "ttf",
+    "otf",
+    "eot",
+    "mp3",
+    "mp4",
+    "webm",
+    "ogg",
+    "wav",
+    "vtt",
+];
+
+/// These are as often configuration as content, so they are served only from folders meant for it.
+const DATA: &[&str] = &["json", "xml", "csv"];
+const PUBLIC_PLACES: &[&str] = &["assets", "static", "manifest.json", "sitemap.xml"];
+
+const PRIVATE_NAMES: &[&str] = &["web-inf", "meta-inf", "application.cfm", "onrequestend.cfm"];
+
+const NOT_FOUND: Route = Route::Refused(StatusCode::NOT_FOUND);
+
+#[derive(Clone)]
+pub enum Route {
+    /// Its file may be missing, which is for `onMissingTemplate` to answer.
+    Page(Arc<Page>),
+    Asset(Arc<Path>),
+    /// A folder, named without its last slash.
+    Folder,
+    Refused(StatusCode),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Page,
+    Asset,
+}
+
+pub struct Router {
+    /// Without symbolic links.
+    root: PathBuf,
+    routes: Memo<Route>,
+}
+
+impl Router {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.into(), routes: Memo::new(true) }
+    }
+
+    pub fn route(&self, encoded: &str) -> Route {
+        self.routes.get(Path::new(""), encoded, || {
+            match percent_decode_str(encoded).decode_utf8() {
+                Ok(path)
+                    if path.starts_with('/')
+                        && !path.contains(|c: char| c == '\\' || c.is_control()) =>
+                {
+                    self.find(&path).unwrap_or(NOT_FOUND)
+                }
+                _ => Route::Refused(StatusCode::BAD_REQUEST),
+            }
+        })
+    }
+
+    fn find(&self, path: &str) -> Option<Route> {
+        let mut ends = path.match_indices('/').map(|(at, _)| at);
+        let page_end = ends.find(|&end| paths::has_extension(path[..end].as_ref(), PAGES));
+        let (path, path_info) = path.split_at(page_end.unwrap_or(path.len()));
+        if path.split('/').any(is_private) {
+            return None;
+        }
+        let wanted = paths::join(&self.root, path);
+        let mut file = paths::locate(&wanted).unwrap_or(wanted);
+        if file.is_dir() {
+            self.real_path(&file)?;
+            if !path.ends_with('/') {
+                return Some(Route::Folder);
+            }
+            file = paths::entry(&file, &["index.cfm", "index.html"])?;
+        }
+
+        let kind = kind(file.strip_prefix(&self.root).ok()?)?;
+        if file.symlink_metadata().is_ok() {
+            self::kind(&self.real_path(&file)?).filter(|&real| real == kind && file.is_file())?;
+        } else {
+            let folder = file.ancestors().find_map(paths::locate).filter(|_| kind == Kind::Page)?;
+            self.real_path(&folder)?;
+        }
+        Some(match kind {
+            Kind::Asset => Route::Asset(file.into()),
+            Kind::Page => {
+                let mut page = Page::at(&self.root, file);
+                page.path_info = path_info.into();
+                Route::Page(Arc::new(page))
+            }
+        })
+    }
+
+    /// The path from the root behind any symbolic links, unless that is outside it or private.
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        let real = path.canonicalize().ok()?.strip_prefix(&self.root).ok()?.to_path_buf();
+        real.iter().all(|part| !is_private(&part.to_string_lossy())).then_some(real)
+    }
+}
+
+/// A dotfile, `..`, or a name that only the server may use.
+fn is_private(name: &str) -> bool {
+    name.starts_with('.') || PRIVATE_NAMES.iter().any(|private| caseless_eq(name, private))
+}
+
+fn kind(path: &Path) -> Option<Kind> {
+    if paths::has_extension(path, PAGES) {
+        return Some(Kind::Page);
+    }
+    // Such as `login.cfm.txt`, which an editor or a person left behind.
+    let name = path.file_name()?.to_str()?.to_lowercase();
+    let is_source = name.contains(".cfm") || name.contains(".cfc");
+    let is_public =
+        path.iter().any(|part| PUBLIC_PLACES.iter().any(|it| part.eq_ignore_ascii_case(it)));
+    let is_asset =
+        paths::has_extension(path, ASSETS) || is_public && paths::has_extension(path, DATA);
+    (is_asset && !is_source).then_some(Kind::Asset)
+}
