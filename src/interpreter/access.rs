@@ -171,7 +171,6 @@ impl Frame<'_> {
             Value::Array(_) | Value::Text(_) | Value::Binary(_) => {
                 self.find_element(object, &Value::Number(number::parse(key)?))
             }
-            Value::Object(object) => super::builtins::object_member(object, key),
             _ => None,
         }
     }

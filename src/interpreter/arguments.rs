@@ -129,6 +129,18 @@ from_value! {
         Value::Struct(arguments) if arguments.is_arguments() => {
             Ok(arguments.entries().into_iter().map(|(_, value)| value).collect())
         }
+        Value::Struct(numbered) => {
+            let array = Array::new();
+            for (key, element) in numbered.entries() {
+                let index = key.parse::<usize>().ok().and_then(|position| position.checked_sub(1));
+                array.set(index.ok_or_else(|| value.cannot_cast("array"))?, element)?;
+            }
+            Ok(array)
+        }
+        Value::Binary(bytes) => {
+            Error::check_elements(bytes.len())?;
+            Ok(bytes.iter().map(|&byte| i32::from(byte as i8)).collect())
+        }
         other => Err(other.cannot_cast("array")),
     },
     Query: |value| match value {

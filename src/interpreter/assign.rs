@@ -389,7 +389,7 @@ impl Frame<'_> {
                 Some(column) if !column.is_empty() => column.set(self.current_row(query), value),
                 _ => Err(missing_key(object, &key)),
             },
-            (Value::Object(object), _) => super::builtins::set_object_member(object, &key, value),
+            (Value::Object(_), _) => Err(super::access::missing_key(object, &key)),
             _ => Err(Error::expression(format!(
                 "Can't assign value to an Object of this type [{}] with key [{key}]",
                 object.type_name()

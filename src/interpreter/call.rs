@@ -162,7 +162,7 @@ impl Frame<'_> {
             Value::Object(object) => {
                 let values = self.actuals(arguments)?.into_values();
                 self.enter_site(span);
-                return builtins::call_object_method(self, object, name, &values).at(span);
+                return java::call_method(self, object, name, &values).at(span);
             }
             _ => {}
         }

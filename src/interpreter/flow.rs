@@ -153,8 +153,7 @@ impl Frame<'_> {
         let span = collection.span;
         let collection = self.eval(collection)?;
         self.now_at(span);
-        let mut items: Box<dyn Iterator<Item = Value>> = match super::builtins::iterable(collection)
-        {
+        let mut items: Box<dyn Iterator<Item = Value>> = match collection {
             Value::Array(array) => Box::new(array.iter()),
             Value::Query(query) => {
                 return self.each_row(

@@ -1,5 +1,8 @@
 //! Queries: named columns of equal length. Rows here are numbered from 0.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::{Array, Result, Struct, Value};
 use crate::heap::Ref;
 use crate::text::Text;
@@ -13,13 +16,15 @@ pub(super) struct Parts {
     columns: Struct,
     /// The type name of each column that has one.
     types: Struct,
+    /// The rows that were added while there was no column to hold them.
+    bare_rows: AtomicUsize,
 }
 
 impl Query {
     /// The columns must be of one length.
     pub fn new(columns: impl IntoIterator<Item = (Text, Array)>) -> Self {
         let columns = columns.into_iter().map(|(name, cells)| (name, cells.into())).collect();
-        Self(Ref::new(Parts { columns, types: Struct::new() }))
+        Self(Ref::new(Parts { columns, types: Struct::new(), bare_rows: 0.into() }))
     }
 
     pub(super) fn parts(&self) -> impl Iterator<Item = &Struct> {
@@ -55,7 +60,7 @@ impl Query {
 
     pub fn row_count(&self) -> usize {
         let first = self.0.columns.0.open().table.iter().next().map(|(_, column)| column.clone());
-        first.and_then(cells).map_or(0, |column| column.len())
+        first.and_then(cells).map_or_else(|| self.0.bare_rows.load(Relaxed), |column| column.len())
     }
 
     /// A cell as CFML reads it: null, or a row that is not there, is an empty string.
@@ -75,15 +80,18 @@ impl Query {
             (name, Array::from_iter(cells).into())
         };
         let columns = self.columns().into_iter().map(select).collect();
-        Self(Ref::new(Parts { columns, types: self.0.types.entries().into_iter().collect() }))
+        let types = self.0.types.entries().into_iter().collect();
+        Self(Ref::new(Parts { columns, types, bare_rows: 0.into() }))
     }
 
     /// Adds a row, given the cell for each column's index and name, and returns the new row count.
     ///
     /// Appending to the first column claims the row, so rows that threads add at once do not mix.
     pub fn push_row(&self, mut cell: impl FnMut(usize, &Text) -> Option<Value>) -> Result<usize> {
-        let mut count = 0;
-        for (index, (name, column)) in self.columns().iter().enumerate() {
+        let columns = self.columns();
+        let mut count =
+            if columns.is_empty() { self.0.bare_rows.fetch_add(1, Relaxed) + 1 } else { 0 };
+        for (index, (name, column)) in columns.iter().enumerate() {
             let cell = cell(index, name).unwrap_or_default();
             match index {
                 0 => count = column.push(cell)?,

@@ -27,14 +27,12 @@ pub(super) use decision::is_valid;
 pub use declaration::{Builtin, Evaluation, Member, Receiver, Run, builtin};
 pub use dump::show;
 pub(super) use index::{bind_function, bind_member, function, is_left_out, member, missing_member};
-pub(super) use java::{call_method as call_object_method, class as java_class};
 pub(super) use regex::matches_whole;
 
 use compact_str::CompactString;
 
 use super::Frame;
-use crate::text::Text;
-use crate::value::{Error, Object, Result, Value};
+use crate::value::{Error, Result, Value};
 
 /// Each family's heading in the reference, and its functions.
 pub const FAMILIES: &[(&str, &[Builtin])] = &[
@@ -78,8 +76,6 @@ fn keyword(word: &str) -> CompactString {
     word
 }
 
-// What the interpreter asks of the families.
-
 /// `new` with a path that is no component's.
 pub(super) fn new_object(_: &mut Frame, path: &str, values: &[Value]) -> Result<Value> {
     match path.strip_prefix("java:").or(path.starts_with("java.").then_some(path)) {
@@ -94,18 +90,4 @@ pub(super) fn new_object(_: &mut Frame, path: &str, values: &[Value]) -> Result<
             "could not find component or class  with name [{path}]"
         ))),
     }
-}
-
-/// `object.key` or `object[key]`.
-pub(super) fn object_member(_object: &Object, _key: &Text) -> Option<Value> {
-    None
-}
-
-pub(super) fn set_object_member(object: &Object, key: &Text, _value: Value) -> Result<()> {
-    Err(Error::unsupported(format!("the field [{key}] of [{}]", object.class())))
-}
-
-/// What a loop over the value goes through: for a Java collection, an array or a struct.
-pub(super) fn iterable(value: Value) -> Value {
-    value
 }

@@ -103,7 +103,7 @@ fn create_object(frame: &mut Frame, args: &Args) -> Result<Value> {
 
 pub fn create(frame: &mut Frame, kind: &str, path: &Text) -> Result<Value> {
     if kind.eq_ignore_ascii_case("java") {
-        return super::java_class(path);
+        return super::java::class(path);
     }
     if !kind.eq_ignore_ascii_case("component") && !kind.eq_ignore_ascii_case("cfc") {
         return Err(Error::unsupported(format!("an object of the type [{kind}]")));

@@ -45,6 +45,15 @@ impl Order {
         Ok(Self { kind, descending })
     }
 
+    /// Applies the argument `localeSensitive`.
+    pub fn by_locale(self, wanted: bool) -> Self {
+        if wanted && self.kind != Kind::Numeric {
+            Self { kind: Kind::Dictionary, ..self }
+        } else {
+            self
+        }
+    }
+
     pub fn arrange(self, values: &[Value]) -> Result<Vec<usize>> {
         self.rearrange(values, (0..values.len()).collect())
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Definition, Target, body, tag};
 use crate::interpreter::context::QueryLoop;
 use crate::interpreter::flow::{Flow, turn};
-use crate::interpreter::{Args, Frame, FromValue, builtins};
+use crate::interpreter::{Args, Frame, FromValue};
 use crate::syntax::tree::Tag;
 use crate::text::Text;
 use crate::value::{Array, Error, Query, Result, Value};
@@ -76,7 +76,7 @@ fn any_loop(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
             items.zip(1_usize..).map(|(item, position)| (position.into(), item.into())),
         )
     } else if has(COLLECTION) {
-        each.over_collection(frame, builtins::iterable(args.value(COLLECTION).clone()))
+        each.over_collection(frame, args.value(COLLECTION).clone())
     } else if has(FROM) && has(TO) {
         each.count(
             frame,

@@ -38,11 +38,13 @@ pub fn time_zone() -> &'static TimeZone {
     &SYSTEM
 }
 
-/// A zone such as `Europe/Paris`, `PST` or `GMT+2`.
+/// A zone such as `Europe/Paris`, `PST` or `GMT+02:00`. Lucee reads `GMT+2` as `Etc/GMT+2`,
+/// which lies to the west.
 pub fn find_zone(name: &str) -> Option<TimeZone> {
     let name = name.trim();
     let alias = ALIASES.iter().find(|(short, _)| short.eq_ignore_ascii_case(name));
     TimeZone::get(alias.map_or(name, |(_, full)| full))
+        .or_else(|_| TimeZone::get(&format!("Etc/{name}")))
         .ok()
         .or_else(|| super::parse::offset(name).map(Offset::to_time_zone))
 }

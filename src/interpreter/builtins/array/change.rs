@@ -223,10 +223,7 @@ fn sort(frame: &mut Frame, args: &Args) -> Result<Value> {
         let indexes = match args.value(1) {
             Value::Function(compare) => sorting::by_callback(frame, &elements, compare)?,
             _ => {
-                let mut order = Order::read(args, 1, Kind::TextNoCase)?;
-                if order.kind != Kind::Numeric && args.get(3)? {
-                    order.kind = Kind::Dictionary;
-                }
+                let order = Order::read(args, 1, Kind::TextNoCase)?.by_locale(args.get(3)?);
                 let unsortable = |_| Error::expression("can only sort arrays with simple values");
                 order.arrange(&elements).map_err(unsortable)?
             }

@@ -60,7 +60,11 @@ pub fn map(map: &Struct, method: &str, values: &[Value]) -> Result<Option<Value>
         }
         ("KEYSET", []) => Array::from_iter(map.keys()).into(),
         ("VALUES", []) => structure::values(map).into(),
-        ("PUT", [key, new]) => put_if(key, new, Write, &|_| true)?,
+        ("PUT", [key, new]) => {
+            let old = put_if(key, new, Write, &|_| true)?;
+            // Lucee's own structs give back the new value.
+            if map.is_case_sensitive() { old } else { new.clone() }
+        }
         ("PUTALL", [more]) => {
             structure::append(map, &Struct::from_value(more)?, true).map(|()| Value::Null)?
         }

@@ -164,10 +164,7 @@ fn new(_: &mut Frame, args: &Args) -> Result<Value> {
         }
         put_column(&query, name, types.get(index), Vec::new())?;
     }
-    if !args.value(2).is_null() {
-        rows::add(&query, args.value(2))?;
-    }
-    Ok(query.into())
+    rows::fill(&query, args.value(2)).map(|()| query.into())
 }
 
 /// The name of a column's type as SQL has it.

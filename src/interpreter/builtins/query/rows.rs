@@ -115,18 +115,14 @@ fn is_row(value: &Value) -> bool {
     matches!(value, Value::Array(_) | Value::Struct(_))
 }
 
-/// Adds a row, an array of rows, a struct of columns or a number of empty rows. Returns the count.
+/// Adds a row, an array of rows or a number of empty rows, and returns the new row count.
 pub(super) fn add(query: &Query, data: &Value) -> Result<usize> {
     let add_row = |row: &Value| query.push_row(|index, name| cell_of(row, index, name));
     match data {
         Value::Array(rows) if rows.iter().all(|row| is_row(&row)) => {
             rows.to_vec().iter().try_for_each(|row| add_row(row).map(drop))?;
         }
-        Value::Struct(columns) if let Some(count) = longest_column(columns) => {
-            for row in 0..count {
-                query.push_row(|_, name| cell_of(&columns.get(name)?, row, name))?;
-            }
-        }
+        Value::Struct(row) if row.is_empty() => {}
         Value::Null | Value::Array(_) | Value::Struct(_) => return add_row(data),
         count => {
             let (old, count) = (query.row_count(), count.to_number()? as isize);
@@ -139,6 +135,18 @@ pub(super) fn add(query: &Query, data: &Value) -> Result<usize> {
         }
     }
     Ok(query.row_count())
+}
+
+/// Gives a new query its rows, which may also come as a struct of columns.
+pub(super) fn fill(query: &Query, data: &Value) -> Result<()> {
+    match data {
+        Value::Null => Ok(()),
+        Value::Struct(columns) if let Some(count) = longest_column(columns) => (0..count)
+            .try_for_each(|row| {
+                query.push_row(|_, name| cell_of(&columns.get(name)?, row, name)).map(drop)
+            }),
+        rows => add(query, rows).map(drop),
+    }
 }
 
 /// The length of the longest array, if the struct holds nothing but arrays.

@@ -176,11 +176,7 @@ fn to_sorted(frame: &mut Frame, args: &Args) -> Result<Value> {
             frame.call(compare, &[value(a), value(b), key(a), key(b)])
         })?,
         _ => {
-            let mut order = Order::read(args, 1, Kind::Text)?;
-            // Lucee goes by case here even when it is asked not to.
-            if order.kind != Kind::Numeric {
-                order.kind = if args.get(3)? { Kind::Dictionary } else { Kind::Text };
-            }
+            let order = Order::read(args, 1, Kind::Text)?.by_locale(args.get(3)?);
             order.arrange(&Vec::from_iter((0..entries.len()).map(key)))?
         }
     };

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{STRUCT, member};
 use crate::interpreter::builtins::{Builtin, builtin, keyword};
-use crate::interpreter::{Args, Frame};
+use crate::interpreter::{Args, Frame, FromValue};
 use crate::text::{Text, caseless_eq};
 use crate::value::{Array, Error, Result, Struct, Trail, Value};
 
@@ -106,9 +106,18 @@ fn get(frame: &mut Frame, args: &Args) -> Result<Value> {
     if let Some(value) = frame.find_path(&path)? {
         return Ok(value);
     }
-    let new = Value::from(Struct::new());
-    frame.assign_path(&path, new.clone())?;
-    Ok(new)
+    // Keys after the last index, or else after the variable, are made as they are spelled.
+    let indexed = path.rfind(']').unwrap_or(0);
+    let (root, keys) =
+        path.split_at(path[indexed..].find('.').map_or(path.len(), |dot| indexed + dot));
+    let top = match frame.find_path(root)? {
+        Some(top) => Struct::from_value(&top)?,
+        None => {
+            let top = Struct::new();
+            frame.assign_path(root, top.clone().into()).map(|()| top)?
+        }
+    };
+    keys.split('.').skip(1).try_fold(top, child).map(Value::from)
 }
 
 /// Turns keys with dots in them into nested structs, and returns how many there were.
