@@ -21,6 +21,12 @@ component {
     function book(seat, guest) {
         if (!application.seats.keyExists(seat)) application.seats[seat] = guest; // warning
     }
+    function load() {
+        if (application.state == "idle") {
+            application.state = "loading"; // warning
+            inheritedLoader();
+        }
+    }
     function bid() { if (url.amount > application.best) application.best = url.amount; } // warning
     function token() { if (isNull(session.csrf)) session.csrf = createUUID(); } // warning
 

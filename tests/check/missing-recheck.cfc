@@ -27,6 +27,20 @@ component {
         }
     }
     private function isReady() { return variables.ready; }
+    function reserve() {
+        lock name="stock" timeout="5" {
+            if (application.stock < 1) return;
+            application.stock--;
+        }
+        if (!payment.succeeds()) {
+            lock name="stock" timeout="5" { application.stock++; }
+        }
+    }
+    function pool() {
+        if (isNull(application.pool)) {
+            lock name="pool" timeout="5" { application.pool = application.pool ?: new Pool(); }
+        }
+    }
     function forget() {
         if (structKeyExists(session, "flash")) {
             lock scope="session" timeout="5" { session.flash = {}; }

@@ -18,5 +18,12 @@ component {
         variables.queue = [];
         variables.queue.append("hello");
     }
+    function drain() {
+        lock name="queue" timeout="5" {
+            var batch = variables.queue;
+            variables.queue = [];
+        }
+        batch.append("end");
+    }
     function neverLocked() { variables.calls++; }
 }

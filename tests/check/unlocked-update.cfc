@@ -17,6 +17,7 @@ component {
     function parallel(prices) {
         var total = 0;
         prices.each((price) => { total += price; }, true); // warning
+        prices.each(parallel = true, callback = (price) => { total++; }); // warning
         prices.each((price) => { total += price; });
         prices.each((price, index) => { prices[index] *= 2; }, true); // note
         arrayEach(prices, function(price) { var own = price; own++; }, true);

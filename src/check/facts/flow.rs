@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
-use super::{Access, AccessId, Action, BodyId, CallId, Context, Guard, Place, Route, Step};
+use super::{Access, AccessId, Action, BodyId, CallId, Context, Guard, Mode, Place, Route, Step};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,6 +145,20 @@ impl<'f, 't> Route<'f, 't> {
             flow.is_within(&write.place, write.context.body)
                 && flow.read.action != Action::Invoke
                 && !flow.found_present()
+                && !self.is_claim(flow.read)
+        })
+    }
+
+    /// A test that is acted on under the same exclusive lock has settled who goes on. What that
+    /// request writes later gives the claim back.
+    fn is_claim(&self, test: &Access<'t>) -> bool {
+        let facts = self.facts;
+        let lock = facts.locks_at(test.context).find(|lock| lock.mode != Mode::ReadOnly);
+        lock.zip(test.place.variable()).is_some_and(|(lock, variable)| {
+            let mut writes = facts
+                .writes_among(variable, facts.id_of(test)..lock.accesses.end)
+                .take(limits::CHECK_BREADTH);
+            writes.any(|write| write.place.contains(&test.place))
         })
     }
 }

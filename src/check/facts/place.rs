@@ -191,7 +191,10 @@ impl<'t> Place<'t> {
 
     /// Whether it lies in a scope that simultaneous requests share.
     pub fn is_global(&self) -> bool {
-        matches!(self.root, Root::Scope(Scope::Application | Scope::Session | Scope::Server))
+        matches!(
+            self.root,
+            Root::Scope(Scope::Application | Scope::Session | Scope::Server | Scope::Static)
+        )
     }
 
     pub fn prefix(&self, length: usize) -> Self {

@@ -143,9 +143,7 @@ impl<'t> Facts<'t> {
         let Some((root, name)) = access.place.variable() else { return false };
         let has_threads = || !self.threads.is_empty() || self.has_parallel_callbacks;
         match root {
-            Root::Scope(Scope::Application | Scope::Session | Scope::Server | Scope::Static) => {
-                true
-            }
+            _ if access.place.is_global() => true,
             Root::Scope(Scope::Variables) if !self.is_field(name) => false,
             Root::Scope(Scope::Variables | Scope::This) => {
                 self.role == Role::Service || has_threads()

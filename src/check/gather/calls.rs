@@ -25,7 +25,7 @@ impl<'t> Gatherer<'t> {
         let origins =
             match (vocabulary::effect(name, object.is_some()), object, &call.arguments[..]) {
                 (Some(effect), Some(subject), rest)
-                | (Some(effect), None, [Argument { value: subject, name: None }, rest @ ..]) => {
+                | (Some(effect), None, [Argument { value: subject, .. }, rest @ ..]) => {
                     self.collection_call(name, effect, subject, rest, span)
                 }
                 (_, Some(object), arguments) => {
@@ -121,13 +121,8 @@ impl<'t> Gatherer<'t> {
         rest: &'t [Argument],
         span: Span,
     ) -> Origins {
-        if let [
-            Argument { value: Expr { kind: ExprKind::Closure(callback), .. }, .. },
-            parallel,
-            ..,
-        ] = rest
-            && effect == Effect::Iterate
-            && truth(&parallel.value) == Some(true)
+        if effect == Effect::Iterate
+            && let Some(callback) = parallel_callback(rest)
         {
             self.add_closure(callback, true);
             return self.load(subject, Action::Walk);
@@ -186,4 +181,17 @@ impl<'t> Gatherer<'t> {
             _ => self.expr(value),
         }
     }
+}
+
+/// The callback in the arguments `(callback, true)` or `(callback, parallel = true)`.
+fn parallel_callback(arguments: &[Argument]) -> Option<&tree::Function> {
+    let is_switch = |&(position, argument): &(usize, &Argument)| match &argument.name {
+        Some(Key::Name(name)) => name.is("parallel"),
+        _ => position == 1,
+    };
+    let (_, parallel) = arguments.iter().enumerate().find(is_switch)?;
+    arguments.iter().find_map(|argument| match &argument.value.kind {
+        ExprKind::Closure(callback) if truth(&parallel.value) == Some(true) => Some(&**callback),
+        _ => None,
+    })
 }

@@ -1,5 +1,6 @@
 //! The one pass over a file's tree that collects its [`Facts`].
 
+mod accesses;
 mod calls;
 mod expressions;
 mod statements;

@@ -9,7 +9,14 @@ impl<'t> Gatherer<'t> {
     pub(super) fn block(&mut self, block: &'t [Stmt]) {
         for (index, statement) in block.iter().enumerate() {
             match &statement.kind {
-                StmtKind::Print(expr) | StmtKind::Expr(expr) => drop(self.expr(expr)),
+                StmtKind::Print(expr) => drop(self.expr(expr)),
+                StmtKind::Expr(expr) => {
+                    // A call whose result is dropped is made for its effect.
+                    if vocabulary::called(expr).is_some_and(|name| !vocabulary::is_routine(name)) {
+                        self.effect();
+                    }
+                    self.expr(expr);
+                }
                 StmtKind::If { branches, otherwise } => {
                     self.conditional(statement.span, branches, otherwise);
                 }

@@ -42,6 +42,13 @@ pub fn effect(function: Word, is_member: bool) -> Option<Effect> {
     })
 }
 
+/// Whether a built-in only writes output, ends the request or changes a collection.
+pub fn is_routine(function: Word) -> bool {
+    function.is_any(&["writeOutput", "echo", "writeLog", "writeDump", "dump"])
+        || function.is_any(EXITS)
+        || effect(function, false).is_some()
+}
+
 /// Functions for which a second application changes nothing more.
 pub const IDEMPOTENT: &[&str] = &[
     "duplicate",

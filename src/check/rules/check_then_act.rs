@@ -72,6 +72,7 @@ fn matters<'t>(facts: &Facts<'t>, write: &Access<'t>, guard: &Guard, test: &Flow
         ExprKind::Bool(false) | ExprKind::Text(_) => {
             guard.has_effects && is_value_test && !test.negated
         }
+        ExprKind::Number(_) if is_value_test => guard.has_effects,
         _ if is_literal(value) => test.found_missing() && is_built_on(facts, write, value),
         ExprKind::New(_) => !is_keyed,
         ExprKind::Call(_) if called(value).is_some_and(|name| name.is_any(RANDOM)) => true,

@@ -45,7 +45,12 @@ fn inspect<'t>(route: Route<'_, 't>, write: &Access<'t>) -> Option<Diagnostic> {
     let is_tested_again = inside
         .iter()
         .any(|guard| route.flows(&guard.tested).iter().any(|flow| route.held_since(lock, flow)));
-    if is_tested_again {
+    // `x = x ?: make()` is a test too.
+    let keeps_old_value = route
+        .flows(&write.origins)
+        .iter()
+        .any(|flow| !flow.changed && flow.read.place == write.place);
+    if is_tested_again || keeps_old_value {
         return None;
     }
     let is_cache_fill = write.action == Action::Assign

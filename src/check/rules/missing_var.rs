@@ -62,7 +62,9 @@ fn check(facts: &Facts) -> Vec<Diagnostic> {
 /// Whether `name.key = value` is the first that the function does with the name.
 fn creates_struct<'t>(facts: &Facts<'t>, variable: Variable<'t>, write: &Access<'t>) -> bool {
     let first_read = facts.reads(variable).next();
-    !facts.is_constructor(write.context.body)
+    // In a custom tag, these are scopes.
+    !variable.1.is_any(&["attributes", "caller", "thisTag"])
+        && !facts.is_constructor(write.context.body)
         && !write.place.steps.iter().any(Step::is_computed)
         && first_read.is_none_or(|read| {
             read.span.range().start > write.span.range().end
