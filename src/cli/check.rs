@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use rayon::prelude::*;
-use serde_json::json;
+use serde::Serialize;
 
 use super::{Format, Status, print};
 use crate::check::{Baseline, Options, RULES, Report, Rule, check_paths};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Label, Location, Severity};
 use crate::syntax::Dialect;
 
 const EXAMPLES: &str = "\
@@ -130,21 +130,40 @@ fn render(findings: &[&Diagnostic], format: Format) -> Result<String> {
     })
 }
 
-fn to_json(finding: &Diagnostic) -> serde_json::Value {
+#[derive(Serialize)]
+struct JsonFinding<'f> {
+    rule: Option<&'f str>,
+    severity: Severity,
+    file: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
+    message: &'f str,
+    related: Vec<JsonLabel<'f>>,
+}
+
+#[derive(Serialize)]
+struct JsonLabel<'f> {
+    line: usize,
+    column: usize,
+    label: &'f str,
+}
+
+fn to_json(finding: &Diagnostic) -> JsonFinding<'_> {
     let at = finding.location();
-    let related = finding.labels.iter().skip(1).map(|label| {
-        let at = &label.location;
-        json!({ "line": at.line(), "column": at.column(), "label": label.text })
+    let related = finding.labels.iter().skip(1).map(|Label { location, text }| JsonLabel {
+        line: location.line(),
+        column: location.column(),
+        label: text,
     });
-    json!({
-        "rule": finding.code,
-        "severity": finding.severity,
-        "file": at.map(|at| at.source.name()),
-        "line": at.map(|at| at.line()),
-        "column": at.map(|at| at.column()),
-        "message": finding.message,
-        "related": related.collect::<Vec<_>>(),
-    })
+    JsonFinding {
+        rule: finding.code.as_deref(),
+        severity: finding.severity,
+        file: at.map(|at| at.source.name()),
+        line: at.map(Location::line),
+        column: at.map(Location::column),
+        message: &finding.message,
+        related: related.collect(),
+    }
 }
 
 fn summary(report: &Report, known: Option<usize>, shows_notes: bool) -> String {

@@ -66,11 +66,8 @@ impl<'t> Facts<'t> {
             Root::Local(owner) if self.bodies[owner].has_parameter(name) => return None,
             Root::Local(owner) => owner != body,
             Root::Scope(Scope::Variables) if self.template.component.is_none() => body != 0,
-            Root::Scope(Scope::Variables | Scope::This | Scope::Static)
-                if self.has_setter(name) =>
-            {
-                return None;
-            }
+            // A property may have a generated setter.
+            Root::Scope(Scope::Variables) if self.properties.contains(&name) => return None,
             Root::Scope(Scope::Variables | Scope::This | Scope::Static) => true,
             Root::Scope(_) => return None,
         };
@@ -80,10 +77,6 @@ impl<'t> Facts<'t> {
             .filter(|write| write.place.contains(&place) && !write.value.is_some_and(is_blank));
         let only = writes.next().filter(|it| it.action == Action::Assign && it.place == place)?;
         writes.next().is_none().then_some((only.value?, only.context.body, is_stored))
-    }
-
-    fn has_setter(&self, name: Word<'t>) -> bool {
-        self.properties().any(|property| property == name)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Which places are shared, and which code cannot run twice at once.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::{Access, Action, BodyId, BodyKind, Facts, Lock, Root, Route, Thread, Word};
+use super::{Access, AccessId, Action, BodyId, BodyKind, Facts, Lock, Root, Route, Thread, Word};
 use crate::syntax::tree::{Attribute, Scope, Template};
 
 /// What a file is for, as far as its name and its parent tell.
@@ -57,22 +57,22 @@ fn file_stem(template: &Template) -> Word<'_> {
 }
 
 impl<'t> Facts<'t> {
-    pub(super) fn properties(&self) -> impl Iterator<Item = Word<'t>> {
+    pub(super) fn find_properties(&self) -> HashSet<Word<'t>> {
         let properties = self.template.component.iter().flat_map(|it| &it.properties);
-        properties.filter_map(|attributes| text_of(attributes, "name"))
+        properties.filter_map(|attributes| text_of(attributes, "name")).collect()
     }
 
     pub(super) fn find_fields(&self) -> HashSet<Word<'t>> {
         let in_variables = self.variables.keys().filter(|it| it.0 == Root::Scope(Scope::Variables));
         let names = in_variables.map(|&(_, name)| name).filter(|&name| self.is_deliberate(name));
-        names.chain(self.properties()).collect()
+        names.chain(self.properties.iter().copied()).collect()
     }
 
     /// A name is kept on purpose if it is scoped somewhere, set up by the pseudo-constructor,
     /// looked for, or left by one function for another to read.
     fn is_deliberate(&self, name: Word<'t>) -> bool {
         let variable = (Root::Scope(Scope::Variables), name);
-        let mut defined_at = foldhash::HashMap::default();
+        let mut defined_at = HashMap::default();
         for write in self.writes(variable) {
             if write.scope.is_some() || write.context.body == 0 {
                 return true;
@@ -164,8 +164,7 @@ impl<'t> Facts<'t> {
 
     /// The routes to an access on which nothing but a `cflock` keeps others out.
     pub fn contended_routes(&self, access: &Access<'t>) -> impl Iterator<Item = Route<'_, 't>> {
-        let routes = self.routes(access.context);
-        routes.filter(|route| !route.is_serialised(access.place.root) && !route.has_hidden_lock())
+        self.routes(access.context).filter(|route| route.is_contended(access))
     }
 
     /// The writes that touch what this access does, each with a route on which it is locked.
@@ -173,11 +172,21 @@ impl<'t> Facts<'t> {
         &'f self,
         access: &'f Access<'t>,
     ) -> impl Iterator<Item = (&'f Access<'t>, Route<'f, 't>)> {
-        let nearby = self.writes_near(access).take_while(|_| !self.locks.is_empty());
-        nearby
-            .filter(|it| it.action != Action::Default && it.place.is_same_data(&access.place))
-            .flat_map(|write| self.contended_routes(write).map(move |route| (write, route)))
-            .filter(|(write, route)| route.guarding_lock(write).is_some())
+        self.writes_near(access).filter_map(|write| {
+            let rank = *self.guarded.get(&self.id_of(write))?;
+            let route = self.routes(write.context).nth(rank)?;
+            write.place.is_same_data(&access.place).then_some((write, route))
+        })
+    }
+
+    pub(super) fn find_guarded(&self) -> HashMap<AccessId, usize> {
+        let guarded = self.shared_writes().filter_map(|write| {
+            let is_guarded = |route: Route<'_, 't>| {
+                route.is_contended(write) && route.guarding_lock(write).is_some()
+            };
+            Some((self.id_of(write), self.routes(write.context).position(is_guarded)?))
+        });
+        guarded.collect()
     }
 
     /// The reads made in the bodies of threads, each with its thread and its variable's name.
@@ -223,6 +232,10 @@ impl<'f, 't> Route<'f, 't> {
     /// variables, since the instance may be private to one request.
     pub fn is_surely_shared(self, access: &Access<'t>) -> bool {
         access.place.is_global() || self.facts.runs_in_parallel(self.entry())
+    }
+
+    fn is_contended(self, access: &Access<'t>) -> bool {
+        !self.is_serialised(access.place.root) && !self.has_hidden_lock()
     }
 
     fn is_serialised(self, root: Root) -> bool {

@@ -93,8 +93,11 @@ fn rivals<'f, 't>(
         let differs = |theirs: &Lock<'t>| held.iter().all(|ours| ours.differs_from(theirs));
         let lock = route.protection(other).next()?;
         // One lock may guard the making of a collection, and another its contents.
-        let is_creation = route.first_test(other).is_some_and(|(_, test)| test.found_missing())
-            && (access.action.is_in_place() || other.place.steps.len() < access.place.steps.len());
-        (route.locks().all(differs) && !is_creation).then_some((other, lock))
+        let is_creation = || {
+            route.first_test(other).is_some_and(|(_, test)| test.found_missing())
+                && (access.action.is_in_place()
+                    || other.place.steps.len() < access.place.steps.len())
+        };
+        (route.locks().all(differs) && !is_creation()).then_some((other, lock))
     })
 }
