@@ -71,6 +71,17 @@ pub const VALUE_DEPTH: usize = 1_000;
 /// How much of a value `writeDump` and the REPL show. They say how many items they leave out.
 pub const SHOWN_BYTES: usize = 16 << 20;
 
+// Regular expressions
+
+/// The length of one pattern.
+pub const PATTERN_BYTES: usize = 256 << 10;
+
+/// How often one search may back up. Only look-arounds and back references make it do so.
+pub const BACKTRACKS: usize = 10_000_000;
+
+/// How many compiled patterns each thread keeps.
+pub const CACHED_PATTERNS: usize = 512;
+
 // Running code
 
 /// How long a request may run, unless the page sets another time.

@@ -1,12 +1,15 @@
 //! Assignment in all its forms. `x++` and `x += 1` are a read and then a write, so they can race.
 
+use compact_str::CompactString;
+
 use super::Frame;
 use super::access::{argument_at, missing_key, offset};
+use super::builtins;
 use super::frame::fill;
 use super::operators::arithmetic;
 use crate::diagnostic::Span;
 use crate::syntax::parse_variable;
-use crate::syntax::tree::{Arithmetic, Expr, ExprKind, Scope, Site, Slot};
+use crate::syntax::tree::{Argument, Arithmetic, Expr, ExprKind, Scope, Site, Slot};
 use crate::text::{Hint, Name, Text};
 use crate::value::{At, Error, Result, Struct, Value, number};
 
@@ -19,6 +22,36 @@ enum Place<'e> {
     Element(Value, Value),
     /// A scope's name, where there is no such scope.
     Named(Site),
+}
+
+/// What an assignment adds to the end of its own target.
+enum Tail<'e> {
+    Parts(&'e [Expr]),
+    /// An element of a list, and the delimiter that goes before it.
+    Element(&'e Expr, &'e str),
+}
+
+/// For `s = s & x` and `s = listAppend(s, x)`, where `s` is read and what is added to it.
+#[inline]
+fn extension<'e>(target: &Expr, value: &'e Expr) -> Option<(&'e Expr, Tail<'e>)> {
+    let (first, tail) = match &value.kind {
+        ExprKind::Concat(parts) => parts.split_first().map(|(s, rest)| (s, Tail::Parts(rest)))?,
+        ExprKind::Call(call)
+            if let (ExprKind::Variable(_), Some(binding)) = (&call.callee.kind, call.binding)
+                && builtins::function(binding).signature.name == "listAppend"
+                && let [list @ Argument { name: None, .. }, element, options @ ..] =
+                    &*call.arguments =>
+        {
+            let delimiter = match options {
+                [] => ",",
+                [only] => only.value.as_text().filter(|text| text.units() == 1)?,
+                _ => return None,
+            };
+            (&list.value, Tail::Element(&element.value, delimiter))
+        }
+        _ => return None,
+    };
+    is_same_path(first, target).then_some((first, tail))
 }
 
 impl Frame<'_> {
@@ -36,7 +69,7 @@ impl Frame<'_> {
     fn effect_compound(&mut self, expr: &Expr) -> Result<()> {
         match &expr.kind {
             ExprKind::Assign { target, value }
-                if is_plain(target) && !matches!(value.kind, ExprKind::Concat(_)) =>
+                if is_plain(target) && extension(target, value).is_none() =>
             {
                 let value = self.operand(value)?;
                 self.assign(target, value)
@@ -102,11 +135,8 @@ impl Frame<'_> {
                 self.eval(value)
             }
             ExprKind::Assign { target, value } => {
-                if let ExprKind::Concat(parts) = &value.kind
-                    && let [first, rest @ ..] = &**parts
-                    && is_same_path(first, target)
-                {
-                    return self.append(target, first.span, rest);
+                if let Some((first, tail)) = extension(target, value) {
+                    return self.append(target, first.span, tail);
                 }
                 let place = self.place(target, true)?;
                 let value = self.operand(value)?;
@@ -114,7 +144,7 @@ impl Frame<'_> {
                 Ok(value)
             }
             ExprKind::Append { target, value } => {
-                self.append(target, target.span, std::slice::from_ref(value))
+                self.append(target, target.span, Tail::Parts(std::slice::from_ref(value)))
             }
             ExprKind::Update { op, target, value } => self
                 .update(target, *op, |frame| frame.number(value))
@@ -143,10 +173,17 @@ impl Frame<'_> {
     }
 
     /// `s &= x` and `s = s & x`, which grow the string in place so that a loop of them is linear.
-    fn append(&mut self, target: &Expr, read_at: Span, parts: &[Expr]) -> Result<Value> {
+    fn append(&mut self, target: &Expr, read_at: Span, tail: Tail) -> Result<Value> {
         let place = self.place(target, false)?;
         let mut text = self.load(&place, read_at)?.to_text().at(read_at)?;
-        let tail = self.join(parts)?;
+        let tail = match tail {
+            Tail::Parts(parts) => self.join(parts)?,
+            Tail::Element(element, delimiter) => {
+                let mut tail = CompactString::from(if text.is_empty() { "" } else { delimiter });
+                self.eval(element)?.write_to(&mut tail).at(element.span)?;
+                tail
+            }
+        };
         Error::check_bytes(text.len() + tail.len()).at(target.span)?;
         self.now_at(target.span);
         if let Some((scope, key, hint)) = self.struct_of(&place) {

@@ -235,8 +235,60 @@ impl Frame<'_> {
     }
 
     /// Calls a built-in. For a member call, `receiver` says which argument is given already.
-    #[inline(never)]
+    #[inline(always)]
     fn call_builtin(
+        &mut self,
+        builtin: &'static Builtin,
+        receiver: Option<(usize, Value)>,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Result<Value> {
+        const FEW: usize = 4;
+        let (signature, given) = (&builtin.signature, usize::from(receiver.is_some()));
+        let count = given + arguments.len();
+        let is_usual = (signature.required.len()..=signature.count().min(FEW)).contains(&count)
+            && arguments.first().is_none_or(|first| first.name.is_none())
+            && match receiver {
+                Some((position, _)) => position == 0,
+                None => {
+                    builtin.first_argument == Evaluation::Plain
+                        || builtin.first_argument == Evaluation::Column
+                            && matches!(arguments, [first, ..] if matches!(first.value.kind, ExprKind::Slot(_)))
+                }
+            };
+        if !is_usual {
+            return self.call_builtin_in_any_way(builtin, receiver, arguments, span);
+        }
+        let mut values = [const { Value::Null }; FEW];
+        if let Some((_, receiver)) = receiver {
+            values[0] = receiver.rebuilt();
+        }
+        for (place, argument) in values[given..].iter_mut().zip(arguments) {
+            let value = match &argument.value.kind {
+                ExprKind::Text(text) => Value::Text(Text::clone(text)),
+                ExprKind::Slot(slot) if let Some(Value::Text(text)) = self.in_slot(slot) => {
+                    Value::Text(text.clone())
+                }
+                _ => self.operand(&argument.value)?.rebuilt(),
+            };
+            std::mem::forget(std::mem::replace(place, value));
+        }
+        self.enter_site(span);
+        let result =
+            (builtin.run)(self, &Args { signature, values: &values[..count], others: &[] });
+        // Dropping the whole array would cost a call for each null and each number.
+        for place in values[..count].iter_mut().filter(|value| !matches!(value, Value::Number(_))) {
+            *place = Value::Null;
+        }
+        std::mem::forget(values);
+        match result {
+            Ok(value) => Ok(value.rebuilt()),
+            Err(error) => Err(error.at(span)),
+        }
+    }
+
+    #[inline(never)]
+    fn call_builtin_in_any_way(
         &mut self,
         builtin: &'static Builtin,
         receiver: Option<(usize, Value)>,
@@ -259,9 +311,9 @@ impl Frame<'_> {
         }
         let mut receiver = receiver;
         for argument in rest {
-            values.extend(
-                receiver.take_if(|(position, _)| *position == values.len()).map(|(_, value)| value),
-            );
+            if let Some((_, value)) = receiver.take_if(|(position, _)| *position == values.len()) {
+                values.push(value);
+            }
             values.push(self.eval(&argument.value)?);
         }
         if let Some((position, value)) = receiver {

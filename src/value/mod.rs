@@ -78,6 +78,20 @@ impl Value {
         }
     }
 
+    /// The same value, moved a word at a time. Copying both words at once, just after they were
+    /// written one by one, stalls the processor.
+    #[inline(always)]
+    pub fn rebuilt(self) -> Self {
+        match self {
+            Self::Bool(truth) => Self::Bool(truth),
+            Self::Number(number) => Self::Number(number),
+            Self::Text(text) => Self::Text(text),
+            Self::Array(array) => Self::Array(array),
+            Self::Struct(structure) => Self::Struct(structure),
+            other => other,
+        }
+    }
+
     /// What tells one array, struct or other reference value from another.
     #[inline]
     pub fn address(&self) -> Option<usize> {

@@ -97,7 +97,14 @@ pub fn encode(_: &mut Frame, args: &Args) -> Result<Value> {
         return base64(&bytes);
     }
     Error::check_bytes(bytes.len() * 2)?;
-    Ok(hex::encode_upper(bytes).into())
+    Ok(hexadecimal(&bytes))
+}
+
+pub fn hexadecimal(bytes: &[u8]) -> Value {
+    let mut digits = vec![0; bytes.len() * 2];
+    hex::encode_to_slice(bytes, &mut digits).expect("there are two digits for each byte");
+    digits.make_ascii_uppercase();
+    String::from_utf8(digits).expect("the digits are ASCII").into()
 }
 
 pub fn decode(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -10,6 +10,7 @@ use sha1::Sha1;
 use sha2::{Sha224, Sha256, Sha384, Sha512};
 
 use super::Charset;
+use super::binary::hexadecimal;
 use crate::interpreter::builtins::keyword;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
@@ -65,7 +66,7 @@ pub fn hash(frame: &mut Frame, args: &Args) -> Result<Value> {
         frame.tick()?;
         digest = (algorithm.digest)(&digest);
     }
-    Ok(hex::encode_upper(digest).into())
+    Ok(hexadecimal(&digest))
 }
 
 /// `hash40` repeats the input where `hash` repeats the digest.
@@ -74,7 +75,7 @@ pub fn legacy_hash(_: &mut Frame, args: &Args) -> Result<Value> {
     let input = Charset::of(args, 2)?.bytes_of(args.value(0))?;
     let times = args.get::<i64>(3)?.max(1) as usize;
     Error::check_bytes(input.len().saturating_mul(times))?;
-    Ok(hex::encode_upper((algorithm.digest)(&input.repeat(times))).into())
+    Ok(hexadecimal(&(algorithm.digest)(&input.repeat(times))))
 }
 
 pub fn hmac(_: &mut Frame, args: &Args) -> Result<Value> {
@@ -86,7 +87,7 @@ pub fn hmac(_: &mut Frame, args: &Args) -> Result<Value> {
     if key.is_empty() {
         return Err(Error::new("java.lang.IllegalArgumentException", "Empty key"));
     }
-    Ok(hex::encode_upper((algorithm.sign)(&key, &message)).into())
+    Ok(hexadecimal(&(algorithm.sign)(&key, &message)))
 }
 
 /// Lucee's `quick`: the 64-bit table hash of Numerical Recipes, over UTF-16.

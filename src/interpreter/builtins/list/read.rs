@@ -1,5 +1,7 @@
 //! Questions about a list.
 
+use std::ops::Range;
+
 use super::List;
 use crate::interpreter::builtins::string::case::{equal, search};
 use crate::interpreter::{Args, Frame};
@@ -88,7 +90,9 @@ fn position(index: Option<usize>) -> Value {
 
 pub fn find<const CASE: bool>(_: &mut Frame, args: &Args) -> Result<Value> {
     let (list, wanted): (List, Text) = (List::of(args, 2)?, args.get(1)?);
-    Ok(position(list.elements().position(|element| equal::<CASE>(element, &wanted))))
+    let is_wanted =
+        |span: Range<usize>| span.len() == wanted.len() && equal::<CASE>(&list.text[span], &wanted);
+    Ok(position(list.spans().position(is_wanted)))
 }
 
 pub fn contains<const CASE: bool>(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -9,14 +9,9 @@ use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::translate::{Options, Subject, Syntax, translate};
+use crate::limits;
 use crate::text::Text;
 use crate::value::{Error, Result};
-
-mod limits {
-    pub const PATTERN_BYTES: usize = 256 << 10;
-    pub const BACKTRACKS: usize = 10_000_000;
-    pub const CACHED_PATTERNS: usize = 512;
-}
 
 /// The bytes of a whole match, and then of each group that took part in it.
 pub type Groups = SmallVec<[Option<Range<usize>>; 4]>;

@@ -14,7 +14,11 @@ pub const ANY_CASE: bool = false;
 
 #[inline]
 pub fn equal<const CASE: bool>(a: &str, b: &str) -> bool {
-    if CASE == EXACT { a == b } else { caseless_eq(a, b) }
+    match CASE {
+        EXACT => a == b,
+        ANY_CASE if b.is_ascii() => a.eq_ignore_ascii_case(b),
+        ANY_CASE => caseless_eq(a, b),
+    }
 }
 
 /// The bytes of the first occurrence of `wanted` at or after the byte `from`.
