@@ -1,0 +1,63 @@
+<cfscript>
+include "../show.cfm";
+
+show(deserializeJSON('{"a":[1,2.5,-1e2,true,null,"x\n\u00e9\ud83d\ude00\/"],"B":{}}'));
+show(deserializeJSON('{"a":1,"A":2}'));
+show(structKeyList(deserializeJSON('{"z":1,"a":null,"m":3}')));
+show(deserializeJSON("null"));
+show(deserializeJSON(" 1 "));
+show(deserializeJSON('"1"'));
+showErrorType(() => deserializeJSON(""));
+showErrorType(() => deserializeJSON("abc"));
+show(deserializeJSON("{a:1}"));
+show(deserializeJSON("{'a':'b""'}"));
+show(deserializeJSON("[1,]"));
+show(deserializeJSON('{"a":1,}'));
+show(deserializeJSON("[1,/* c */2] // d"));
+showErrorType(() => deserializeJSON("// [1]"));
+showErrorType(() => deserializeJSON("[+1,.5,5.,007]"));
+showErrorType(() => deserializeJSON("[0x1F]"));
+show(deserializeJSON("[TRUE,Null]"));
+showErrorType(() => deserializeJSON("[yes,no]"));
+show(deserializeJSON('"a#chr(10)#b"'));
+show(deserializeJSON('"\q\x41"'));
+show(deserializeJSON('"##a##"'));
+showErrorType(() => deserializeJSON("[1] x"));
+showErrorType(() => deserializeJSON("[1"));
+show(deserializeJSON('{"a"=1}'));
+show(deserializeJSON("{1:2}"));
+showErrorType(() => deserializeJSON("[1+1]"));
+showErrorType(() => deserializeJSON("[,1]"));
+show(deserializeJSON("12345678901234567890"));
+show(deserializeJSON("9007199254740993"));
+show(deserializeJSON("0.1234567890123456789"));
+showErrorType(() => deserializeJSON("{a:1}", true, "json"));
+showErrorType(() => deserializeJSON("[1/*c*/]", true, "json"));
+showErrorType(() => deserializeJSON("1", true, "x"));
+show("[1]".deserializeJSON());
+show(len(deserializeJSON('"\ud83d"')));
+showErrorType(() => deserializeJSON("[NaN]"));
+
+show(isQuery(deserializeJSON('{"COLUMNS":["a"],"DATA":[[1],[2]]}')));
+show(deserializeJSON('{"COLUMNS":["a"],"DATA":[[1],[2]]}', false));
+show(deserializeJSON('[{"ROWCOUNT":2,"COLUMNS":["a"],"DATA":{"A":[1,2]}}]', false));
+show(deserializeJSON('{"COLUMNS":["a"],"DATA":[[1,2]]}', false));
+
+show(isJSON("{}"));
+show(isJSON(""));
+show(isJSON("a"));
+show(isJSON(1));
+show(isJSON(true));
+show(isJSON([]));
+show(isJSON("{a:1}"));
+show(isJSON("{a:1}", "json"));
+show(isJSON("[1,]"));
+show(isJSON("[1"));
+show(isJSON("'a'"));
+show(isJSON("1 2"));
+show(isJSON("yes"));
+show(isJSON("null"));
+show(isJSON("01"));
+show(isJSON("2020-01-01"));
+show(isJSON(" "));
+</cfscript>
