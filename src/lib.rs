@@ -14,6 +14,8 @@ pub mod server;
 
 pub mod interpreter;
 
+pub mod database;
+
 pub mod value;
 
 pub mod syntax;

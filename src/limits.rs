@@ -82,6 +82,23 @@ pub const BACKTRACKS: usize = 10_000_000;
 /// How many compiled patterns each thread keeps.
 pub const CACHED_PATTERNS: usize = 512;
 
+// Databases
+
+/// How many connections a server opens to one database. Further queries wait for a free one.
+pub const DATABASE_CONNECTIONS: usize = 32;
+
+/// How long it may take to connect to a database.
+pub const CONNECT_WAIT: std::time::Duration = std::time::Duration::from_secs(10);
+
+/// How long a query with no timeout of its own waits for a connection, or for a lock in SQLite.
+pub const DATABASE_WAIT: std::time::Duration = std::time::Duration::from_secs(30);
+
+/// The size of all the results that `cachedWithin` keeps. Past it, the oldest are dropped.
+pub const QUERY_CACHE_BYTES: usize = 128 << 20;
+
+/// How many of SQLite's instructions one statement may take in a simulation, where time stands still.
+pub const SIMULATED_SQL_INSTRUCTIONS: u64 = 200_000_000;
+
 // Running code
 
 /// How long a request may run, unless the page sets another time.

@@ -72,6 +72,11 @@ pub fn at(span: Span) {
     }
 }
 
+/// What [`at`] last set. Real threads keep no position.
+pub fn position() -> Span {
+    if is_simulated() { simulation::with(|world| world.running().span) } else { Span::default() }
+}
+
 #[inline]
 pub fn enter_call(name: &Name, call_site: Span) {
     if is_simulated() {

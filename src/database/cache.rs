@@ -1,0 +1,83 @@
+//! The results that `cachedWithin` keeps, for one server.
+
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use parking_lot::Mutex;
+
+use super::reply::SharedReply;
+use super::{Database, Reply, Statement};
+use crate::concurrency::{self, Access, AccessKind, Part};
+use crate::limits;
+use crate::text::Text;
+use crate::value::Result;
+
+#[derive(Default)]
+pub struct Cache(Mutex<Entries>);
+
+#[derive(Default)]
+struct Entries {
+    /// Oldest first, by the database's number and all that shapes the result.
+    results: IndexMap<(usize, String), Entry>,
+    bytes: usize,
+    identity: Option<u32>,
+}
+
+struct Entry {
+    made: Duration,
+    bytes: usize,
+    reply: SharedReply,
+}
+
+impl Cache {
+    /// The statement's result if that is young enough, and otherwise what `run` gives.
+    pub(super) fn get_or_run(
+        &self,
+        database: &Database,
+        statement: &Statement,
+        age: Duration,
+        run: impl FnOnce() -> Result<Reply>,
+    ) -> Result<Reply> {
+        let Statement { text, parameters, options, .. } = statement;
+        let key = (database.number, format!("{:?}", (text, parameters, options.max_rows)));
+        let name = Text::from(&**text);
+        let cached = self.step(&name, AccessKind::Read, |entries| {
+            let entry = entries.results.get(&key)?;
+            (concurrency::now().saturating_sub(entry.made) < age).then(|| entry.reply.clone())
+        });
+        if let Some(reply) = cached {
+            return Ok(Reply { cached: true, ..reply.into() });
+        }
+        let reply = run()?;
+        self.step(&name, AccessKind::Write, |entries| {
+            entries.bytes -= entries.results.shift_remove(&key).map_or(0, |old| old.bytes);
+            if !age.is_zero() {
+                entries.insert(key, reply.clone());
+            }
+        });
+        Ok(reply)
+    }
+
+    /// Requests share the cache, so the scheduler must hear of each use.
+    fn step<R>(&self, name: &Text, kind: AccessKind, action: impl FnOnce(&mut Entries) -> R) -> R {
+        let container = *self.0.lock().identity.get_or_insert_with(concurrency::new_identity);
+        let access = Access { container, part: Part::Key(name), kind };
+        concurrency::about_to(access);
+        let result = action(&mut self.0.lock());
+        concurrency::did(access, &|| "a cached query".into());
+        result
+    }
+}
+
+impl Entries {
+    fn insert(&mut self, key: (usize, String), reply: Reply) {
+        let bytes = size_of::<Entry>() + key.1.len() + reply.bytes();
+        self.bytes += bytes;
+        self.results.insert(key, Entry { made: concurrency::now(), bytes, reply: reply.share() });
+        // Dropping half at a time keeps the cost of each insert constant.
+        while self.bytes > limits::QUERY_CACHE_BYTES {
+            let oldest = self.results.drain(..self.results.len().div_ceil(2));
+            self.bytes -= oldest.map(|(_, entry)| entry.bytes).sum::<usize>();
+        }
+    }
+}

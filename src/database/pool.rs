@@ -1,0 +1,86 @@
+//! The connections to one database. Each is lent for one statement or one transaction.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+
+use super::connection::{Connection, Patience};
+use crate::limits;
+use crate::value::Result;
+
+pub type Connect = Box<dyn Fn() -> Result<Box<dyn Connection>> + Send + Sync>;
+
+pub struct Pool {
+    connect: Connect,
+    stock: Mutex<Stock>,
+    returned: Condvar,
+}
+
+struct Stock {
+    idle: Vec<Box<dyn Connection>>,
+    /// How many more may be lent.
+    spare: usize,
+}
+
+/// A borrowed connection, which goes back when this is dropped.
+pub struct Lease {
+    pool: Arc<Pool>,
+    connection: Option<Box<dyn Connection>>,
+}
+
+impl Pool {
+    pub fn new(capacity: usize, connect: Connect) -> Arc<Self> {
+        let stock = Mutex::new(Stock { idle: vec![], spare: capacity });
+        Arc::new(Self { connect, stock, returned: Condvar::new() })
+    }
+
+    pub fn lease(self: &Arc<Self>, timeout: Option<Duration>) -> Result<Lease> {
+        let mut lease = Lease { connection: self.reserve(timeout)?, pool: self.clone() };
+        if !lease.connection.as_mut().is_some_and(|connection| connection.is_alive()) {
+            lease.connection = None;
+            lease.connection = Some((self.connect)()?);
+        }
+        Ok(lease)
+    }
+
+    /// Waits for the right to a connection, and gives an idle one if there is any.
+    fn reserve(&self, timeout: Option<Duration>) -> Result<Option<Box<dyn Connection>>> {
+        let mut stock = self.stock.lock();
+        if stock.spare == 0 {
+            let patience = Patience::new(timeout.or(Some(limits::DATABASE_WAIT)));
+            while stock.spare == 0 {
+                patience.check().map_err(|error| {
+                    error.detail("Other requests or threads were using all of its connections.")
+                })?;
+                self.returned.wait_for(&mut stock, Patience::POLL);
+            }
+        }
+        stock.spare -= 1;
+        Ok(stock.idle.pop())
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let mut stock = self.pool.stock.lock();
+        stock.idle.extend(self.connection.take());
+        stock.spare += 1;
+        self.pool.returned.notify_one();
+    }
+}
+
+impl Deref for Lease {
+    type Target = dyn Connection;
+
+    fn deref(&self) -> &Self::Target {
+        self.connection.as_deref().expect("a lease is handed out connected")
+    }
+}
+
+impl DerefMut for Lease {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.connection.as_deref_mut().expect("a lease is handed out connected")
+    }
+}

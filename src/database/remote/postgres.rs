@@ -1,0 +1,133 @@
+//! PostgreSQL.
+
+use std::sync::Arc;
+
+use postgres::config::SslMode;
+use postgres::error::Severity;
+use postgres::fallible_iterator::FallibleIterator;
+use postgres::{Client, Config};
+
+use super::address::{Address, Tls};
+use super::postgres_types::{Cell, declared_type};
+use super::{Driver, Request, Stopper, postgres_tls};
+use crate::database::connection::Control;
+use crate::database::{Reply, failure, refusal};
+use crate::value::{Error, Result};
+use crate::{limits, value};
+
+pub struct Postgres {
+    client: Client,
+    /// Whether a statement has failed since the transaction began.
+    failed: bool,
+    broken: bool,
+}
+
+impl Driver for Postgres {
+    fn connect(address: &Arc<Address>) -> Result<(Self, Stopper)> {
+        let mut config = Config::new();
+        config.host(&address.host).port(address.port).application_name("cfmini");
+        config.connect_timeout(limits::CONNECT_WAIT).ssl_mode(match address.tls {
+            Tls::Off => SslMode::Disable,
+            Tls::IfOffered => SslMode::Prefer,
+            _ => SslMode::Require,
+        });
+        address.database.as_ref().map(|database| config.dbname(database));
+        address.user.as_ref().map(|user| config.user(user));
+        address.password.as_ref().map(|password| config.password(password));
+        // Quoting relies on the first setting, and local times on the second, which JDBC makes too.
+        let zone = value::date::time_zone();
+        let zone = zone.iana_name().map(|name| format!(" -c TimeZone={name}")).unwrap_or_default();
+        config.options(&format!("-c standard_conforming_strings=on{zone}"));
+
+        let tls = postgres_tls::connector(address)?;
+        let client = config.connect(tls.clone())?;
+        let token = client.cancel_token();
+        let stopper = Box::new(move || drop(token.cancel_query(tls)));
+        Ok((Self { client, failed: false, broken: false }, stopper))
+    }
+
+    fn run(&mut self, request: &Request) -> Result<Reply> {
+        self.query(request).unwrap_or_else(|error| {
+            // After a fatal error the server hangs up, though the client may not have noticed yet.
+            let severity = error.as_db_error().and_then(|error| error.parsed_severity());
+            self.broken |= matches!(severity, Some(Severity::Fatal | Severity::Panic));
+            self.failed = true;
+            Err(error.into())
+        })
+    }
+
+    fn control(&mut self, control: Control) -> Result<()> {
+        match control {
+            Control::Begin(_) => self.failed = false,
+            // To commit a transaction that has failed is to roll it back, without a word.
+            Control::Commit if self.failed && self.client.batch_execute("SELECT").is_err() => {
+                return Err(failure("The transaction was rolled back after an earlier error")
+                    .detail(
+                        "PostgreSQL lets a transaction outlive an error only through a savepoint.",
+                    ));
+            }
+            _ => {}
+        }
+        Ok(self.client.batch_execute(&control.standard_sql())?)
+    }
+
+    fn ping(&mut self) -> Result<()> {
+        Ok(self.client.check_connection()?)
+    }
+
+    fn is_sound(&self) -> bool {
+        !self.broken && !self.client.is_closed()
+    }
+}
+
+impl Postgres {
+    fn query(&mut self, request: &Request) -> Result<Result<Reply>, postgres::Error> {
+        let returning = if request.wants_keys { " RETURNING *" } else { "" };
+        let types = Vec::from_iter(request.parameters.iter().map(declared_type));
+        let prepared = self.client.prepare_typed(&format!("{}{returning}", request.sql), &types)?;
+        let columns = prepared.columns().iter().map(|column| (column.name().into(), vec![]));
+        let mut reply = Reply { columns: columns.collect(), ..Reply::default() };
+
+        let most = if request.wants_keys { 1 } else { request.max_rows };
+        let mut rows = self.client.query_raw(&prepared, &request.parameters)?;
+        while let Some(row) = rows.next()? {
+            let cell = |index| match row.try_get(index) {
+                Ok(Cell(value)) => Ok(value),
+                // The page did not ask for these columns, so it must not fail for one of them.
+                Err(_) if request.wants_keys => Ok(value::Value::Null),
+                Err(error) => Err(failure(with_causes(&error))),
+            };
+            if reply.record_count() < most
+                && let Err(error) = reply.push_row(cell)
+            {
+                return Ok(Err(error));
+            }
+        }
+        reply.affected = rows.rows_affected().unwrap_or(0);
+        if request.wants_keys {
+            let columns = std::mem::take(&mut reply.columns).into_iter();
+            let row =
+                Vec::from_iter(columns.filter_map(|(name, mut cells)| Some((name, cells.pop()?))));
+            let key = row.iter().find(|(name, _)| name.as_str() == "id").or(row.first());
+            reply.generated.extend(key.map(|(_, key)| ("generatedKey".into(), key.clone())));
+            reply.generated.extend(row);
+        }
+        Ok(Ok(reply))
+    }
+}
+
+impl From<postgres::Error> for Error {
+    fn from(error: postgres::Error) -> Self {
+        match error.as_db_error() {
+            Some(error) => refusal(error.message(), error.code().code(), 0)
+                .detail(error.detail().or(error.hint()).unwrap_or_default()),
+            None => failure(with_causes(&error)),
+        }
+    }
+}
+
+/// An error with its causes, which is where the driver keeps the reason.
+fn with_causes(error: &dyn std::error::Error) -> String {
+    let causes = std::iter::successors(Some(error), |error| error.source());
+    Vec::from_iter(causes.map(ToString::to_string)).join(": ")
+}

@@ -1,0 +1,185 @@
+//! One connection to the model: the locks that it takes, and what it tells the scheduler.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use indexmap::IndexMap;
+
+use super::Model;
+use super::changes::RowId;
+use super::footprint::Footprint;
+use super::store::Attempt;
+use crate::concurrency::{self, AccessKind, Held, LockMode};
+use crate::database::connection::{Connection, Control, Isolation, Statement};
+use crate::database::{Engine, Reply, refusal};
+use crate::diagnostic::Span;
+use crate::text::Text;
+use crate::value::{Error, Result};
+
+pub struct Client {
+    model: Arc<Model>,
+    transaction: Option<Open>,
+}
+
+/// A transaction, or a statement outside one. Dropping it releases its locks.
+struct Open {
+    id: u32,
+    rows: HashSet<RowId>,
+    /// In the order they were taken, which is the order they are released in.
+    held: Vec<Held<'static>>,
+    /// What it has written and where, to tell the scheduler again when others come to see it.
+    written: IndexMap<(String, AccessKind), Span>,
+}
+
+impl Open {
+    fn new() -> Self {
+        let id = concurrency::new_identity();
+        Self { id, rows: HashSet::default(), held: vec![], written: IndexMap::new() }
+    }
+}
+
+impl Client {
+    pub fn new(model: Arc<Model>) -> Self {
+        Self { model, transaction: None }
+    }
+
+    /// The outer error is a wait that failed, which ends the transaction. The inner one is the SQL's.
+    fn settle(
+        model: &Model,
+        open: &mut Open,
+        alone: bool,
+        (statement, footprint): (&Statement, &Footprint),
+    ) -> Result<Result<Reply>> {
+        let timeout = statement.options.timeout;
+        loop {
+            let holds = |row: &RowId| open.rows.contains(row);
+            let attempt =
+                model.store.lock().attempt(open.id, alone, statement, footprint, &holds)?;
+            match attempt {
+                Attempt::Done(reply) => return Ok(reply),
+                Attempt::Needs { rows, coarse } => {
+                    if let Some(why) = coarse {
+                        model.coarse.get_or_init(|| why);
+                    }
+                    for row in rows {
+                        let name = format!("row {} of {}.{}", row.id, model.name, row.table);
+                        open.rows.insert(row);
+                        open.held.push(model.lock(&name, LockMode::Exclusive, timeout)?);
+                    }
+                }
+                Attempt::Clashes(other) => {
+                    drop(model.lock(&keys_of(other), LockMode::ReadOnly, timeout)?);
+                }
+            }
+        }
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        let Some(open) = &self.transaction else { return Ok(()) };
+        let written =
+            open.written.iter().map(|((table, kind), span)| (Text::from(&**table), *kind, *span));
+        let written = Vec::from_iter(written);
+        if let Some((table, kind, _)) = written.first() {
+            concurrency::about_to(self.model.access(table, *kind));
+        }
+        self.model.store.lock().commit(open.id)?;
+        let here = concurrency::position();
+        for (table, kind, span) in &written {
+            concurrency::at(*span);
+            concurrency::did(self.model.access(table, *kind), &|| "a commit".into());
+        }
+        concurrency::at(here);
+        self.transaction = None;
+        Ok(())
+    }
+
+    fn rollback(&mut self) -> Result<()> {
+        let Some(open) = self.transaction.take() else { return Ok(()) };
+        self.model.store.lock().rollback(open.id)
+    }
+}
+
+/// The lock that a transaction holds while others may clash with its uncommitted keys.
+fn keys_of(transaction: u32) -> String {
+    format!("the new keys of transaction {transaction:x}")
+}
+
+impl Connection for Client {
+    fn run(&mut self, statement: &Statement) -> Result<Reply> {
+        let model = self.model.clone();
+        let footprint = model.store.lock().footprint(statement);
+        let footprint = footprint.map_err(|error| model.unprepared(error, statement))?;
+        let accesses = footprint.accesses();
+
+        let (mut single, alone) = (None, self.transaction.is_none());
+        let open = self.transaction.as_mut().unwrap_or_else(|| single.insert(Open::new()));
+        let writes = accesses.iter().filter(|(_, kind)| *kind != AccessKind::Read);
+        if !alone && open.written.is_empty() && writes.clone().next().is_some() {
+            open.held.push(model.lock(&keys_of(open.id), LockMode::Exclusive, None)?);
+        }
+        for (table, kind) in writes {
+            open.written.insert((table.to_string(), *kind), concurrency::position());
+        }
+
+        if let Some((table, kind)) = accesses.last() {
+            concurrency::about_to(model.access(table, *kind));
+        }
+        let reply = match Self::settle(&model, open, alone, (statement, &footprint)) {
+            Ok(reply) => reply,
+            Err(error) => return self.rollback().and(Err(error)),
+        };
+        for (table, kind) in &accesses {
+            // A statement that failed has changed nothing, but has learnt something of the table.
+            let kind = if reply.is_ok() { *kind } else { AccessKind::Read };
+            concurrency::did(model.access(table, kind), &|| describe(&reply, kind));
+        }
+        reply.map_err(|error| in_terms_of(model.replaces, error))
+    }
+
+    fn control(&mut self, control: Control) -> Result<()> {
+        let id = self.transaction.as_ref().map_or(0, |open| open.id);
+        match control {
+            Control::Begin(isolation) => {
+                let mut open = Open::new();
+                if isolation == Some(Isolation::Serializable) {
+                    self.model.coarse.get_or_init(|| "serializable transactions ran one at a time");
+                    let name = format!("the serializable transactions of {}", self.model.name);
+                    open.held.push(self.model.lock(&name, LockMode::Exclusive, None)?);
+                }
+                self.transaction = Some(open);
+                Ok(())
+            }
+            Control::Commit => self.commit(),
+            Control::Rollback => self.rollback(),
+            Control::Save(number) => self.model.store.lock().save(id, number),
+            Control::RollbackTo(number) => self.model.store.lock().rollback_to(id, number),
+        }
+    }
+
+    fn kept_transaction(&self) -> bool {
+        self.transaction.is_some()
+    }
+}
+
+fn describe(reply: &Result<Reply>, kind: AccessKind) -> String {
+    let Ok(reply) = reply else { return "an error".into() };
+    match (reply.record_count(), kind) {
+        (1, AccessKind::Read) if !reply.columns.is_empty() => {
+            let cells =
+                reply.columns.iter().map(|(name, cells)| format!("{name} = {:?}", cells[0]));
+            Vec::from_iter(cells.take(3)).join(", ")
+        }
+        (1, _) => "1 row".into(),
+        (count, _) => format!("{count} rows"),
+    }
+}
+
+/// Pages tell a duplicate key by the codes that their own database gives it.
+fn in_terms_of(engine: Option<Engine>, error: Error) -> Error {
+    let duplicate = error.message.starts_with("UNIQUE constraint failed");
+    match engine {
+        Some(Engine::Postgres) if duplicate => refusal(&error.message, "23505", 0),
+        Some(Engine::MySql) if duplicate => refusal(&error.message, "23000", 1062),
+        _ => error,
+    }
+}

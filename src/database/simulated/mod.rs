@@ -1,0 +1,129 @@
+//! The database of a simulation: READ COMMITTED, with row locks, on one in-memory SQLite.
+//!
+//! - Each statement takes effect in one step. It sees the committed rows and its own transaction's,
+//!   which `store` arranges.
+//! - A write is first tried, to learn which rows it touches. If it lacks the lock on any of them it
+//!   is undone, takes the locks and tries again, so it works on what the last holder committed.
+//! - Inserts take no row locks. One whose key clashes with an uncommitted row waits for that row's
+//!   transaction to end, as it does on PostgreSQL and MySQL.
+//! - The locks are ordinary locks of the scheduler, so a cycle with a `cflock` is a deadlock like any
+//!   other. To the scheduler, a table is one place.
+
+mod changes;
+mod client;
+mod footprint;
+mod functions;
+mod locking;
+mod schema;
+mod store;
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use self::client::Client;
+use self::store::Store;
+use super::connection::{Connection, Statement};
+use super::{Datasource, Engine, failure};
+use crate::concurrency::{self, Access, AccessKind, Held, Part, TaskId};
+use crate::concurrency::{LockFailure, LockId, LockMode, LockRequest, LockTable};
+use crate::limits;
+use crate::text::Text;
+use crate::value::{Error, Result};
+
+thread_local! {
+    /// A simulation never leaves its OS thread, and has released every lock when the next begins.
+    static LOCKS: &'static LockTable = Box::leak(Box::default());
+}
+
+pub(super) struct Model {
+    pub name: String,
+    /// The real database that this stands in for.
+    pub replaces: Option<Engine>,
+    identity: u32,
+    store: Mutex<Store>,
+    /// Why some lock covered more than a real database's would. That matters once two tasks lock.
+    coarse: OnceLock<&'static str>,
+    first_locker: OnceLock<TaskId>,
+    second_locker: OnceLock<TaskId>,
+}
+
+/// A table at the end of a simulation.
+pub struct Table {
+    /// With the table's name as a key, the place that the scheduler knows it as.
+    pub container: u32,
+    pub datasource: String,
+    pub name: String,
+    /// Each row as text, sorted.
+    pub rows: Vec<String>,
+}
+
+impl Model {
+    pub fn new(datasource: &Datasource) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            name: datasource.name.clone(),
+            replaces: Some(datasource.engine).filter(|_| !datasource.is_in_memory()),
+            identity: concurrency::new_identity(),
+            store: Mutex::new(Store::new()?),
+            coarse: OnceLock::new(),
+            first_locker: OnceLock::new(),
+            second_locker: OnceLock::new(),
+        }))
+    }
+
+    pub fn connect(self: &Arc<Self>) -> Box<dyn Connection> {
+        Box::new(Client::new(self.clone()))
+    }
+
+    pub fn tables(&self) -> Result<Vec<Table>> {
+        let (container, datasource) = (self.identity, &self.name);
+        let table = |(name, rows)| Table { container, datasource: datasource.clone(), name, rows };
+        Ok(self.store.lock().committed()?.into_iter().map(table).collect())
+    }
+
+    pub fn coarse_locks(&self) -> Option<&'static str> {
+        self.second_locker.get().and(self.coarse.get().copied())
+    }
+
+    fn lock(&self, name: &str, mode: LockMode, timeout: Option<Duration>) -> Result<Held<'static>> {
+        let (me, id) = (concurrency::current(), Text::from(name));
+        if *self.first_locker.get_or_init(|| me) != me {
+            self.second_locker.get_or_init(|| me);
+        }
+        let timeout = timeout.unwrap_or(limits::DATABASE_WAIT);
+        let span = concurrency::position();
+        let request = LockRequest { id: LockId::Named(&id), mode, timeout, skippable: false, span };
+        LOCKS.with(|locks| *locks).acquire(&request).map_err(|failed| match failed {
+            LockFailure::Interrupted(interrupt) => interrupt.into(),
+            LockFailure::TimedOut { holders, .. } => {
+                let error = failure(format!("The wait for the lock on {name} timed out"));
+                holders.iter().fold(error, |error, holder| {
+                    error.label(holder.span, format!("{} took it here", holder.task))
+                })
+            }
+        })
+    }
+
+    fn access<'a>(&self, table: &'a Text, kind: AccessKind) -> Access<'a> {
+        Access { container: self.identity, part: Part::Key(table), kind }
+    }
+
+    /// SQL that the real database may well accept must not pass for a failure that a page can catch.
+    fn unprepared(&self, error: Error, statement: &Statement) -> Error {
+        let drops =
+            statement.text.trim_start().get(..4).is_some_and(|it| it.eq_ignore_ascii_case("drop"));
+        match self.replaces {
+            Some(engine) if error.ending.is_none() && !drops => {
+                let what = format!(
+                    "on the empty SQLite that stands in for {} here, this query",
+                    engine.name()
+                );
+                Error::unsupported(what).detail(&error.message).hint(
+                    "create the tables in a page that runs first, and keep to SQL that SQLite knows",
+                )
+            }
+            _ => error,
+        }
+    }
+}

@@ -1,0 +1,339 @@
+//! Many open transactions on one SQLite connection.
+//!
+//! At most one is *in* the database, as SQLite's own open transaction. When another has its turn,
+//! that one's rows are read out and rolled back, to be put in again before its next statement.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rusqlite::hooks::{Action, AuthContext};
+use rusqlite::types::Value;
+use rusqlite::{Connection, ErrorCode};
+
+use super::changes::{Changes, RowId, Touched};
+use super::footprint::Footprint;
+use super::schema::{self, quote};
+use super::{functions, locking};
+use crate::database::sqlite::{self, INSTRUCTIONS_PER_CHECK};
+use crate::database::{Reply, Statement};
+use crate::limits;
+use crate::value::{Error, Result};
+
+pub struct Store {
+    connection: Connection,
+    heard: Arc<Mutex<Heard>>,
+    inside: Option<Inside>,
+    aside: BTreeMap<u32, Changes>,
+    savepoints: BTreeMap<u32, Vec<Changes>>,
+    /// Each table whose keys the database has chosen, and its key column.
+    generated: BTreeMap<String, String>,
+}
+
+/// What SQLite's callbacks have said since the statement began.
+#[derive(Default)]
+struct Heard {
+    footprint: Footprint,
+    rows: Vec<(Action, RowId)>,
+    instructions: u64,
+}
+
+struct Inside {
+    transaction: u32,
+    touched: Touched,
+    /// Whether it has done something that rows cannot describe, so that it cannot be set aside.
+    pinned: bool,
+}
+
+pub enum Attempt {
+    Done(Result<Reply>),
+    /// Nothing has changed, since it lacks these locks. `coarse` says why, if they are too many.
+    Needs {
+        rows: Vec<RowId>,
+        coarse: Option<&'static str>,
+    },
+    /// Nothing has changed, since a key clashes with one that this transaction has not committed.
+    Clashes(u32),
+}
+
+impl Store {
+    pub fn new() -> Result<Self> {
+        let mut connection = Connection::open_in_memory()?;
+        functions::install(&connection)?;
+        let heard = Arc::<Mutex<Heard>>::default();
+        let [authorizer, updates, progress] = [(); 3].map(|()| heard.clone());
+        connection
+            .authorizer(Some(move |it: AuthContext| authorizer.lock().footprint.note(it.action)))?;
+        connection.update_hook(Some(move |action, _: &str, table: &str, id| {
+            updates.lock().rows.push((action, RowId { table: table.into(), id }));
+        }))?;
+        connection.progress_handler(
+            INSTRUCTIONS_PER_CHECK.into(),
+            Some(move || {
+                let mut heard = progress.lock();
+                heard.instructions += u64::from(INSTRUCTIONS_PER_CHECK);
+                heard.instructions > limits::SIMULATED_SQL_INSTRUCTIONS
+            }),
+        )?;
+        let (aside, savepoints, generated) = Default::default();
+        Ok(Self { connection, heard, inside: None, aside, savepoints, generated })
+    }
+
+    fn take_heard(&self) -> Heard {
+        std::mem::take(&mut self.heard.lock())
+    }
+
+    pub fn footprint(&self, statement: &Statement) -> Result<Footprint> {
+        self.take_heard();
+        match self.prepare(statement) {
+            Err(error)
+                if error.sqlite_error_code()
+                    == Some(ErrorCode::AuthorizationForStatementDenied) =>
+            {
+                Err(Error::unsupported("in a simulation, SQL that opens a file"))
+            }
+            Err(error) => Err(error.into()),
+            Ok(_) => Ok(self.take_heard().footprint),
+        }
+    }
+
+    fn prepare(&self, statement: &Statement) -> rusqlite::Result<rusqlite::Statement<'_>> {
+        // SQLite refuses a sequence for a key that is no single integer, and such a key needs none.
+        let rewritten =
+            schema::with_sequence(&statement.text).map(|sql| self.connection.prepare(&sql));
+        rewritten.and_then(Result::ok).map_or_else(|| self.connection.prepare(&statement.text), Ok)
+    }
+
+    /// Tries a statement of `transaction`, which it is the whole of if `alone`.
+    pub fn attempt(
+        &mut self,
+        transaction: u32,
+        alone: bool,
+        statement: &Statement,
+        footprint: &Footprint,
+        holds: &dyn Fn(&RowId) -> bool,
+    ) -> Result<Attempt> {
+        let needs_no_locks = footprint.written().next().is_none() && !statement.sql.for_update;
+        if needs_no_locks && !footprint.changes_schema {
+            if alone {
+                self.set_aside()?
+            } else {
+                self.enter(transaction)?
+            }
+            return Ok(Attempt::Done(self.execute(statement)));
+        }
+        self.enter(transaction)?;
+        self.connection.execute_batch("SAVEPOINT attempt")?;
+        let attempt = self.write(statement, footprint, holds)?;
+        if self.connection.is_autocommit() {
+            // `OR ROLLBACK`, or an interrupt, has ended the whole transaction.
+            self.inside = None;
+            let Attempt::Done(Err(error)) = attempt else {
+                unreachable!("only a failure rolls back")
+            };
+            return Err(error);
+        }
+        if !matches!(attempt, Attempt::Done(Ok(_))) {
+            self.connection.execute_batch("ROLLBACK TO attempt")?;
+        }
+        self.connection.execute_batch("RELEASE attempt")?;
+        match attempt {
+            Attempt::Done(Ok(_)) if alone => {
+                self.commit(transaction).inspect_err(|_| drop(self.rollback(transaction)))?
+            }
+            _ if alone => self.rollback(transaction)?,
+            _ => {}
+        }
+        Ok(attempt)
+    }
+
+    fn execute(&self, statement: &Statement) -> Result<Reply> {
+        self.take_heard();
+        let reply = sqlite::execute(&self.connection, &mut self.prepare(statement)?, statement);
+        if std::mem::take(&mut self.heard.lock().instructions) > limits::SIMULATED_SQL_INSTRUCTIONS
+        {
+            return Err(Error::unsupported("in a simulation, a query that runs this long"));
+        }
+        reply
+    }
+
+    fn write(
+        &mut self,
+        statement: &Statement,
+        footprint: &Footprint,
+        holds: &dyn Fn(&RowId) -> bool,
+    ) -> Result<Attempt> {
+        let (foreseen, coarse) = locking::foresee(&self.connection, statement, footprint)?;
+        let reply = match self.execute(statement) {
+            Ok(reply) => reply,
+            failed => return Ok(Attempt::Done(failed)),
+        };
+        let inside = self.inside.as_ref().expect("the transaction has entered");
+        let mut touched = Touched { old: foreseen, new: BTreeSet::new() };
+        for (action, row) in self.take_heard().rows {
+            // Where whole tables were foreseen, an id that is not among them is a new one.
+            if action == Action::SQLITE_INSERT || coarse.is_some() && !touched.old.contains(&row) {
+                touched.new.insert(row);
+            } else if !touched.new.contains(&row) {
+                touched.old.insert(row);
+            }
+        }
+        touched.old.retain(|row| !inside.touched.new.contains(row));
+        let rows = Vec::from_iter(touched.old.iter().filter(|row| !holds(row)).cloned());
+        if !rows.is_empty() {
+            return Ok(Attempt::Needs { rows, coarse });
+        }
+        if let Some(other) = self.clash(footprint)? {
+            return Ok(Attempt::Clashes(other));
+        }
+
+        for table in &footprint.inserted {
+            let key = schema::row_key(&self.connection, table)?;
+            let generated = key.filter(|key| schema::leaves_out(&statement.text, key));
+            self.generated.extend(generated.map(|key| (table.clone(), key)));
+        }
+        let mut pinned = footprint.changes_schema;
+        for table in footprint.written() {
+            pinned |= !schema::is_ordinary(&self.connection, table)?;
+        }
+        let inside = self.inside.as_mut().expect("the transaction has entered");
+        inside.pinned |= pinned;
+        inside.touched.old.extend(touched.old);
+        let new = touched.new.into_iter().filter(|row| !inside.touched.old.contains(row));
+        inside.touched.new.extend(new);
+        Ok(Attempt::Done(Ok(reply)))
+    }
+
+    /// Another transaction whose rows would no longer fit beside this one's.
+    fn clash(&self, footprint: &Footprint) -> Result<Option<u32>> {
+        for (&other, changes) in &self.aside {
+            if footprint.written().any(|table| changes.touches(table)) {
+                self.connection.execute_batch("SAVEPOINT clash")?;
+                let applied = changes.apply(&self.connection);
+                self.connection.execute_batch("ROLLBACK TO clash; RELEASE clash")?;
+                if applied.is_err() {
+                    return Ok(Some(other));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_inside(&self, transaction: u32) -> bool {
+        self.inside.as_ref().is_some_and(|inside| inside.transaction == transaction)
+    }
+
+    fn enter(&mut self, transaction: u32) -> Result<()> {
+        if self.is_inside(transaction) {
+            return Ok(());
+        }
+        self.set_aside()?;
+        self.connection.execute_batch("BEGIN")?;
+        let inside =
+            self.inside.insert(Inside { transaction, touched: Touched::default(), pinned: false });
+        inside.touched =
+            self.aside.remove(&transaction).unwrap_or_default().apply(&self.connection)?;
+        Ok(())
+    }
+
+    fn changes_inside(&self, inside: &Inside) -> Result<Changes> {
+        if inside.pinned {
+            return Err(Error::unsupported(
+                "in a simulation, overlap or a savepoint in a transaction that changes the schema, a virtual table or a table without row ids",
+            ));
+        }
+        Ok(Changes::read(&self.connection, &inside.touched)?)
+    }
+
+    fn set_aside(&mut self) -> Result<()> {
+        let Some(inside) = &self.inside else { return Ok(()) };
+        self.aside.insert(inside.transaction, self.changes_inside(inside)?);
+        self.undo()
+    }
+
+    /// Rolls back all but the sequences, which never give a key twice.
+    fn undo(&mut self) -> Result<()> {
+        let inserted =
+            self.inside.take().is_some_and(|it| !it.touched.new.is_empty() && !it.pinned);
+        let mut sequences: Vec<(String, i64)> = vec![];
+        if inserted && self.connection.table_exists(None, "sqlite_sequence")? {
+            let mut query =
+                self.connection.prepare_cached("SELECT name, seq FROM sqlite_sequence")?;
+            sequences = query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        }
+        self.connection.execute_batch("ROLLBACK")?;
+        if !sequences.is_empty() {
+            self.connection.execute_batch("DELETE FROM sqlite_sequence")?;
+        }
+        for sequence in sequences {
+            self.connection.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", sequence)?;
+        }
+        Ok(())
+    }
+
+    pub fn commit(&mut self, transaction: u32) -> Result<()> {
+        self.enter(transaction)?;
+        self.connection.execute_batch("COMMIT")?;
+        self.inside = None;
+        self.savepoints.remove(&transaction);
+        Ok(())
+    }
+
+    pub fn rollback(&mut self, transaction: u32) -> Result<()> {
+        self.savepoints.remove(&transaction);
+        self.aside.remove(&transaction);
+        if self.is_inside(transaction) { self.undo() } else { Ok(()) }
+    }
+
+    pub fn save(&mut self, transaction: u32, number: usize) -> Result<()> {
+        let changes = match &self.inside {
+            Some(inside) if inside.transaction == transaction => self.changes_inside(inside)?,
+            _ => self.aside.get(&transaction).cloned().unwrap_or_default(),
+        };
+        let savepoints = self.savepoints.entry(transaction).or_default();
+        savepoints.truncate(number);
+        savepoints.push(changes);
+        Ok(())
+    }
+
+    pub fn rollback_to(&mut self, transaction: u32, number: usize) -> Result<()> {
+        if self.is_inside(transaction) {
+            self.undo()?;
+        }
+        self.aside.insert(transaction, self.savepoints[&transaction][number].clone());
+        Ok(())
+    }
+
+    /// Each table's name and rows, once every transaction has ended. Generated keys are left out,
+    /// since they tell only who came first.
+    pub fn committed(&self) -> Result<Vec<(String, Vec<String>)>> {
+        let mut tables = vec![];
+        for table in schema::tables(&self.connection)? {
+            let mut query = self.connection.prepare(&format!("SELECT * FROM {}", quote(&table)))?;
+            let names = Vec::from_iter(query.column_names().map(String::from));
+            let show = |cells: Vec<Value>| {
+                let cells = names
+                    .iter()
+                    .zip(cells)
+                    .filter(|(name, _)| self.generated.get(&table) != Some(name));
+                Vec::from_iter(cells.map(|(name, cell)| format!("{name} = {}", show(cell))))
+                    .join(", ")
+            };
+            let rows = query.query_map([], |row| schema::cells(row).map(show))?;
+            let mut rows = rows.collect::<Result<Vec<_>, _>>()?;
+            rows.sort();
+            tables.push((table, rows));
+        }
+        Ok(tables)
+    }
+}
+
+fn show(cell: Value) -> String {
+    match cell {
+        Value::Null => "null".into(),
+        Value::Integer(integer) => integer.to_string(),
+        Value::Real(number) => number.to_string(),
+        Value::Text(text) => format!("{text:?}"),
+        Value::Blob(bytes) => hex::encode(bytes),
+    }
+}
