@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod output;
 mod race;
+mod repl;
 mod run;
 mod serve;
 
@@ -17,6 +18,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand, ValueEnum};
 
+use crate::database::Datasource;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::syntax::Dialect;
 use crate::value::{self, Ending};
@@ -39,15 +41,21 @@ Exit status:
 #[command(name = "cfmini", version, about, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 
     /// What `#` means in a cfscript string [default: article for run and repl, otherwise lucee]
     #[arg(long, global = true, value_enum, display_order = 100)]
     dialect: Option<DialectName>,
+
+    /// Define a datasource, or replace the application's: shop=jdbc:sqlite:shop.db
+    // Plain text, since clap would quote a value that it refuses, password and all.
+    #[arg(long = "datasource", global = true, value_name = "NAME=URL", display_order = 100)]
+    datasources: Vec<String>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Repl(repl::Arguments),
     Run(run::Arguments),
     Race(race::Arguments),
     Check(check::Arguments),
@@ -92,11 +100,15 @@ impl Cli {
         let article_dialect = self.dialect.map_or(Dialect::Article, Dialect::from);
         // The tools stand in for a real server, so their verdicts must hold there.
         let dialect = self.dialect.map_or(Dialect::Lucee, Dialect::from);
-        match self.command {
-            Command::Run(arguments) => run::run(arguments, article_dialect),
-            Command::Race(arguments) => race::run(arguments, dialect),
+        let datasources = self.datasources.iter().map(|definition| definition.parse());
+        let datasources: Vec<Datasource> =
+            datasources.collect::<value::Result<_>>().map_err(|error| error.to_diagnostic())?;
+        match self.command.unwrap_or(Command::Repl(repl::Arguments {})) {
+            Command::Repl(arguments) => repl::run(arguments, article_dialect, &datasources),
+            Command::Run(arguments) => run::run(arguments, article_dialect, &datasources),
+            Command::Race(arguments) => race::run(arguments, dialect, &datasources),
             Command::Check(arguments) => check::run(arguments, dialect),
-            Command::Serve(arguments) => serve::run(arguments, dialect),
+            Command::Serve(arguments) => serve::run(arguments, dialect, &datasources),
             Command::Completions(arguments) => completions::run(arguments),
         }
     }
@@ -144,6 +156,15 @@ fn report(error: &value::Error) -> Status {
         Status::Unable
     } else {
         Status::Fault
+    }
+}
+
+/// Says which real datasources a simulation did not open.
+fn note_stand_ins(names: impl IntoIterator<Item = String>) {
+    for name in names {
+        let message =
+            format!("datasource [{name}] was not opened: an in-memory SQLite stood in for it");
+        Diagnostic::new(Severity::Note, message).emit();
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,8 +10,9 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::{Format, Status, print, save};
-use crate::diagnostic::Diagnostic;
+use super::{Format, Status, note_stand_ins, print, save};
+use crate::database::Datasource;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::race::{self, Options, Program, Progress, Report};
 use crate::server::Site;
 use crate::syntax::Dialect;
@@ -73,16 +75,26 @@ pub struct Arguments {
     format: Format,
 }
 
-pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {
+pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -> Result<Status> {
     let written: Vec<_> =
         arguments.pages.iter().chain(&arguments.before).chain(&arguments.after).collect();
     let (site, mut pages) = Site::for_pages(&written, dialect).map_err(|report| *report)?;
     let after = arguments.after.as_ref().and_then(|_| pages.pop());
     let before = arguments.before.as_ref().and_then(|_| pages.pop());
     let (same_session, servers) = (arguments.same_session, arguments.servers.get());
-    let program = Program { site, before, pages, after, same_session, servers };
+    let program = Program {
+        site,
+        before,
+        pages,
+        after,
+        same_session,
+        servers,
+        datasources: datasources.into(),
+        caveats: Arc::default(),
+    };
+    let caveats = program.caveats.clone();
     let options = Options {
-        command: arguments.command(dialect),
+        command: arguments.command(dialect, datasources),
         ignore: arguments.ignore,
         schedules: arguments.schedules.map(NonZeroUsize::get),
         seed: arguments.seed,
@@ -98,7 +110,11 @@ pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {
         }
     });
     bar.finish_and_clear();
-    let report = report.map_err(|report| *report)?;
+    let caveats = std::mem::take(&mut *caveats.lock());
+    note_stand_ins(caveats.replaced);
+    let mut report = report.map_err(|report| *report)?;
+    report.exhaustive &= caveats.coarse_locks.is_empty();
+    report.notes.extend(caveats.coarse_locks.into_iter().map(coarse_locks_note));
 
     print(match arguments.format {
         Format::Text => text(&report, Diagnostic::styled, "\n\n"),
@@ -111,9 +127,21 @@ pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {
     Ok(if report.faults.is_empty() { Status::Success } else { Status::Fault })
 }
 
+fn coarse_locks_note(cause: &str) -> Diagnostic {
+    Diagnostic::new(
+        Severity::Note,
+        "this verdict rests on coarser locks than a real database takes",
+    )
+    .code("coarse-locks")
+    .note(cause)
+    .note(
+        "a real database allows schedules that were not tried, and may avoid a deadlock seen here",
+    )
+}
+
 impl Arguments {
     /// The command that sets up the same race, ready for a shell.
-    fn command(&self, dialect: Dialect) -> String {
+    fn command(&self, dialect: Dialect, datasources: &[Datasource]) -> String {
         let servers = self.servers.to_string();
         let mut words: Vec<&str> = vec!["cfmini", "race"];
         words.extend(self.pages.iter().map(String::as_str));
@@ -125,6 +153,8 @@ impl Arguments {
         );
         words.extend(self.ignore.iter().flat_map(|variable| ["--ignore", variable]));
         words.extend((dialect == Dialect::Article).then_some("--dialect=article"));
+        let datasources = Vec::from_iter(datasources.iter().map(Datasource::without_secrets));
+        words.extend(datasources.iter().flat_map(|definition| ["--datasource", definition]));
         words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
     }
 }

@@ -8,8 +8,9 @@ use anyhow::Result;
 use clap::Args;
 
 use super::output::Stdout;
-use super::{Status, plain_hash_note, report, save};
+use super::{Status, note_stand_ins, plain_hash_note, report, save};
 use crate::concurrency;
+use crate::database::{Databases, Datasource};
 use crate::interpreter::Threads;
 use crate::race::timeline;
 use crate::server::{Page, Server, Site, Visitor};
@@ -38,9 +39,10 @@ pub struct Arguments {
     timeline: Option<PathBuf>,
 }
 
-pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {
+pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -> Result<Status> {
     let (site, pages) = Site::for_pages(&arguments.pages, dialect).map_err(|report| *report)?;
-    let server = Server::new(&site);
+    let databases = Databases::new(datasources);
+    let server = Server::new(&site, databases.clone());
     let job = || run_pages(&server, &pages);
     let status = concurrency::with_big_stack(|| match (&arguments.timeline, arguments.seed) {
         (Some(file), seed) => {
@@ -52,6 +54,7 @@ pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {
         (None, Some(seed)) => Ok(concurrency::simulate_seeded(seed, job)),
         (None, None) => Ok(job()),
     })?;
+    note_stand_ins(databases.replaced());
     if let Some(location) = site.plain_hash() {
         plain_hash_note(location.span).emit();
     }

@@ -10,6 +10,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::Status;
+use crate::database::{Databases, Datasource};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::serve::WebServer;
 use crate::server::Site;
@@ -39,7 +40,11 @@ pub struct Arguments {
     host: String,
 }
 
-pub fn run(Arguments { root, port, host }: Arguments, dialect: Dialect) -> Result<Status> {
+pub fn run(
+    Arguments { root, port, host }: Arguments,
+    dialect: Dialect,
+    datasources: &[Datasource],
+) -> Result<Status> {
     let site = Site::served(&root, dialect).map_err(|report| *report)?;
     let cannot_listen = || format!("cannot listen on {host}, port {port}");
     let addresses = (host.as_str(), port).to_socket_addrs().with_context(cannot_listen)?;
@@ -51,8 +56,14 @@ pub fn run(Arguments { root, port, host }: Arguments, dialect: Dialect) -> Resul
         flag::register_conditional_default(signal, Arc::clone(&stopping))?;
         flag::register(signal, Arc::clone(&stopping))?;
     }
-    let web = WebServer::bind(&site, address, stderr().is_terminal(), stopping)
-        .with_context(cannot_listen)?;
+    let web = WebServer::bind(
+        &site,
+        Databases::new(datasources),
+        address,
+        stderr().is_terminal(),
+        stopping,
+    )
+    .with_context(cannot_listen)?;
     let greeting = format!("Serving {} at http://{}/\n", root.display(), web.address());
     // A closed stderr is no reason not to serve.
     let _ = stderr().write_all(greeting.as_bytes());

@@ -33,6 +33,7 @@ pub(super) struct Context {
     pub lock_success: Option<Struct>,
     /// Where the sequence that `randomize` started has got to.
     pub randomized: Option<u64>,
+    pub sql: super::sql::State,
     /// The built-in call or tag that is running.
     pub site: Span,
     pub depth: usize,

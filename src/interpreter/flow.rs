@@ -95,6 +95,9 @@ impl Frame<'_> {
     #[inline(never)]
     fn print_expression(&mut self, expr: &Expr) -> Result<()> {
         let value = self.eval(expr)?;
+        if self.context.sql.body.is_some() {
+            return self.print_in_query(expr, &value).at(expr.span);
+        }
         self.print(&value).at(expr.span)
     }
 

@@ -9,6 +9,7 @@ use parking_lot::MappedMutexGuard;
 
 use super::{Classes, Frame};
 use crate::concurrency::LockTable;
+use crate::database::{Cache, Databases};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Dialect;
 use crate::syntax::tree::{Scope, Template};
@@ -28,6 +29,11 @@ pub trait Host: Send + Sync {
 
     /// The server's locks.
     fn locks(&self) -> &LockTable;
+
+    fn databases(&self) -> &Databases;
+
+    /// The server's results for `cachedWithin`.
+    fn query_cache(&self) -> &Cache;
 
     /// The server's loaded components.
     fn classes(&self) -> &Classes;

@@ -19,6 +19,7 @@ mod host;
 mod library;
 mod operators;
 mod output;
+mod sql;
 mod tags;
 mod threads;
 mod types;
@@ -27,11 +28,12 @@ mod variables;
 use std::sync::Arc;
 
 pub use arguments::{Args, FromValue, Signature};
-pub use builtins::show;
+pub use builtins::{View, show};
 pub use components::Classes;
 pub use frame::Frame;
 pub use host::{Head, Host};
 pub use library::prepare;
+pub use tags::names as tag_names;
 pub use threads::Threads;
 
 use crate::value::Struct;

@@ -1,5 +1,6 @@
 //! The pages under test, and how one run of them goes.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -8,6 +9,7 @@ use super::outcome::{Item, Outcome, Subject};
 use super::run::Result;
 use super::snapshot::{Names, Snapshot};
 use crate::concurrency::{self, simulation};
+use crate::database::{Databases, Datasource};
 use crate::diagnostic::Diagnostic;
 use crate::server::{ENGINE_KEYS, Page, Response, Server, Site, Visitor};
 use crate::value::Ending;
@@ -22,6 +24,18 @@ pub struct Program {
     pub same_session: bool,
     /// How many servers the requests are dealt out to.
     pub servers: usize,
+    /// Those from the command line.
+    pub datasources: Vec<Datasource>,
+    pub caveats: Arc<Mutex<Caveats>>,
+}
+
+/// How the simulated databases have differed from real ones, in any run so far.
+#[derive(Default)]
+pub struct Caveats {
+    /// The real datasources that were not opened.
+    pub replaced: BTreeSet<String>,
+    /// Why tasks waited for more than they would have on a real database.
+    pub coarse_locks: BTreeSet<&'static str>,
 }
 
 #[derive(Default)]
@@ -47,7 +61,8 @@ impl Program {
     /// of its own, and `before` has one even if there is no such page.
     pub(super) fn perform(&self, with_names: bool) -> Result<Performance> {
         let unsupported = Unsupported::default();
-        let servers = self.fresh_servers(&unsupported);
+        let databases = Databases::new(&self.datasources);
+        let servers = self.fresh_servers(&databases, &unsupported);
         let mut owner = Visitor::new();
         let mut snapshot = Snapshot::new(with_names);
 
@@ -75,6 +90,9 @@ impl Program {
         }
         if self.after.is_some() {
             snapshot.items.clear();
+        }
+        self.take_tables(&databases, &mut snapshot)?;
+        if self.after.is_some() {
             let after =
                 finish(vec![start(&servers[0], &owner, self.after.as_ref())?], &unsupported)?;
             answers.extend(after.into_iter().map(|response| (Subject::After, response)));
@@ -91,18 +109,32 @@ impl Program {
         Ok(Performance { outcome, failures, names: snapshot.names.unwrap_or_default() })
     }
 
-    /// Servers with scopes and locks of their own.
-    fn fresh_servers(&self, unsupported: &Unsupported) -> Vec<Arc<Server>> {
+    /// Servers with scopes and locks of their own, and the databases in common.
+    fn fresh_servers(
+        &self,
+        databases: &Arc<Databases>,
+        unsupported: &Unsupported,
+    ) -> Vec<Arc<Server>> {
         let fresh = |_| {
             let unsupported = unsupported.clone();
             // Logs and thread errors would repeat with every schedule, and the trace has the errors.
-            Server::reporting(&self.site, move |report| {
+            Server::reporting(&self.site, databases.clone(), move |report| {
                 if report.code.as_deref() == Some("unsupported") {
                     unsupported.lock().get_or_insert(report);
                 }
             })
         };
         (0..self.servers.min(self.requests())).map(fresh).collect()
+    }
+
+    fn take_tables(&self, databases: &Databases, snapshot: &mut Snapshot) -> Result<()> {
+        let mut caveats = self.caveats.lock();
+        caveats.replaced.extend(databases.replaced());
+        caveats.coarse_locks.extend(databases.coarse_locks());
+        drop(caveats);
+        let tables = databases.tables().map_err(|error| error.to_diagnostic())?;
+        tables.into_iter().for_each(|table| snapshot.add_table(table));
+        Ok(())
     }
 
     fn take_scopes(&self, servers: &[Arc<Server>], visitors: &[Visitor], snapshot: &mut Snapshot) {

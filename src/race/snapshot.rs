@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::outcome::{Item, Subject};
 use crate::concurrency::on_os_stack;
+use crate::database::Table;
 use crate::limits;
 use crate::text::{caseless_cmp, caseless_eq};
 use crate::value::{Struct, Value};
@@ -20,6 +21,8 @@ pub struct Container {
     /// From a scope, or from the `variables` or `this` of the component that holds it.
     pub path: String,
     pub component: Option<String>,
+    /// Whether it is a datasource, whose keys are its tables.
+    pub is_database: bool,
 }
 
 pub struct Snapshot {
@@ -42,6 +45,16 @@ struct Walk<'a> {
 impl Snapshot {
     pub fn new(with_names: bool) -> Self {
         Self { items: vec![], names: with_names.then(Names::default) }
+    }
+
+    pub fn add_table(&mut self, Table { container, datasource, name, rows }: Table) {
+        let mut path = datasource.clone();
+        push_key(&mut path, &name);
+        let rows = Vec::from_iter(rows.iter().map(|row| format!("({row})")));
+        let value = if rows.is_empty() { "no rows".into() } else { rows.join(" ") };
+        self.items.push(Item { subject: Subject::Variable(path), value });
+        let database = Container { path: datasource, component: None, is_database: true };
+        self.names.as_mut().map(|names| names.insert(container, database));
     }
 
     pub fn add_scope(&mut self, name: &str, owner: &str, scope: &Struct, hidden: &[&str]) {
@@ -71,11 +84,13 @@ impl Walk<'_> {
         let (Some(names), Some(identity)) = (&mut self.snapshot.names, identity) else { return };
         let (component, start) = self.component.clone().unzip();
         let path = self.path[start.unwrap_or(0)..].to_string();
-        let known = names
-            .entry(identity)
-            .or_insert_with(|| Container { path: path.clone(), component: component.clone() });
+        let known = names.entry(identity).or_insert_with(|| Container {
+            path: path.clone(),
+            component: component.clone(),
+            is_database: false,
+        });
         if path.len() < known.path.len() {
-            *known = Container { path, component };
+            *known = Container { path, component, is_database: false };
         }
     }
 

@@ -65,7 +65,16 @@ fn program(folder: &std::path::Path, requests: &[Vec<String>]) -> Program {
     };
     let paths: Vec<_> = bodies.chain([SETUP.into()]).enumerate().map(write).collect();
     let (site, mut pages) = Site::for_pages(&paths, Dialect::Lucee).unwrap();
-    Program { site, before: pages.pop(), pages, after: None, same_session: false, servers: 1 }
+    Program {
+        site,
+        before: pages.pop(),
+        pages,
+        after: None,
+        same_session: false,
+        servers: 1,
+        datasources: vec![],
+        caveats: Default::default(),
+    }
 }
 
 /// The outcome of every schedule, and whether any has a deadlock.

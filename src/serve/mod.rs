@@ -20,6 +20,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use self::route::Router;
+use crate::database::Databases;
 use crate::limits;
 use crate::server::{Server, Site};
 
@@ -45,6 +46,7 @@ impl WebServer {
     /// It serves nothing until it is [run](Self::run), and stops when `stopping` turns true.
     pub fn bind(
         site: &Arc<Site>,
+        databases: Arc<Databases>,
         address: SocketAddr,
         logs_requests: bool,
         stopping: Arc<AtomicBool>,
@@ -53,7 +55,7 @@ impl WebServer {
         Ok(Arc::new(Self {
             address: listener.local_addr()?,
             listener,
-            server: Server::reporting(site, log::report),
+            server: Server::reporting(site, databases, log::report),
             router: Router::new(site.root()),
             logs_requests,
             stopping,

@@ -15,6 +15,7 @@ use super::response::Draft;
 use super::settings::Settings;
 use super::{Request, Server, fields, life_cycle, scopes};
 use crate::concurrency::{self, LockTable};
+use crate::database::{Cache, Databases};
 use crate::diagnostic::Diagnostic;
 use crate::interpreter::{Classes, Frame, Head, Host};
 use crate::syntax::Dialect;
@@ -81,6 +82,14 @@ impl Host for Exchange {
 
     fn locks(&self) -> &LockTable {
         &self.server.locks
+    }
+
+    fn databases(&self) -> &Databases {
+        &self.server.databases
+    }
+
+    fn query_cache(&self) -> &Cache {
+        &self.server.query_cache
     }
 
     fn classes(&self) -> &Classes {

@@ -76,6 +76,7 @@ impl LifeCycle<'_> {
         let handlers = frame.instantiate(template)?;
         let given = handlers.this().inspect(usize::MAX);
         self.exchange.join(Settings::read(home, self.exchange.root(), given)?);
+        frame.forget_datasources();
         frame.forget_scope(Scope::Application);
         frame.forget_scope(Scope::Session);
 

@@ -39,6 +39,7 @@ use self::exchange::Exchange;
 use self::expiring::Expiring;
 use self::session::Session;
 use crate::concurrency::{self, LockTable};
+use crate::database::{Cache, Databases};
 use crate::diagnostic::Diagnostic;
 use crate::heap::Shared;
 use crate::interpreter::{Classes, Interpreter};
@@ -51,6 +52,9 @@ pub struct Server {
     /// The engine's own locks, apart from those that CFML can name.
     gates: LockTable,
     classes: Classes,
+    /// Several simulated servers may share them.
+    databases: Arc<Databases>,
+    query_cache: Cache,
     scope: OnceLock<Shared<Struct>>,
     /// By name, in lower case.
     applications: Mutex<Expiring<String, Application>>,
@@ -73,12 +77,13 @@ pub struct SharedScope {
 
 impl Server {
     /// A server that prints what is no part of a response on stderr.
-    pub fn new(site: &Arc<Site>) -> Arc<Self> {
-        Self::reporting(site, |report| report.emit())
+    pub fn new(site: &Arc<Site>, databases: Arc<Databases>) -> Arc<Self> {
+        Self::reporting(site, databases, |report| report.emit())
     }
 
     pub fn reporting(
         site: &Arc<Site>,
+        databases: Arc<Databases>,
         reporter: impl Fn(Diagnostic) + Send + Sync + 'static,
     ) -> Arc<Self> {
         Arc::new(Self {
@@ -86,6 +91,8 @@ impl Server {
             locks: LockTable::default(),
             gates: LockTable::default(),
             classes: Classes::default(),
+            databases,
+            query_cache: Cache::default(),
             scope: OnceLock::new(),
             applications: Mutex::new(Expiring::new(limits::APPLICATIONS)),
             sessions: Mutex::new(Expiring::new(limits::SESSIONS)),
@@ -103,9 +110,14 @@ impl Server {
     }
 
     /// An interpreter for a request that has no page and no end, as the REPL's.
-    pub fn interpreter(self: &Arc<Self>) -> Interpreter {
+    pub fn interpreter(self: &Arc<Self>, sink: Arc<dyn Sink>) -> Interpreter {
         let page = Arc::new(Page::at(self.site.root(), self.site.root().join("repl")));
-        Interpreter::new(Exchange::new(self, Visitor::new().request(&page)))
+        let request = Request { sink: Some(sink), ..Visitor::new().request(&page) };
+        Interpreter::new(Exchange::new(self, request))
+    }
+
+    pub fn databases(&self) -> &Databases {
+        &self.databases
     }
 
     /// Whether every request has ended, and every thread that one started.

@@ -1,6 +1,7 @@
 //! The built-in functions, a family to a file.
 
 mod array;
+mod database;
 mod date;
 mod decision;
 mod declaration;
@@ -25,7 +26,7 @@ pub(super) mod system;
 
 pub(super) use decision::is_valid;
 pub use declaration::{Builtin, Evaluation, Member, Receiver, Run, builtin};
-pub use dump::show;
+pub use dump::{View, show};
 pub(super) use index::{bind_function, bind_member, function, is_left_out, member, missing_member};
 pub(super) use regex::matches_whole;
 
@@ -49,6 +50,7 @@ pub const FAMILIES: &[(&str, &[Builtin])] = &[
     ("Nested structs", structure::nested::FUNCTIONS),
     ("Queries and their columns", query::FUNCTIONS),
     ("The rows of a query", query::rows::FUNCTIONS),
+    ("Databases", database::FUNCTIONS),
     ("Callbacks on collections", iterate::FUNCTIONS),
     ("Futures", future::FUNCTIONS),
     ("Dates and times", date::FUNCTIONS),

@@ -1,6 +1,7 @@
 //! Tags. Each is declared once, and runs the same whether it was written as a tag or in script.
 
 mod control;
+mod database;
 mod lock;
 mod loops;
 mod objects;
@@ -24,6 +25,7 @@ const FAMILIES: &[&[Definition]] = &[
     thread::TAGS,
     objects::TAGS,
     request::TAGS,
+    database::TAGS,
 ];
 
 type Run = fn(&mut Frame, &Tag, &Args) -> Result<Flow>;
@@ -60,6 +62,11 @@ impl Definition {
         self.signature.open = true;
         self
     }
+}
+
+/// Without their `cf`.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FAMILIES.iter().copied().flatten().map(|tag| tag.signature.name)
 }
 
 /// A binding holds the family in its high byte and the place in that family in its low byte.
@@ -150,8 +157,7 @@ fn place_others(
 fn unknown_tag(tag: &Tag) -> Error {
     let name = tag.name.spelled.to_lowercase();
     let name = if name.contains(':') { name } else { format!("cf{name}") };
-    let known = FAMILIES.iter().copied().flatten().map(|tag| tag.signature.name);
-    let known = known
+    let known = names()
         .chain(["set", "if", "else", "elseif", "try", "catch", "function", "return", "script"]);
     Error::unsupported(format!("the tag [{name}]"))
         .suggest(&name, known.map(|name| format!("cf{name}")))

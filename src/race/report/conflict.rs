@@ -204,7 +204,41 @@ impl Case<'_> {
         names.next()?.and(names.next()?)
     }
 
+    fn is_on_table(&self) -> bool {
+        let place = self.scene.history.trace.place_at(access(self.scene, self.victim).0);
+        self.scene.names.get(&place.container).is_some_and(|container| container.is_database)
+    }
+
+    fn fix_in_database(&self) -> String {
+        let scene = self.scene;
+        let (mine, theirs) = (self.holds(self.victim), self.holds(self.culprit));
+        let is_copy = |hold: &&Hold| {
+            theirs
+                .iter()
+                .any(|it| it.lock != hold.lock && scene.lock(it.lock) == scene.lock(hold.lock))
+        };
+        let cause = mine.iter().find(is_copy).map(|hold| {
+            format!(
+                "each server has its own {}, so ",
+                scene.lock(hold.lock).trim_start_matches("the ")
+            )
+        });
+        let fix = match (self.kind(self.victim), self.kind(self.culprit)) {
+            (_, Commute) => {
+                "add a UNIQUE constraint, or first lock a parent row with `SELECT … FOR UPDATE`"
+            }
+            (Read, _) => "read it in one statement, or in a transaction with `SELECT … FOR UPDATE`",
+            _ => {
+                "test and change the row in one UPDATE, or read it in a transaction with `SELECT … FOR UPDATE`"
+            }
+        };
+        format!("{}let the database decide: {fix}", cause.unwrap_or_default())
+    }
+
     fn fix(&self) -> String {
+        if self.is_on_table() {
+            return self.fix_in_database();
+        }
         if let Some(name) = self.lacks_var() {
             return format!("declare it as `var {name}`, so that each call has its own");
         }

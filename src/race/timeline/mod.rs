@@ -57,6 +57,9 @@ pub fn record<R>(
     for shared in server.shared_scopes() {
         snapshot.add_scope(shared.name, "", &shared.scope, &[]);
     }
+    for table in server.databases().tables().unwrap_or_default() {
+        snapshot.add_table(table);
+    }
     let scene = Scene { history: &history, names: &snapshot.names.unwrap_or_default() };
 
     let cycle = deadlock(&history.trace).map(|cycle| Account::of(scene, &Cause::Deadlock(cycle)));

@@ -9,8 +9,7 @@ use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
 
-use show::View;
-pub use show::show;
+pub use show::{View, show};
 
 /// Those of `cfdump` too. A dump is plain text, so `expand`, `metaInfo` and `showUDFs` have nothing
 /// to fold away.

@@ -6,7 +6,7 @@ use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Array, Error, Result, Value, number};
 
-pub fn qualify(_: &mut Frame, args: &Args) -> Result<Value> {
+pub fn qualify(frame: &mut Frame, args: &Args) -> Result<Value> {
     let list = List { keeps_empty: args.get(4)?, ..List::delimited(args, 2)? };
     let (quote, scope): (Text, Option<Text>) = (args.get(1)?, args.get(3)?);
     let spares_numbers = scope.is_some_and(|scope| !scope.eq_ignore_ascii_case("all"));
@@ -16,7 +16,7 @@ pub fn qualify(_: &mut Frame, args: &Args) -> Result<Value> {
     }
     let quoted = items.into_iter().map(|item| {
         let quote = if spares_numbers && number::parse(item).is_some() { "" } else { &quote };
-        [quote, item, quote].concat()
+        [quote, &frame.quotable(item, quote), quote].concat()
     });
     join(quoted, &list.delimiters)
 }

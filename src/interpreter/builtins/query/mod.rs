@@ -60,7 +60,9 @@ pub const FUNCTIONS: &[Builtin] = &[
     })
     .first_argument(Column),
     builtin("quotedValueList", QUERY_COLUMN, &["delimiter|delimiters"], |frame, args| {
-        join(&given_column(frame, args)?, args.get(1)?, "'")
+        let cells = cells(&given_column(frame, args)?).to_vec().into_iter();
+        let items = cells.map(|cell| Ok(Value::from(&*frame.quotable(&cell.to_text()?, "'"))));
+        join(&items.collect::<Result<_>>()?, args.get(1)?, "'")
     })
     .first_argument(Column),
     builtin("valueArray", QUERY_COLUMN, &[], |frame, args| {

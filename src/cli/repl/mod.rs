@@ -1,0 +1,78 @@
+//! `cfmini repl`, which is also what `cfmini` alone does.
+
+mod colour;
+mod complete;
+mod session;
+mod terminal;
+
+use std::io::{self, BufRead, IsTerminal};
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use self::session::Session;
+use super::Status;
+use crate::concurrency;
+use crate::database::Datasource;
+use crate::syntax::{self, Dialect};
+
+const EXAMPLES: &str = "\
+Examples:
+  cfmini
+  echo 'listLen(\"a,b,c\")' | cfmini";
+
+/// Try CFML interactively. This is the default command
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {}
+
+pub fn run(_: Arguments, dialect: Dialect, datasources: &[Datasource]) -> Result<Status> {
+    concurrency::with_big_stack(|| {
+        let session = Session::new(dialect, datasources)?;
+        if io::stdin().is_terminal() { terminal::run(session) } else { run_piped(session) }
+    })
+}
+
+/// Runs each input as soon as it is whole. The status is the worst of theirs.
+fn run_piped(mut session: Session) -> Result<Status> {
+    let mut lines = io::stdin().lock().lines().peekable();
+    let mut input = String::new();
+    while let Some(line) = lines.next() {
+        let line = line.context("cannot read the input")?;
+        let line = line.trim_start_matches('\u{feff}');
+        input.extend([if input.is_empty() { "" } else { "\n" }, line]);
+        // Parsing a long block again at each of its lines would take quadratic time.
+        let is_inside_block = input.len() > 2_000 && line.starts_with([' ', '\t']);
+        if is_inside_block || is_incomplete(&input, session.dialect()) {
+            continue;
+        }
+        let goes_on = |next: &io::Result<String>| {
+            next.as_ref().is_ok_and(|next| starts_with_word(next, &["else", "catch", "finally"]))
+        };
+        if starts_with_word(&input, &["if", "try"]) && lines.peek().is_some_and(goes_on) {
+            continue;
+        }
+        if session.enter(&std::mem::take(&mut input))?.is_break() {
+            return Ok(session.status());
+        }
+    }
+    let _ = session.enter(&input)?;
+    session.wait_for_threads();
+    Ok(session.status())
+}
+
+fn is_incomplete(input: &str, dialect: Dialect) -> bool {
+    let input = input.trim_start();
+    let is_open_struct =
+        || input.starts_with('{') && syntax::is_incomplete(&format!("x={input}"), dialect);
+    !input.starts_with(':') && (syntax::is_incomplete(input, dialect) || is_open_struct())
+}
+
+fn starts_with_word(text: &str, words: &[&str]) -> bool {
+    let first = text.trim_start().split(|letter| !is_in_name(letter)).next().unwrap_or_default();
+    words.iter().any(|word| word.eq_ignore_ascii_case(first))
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '_' | '$')
+}

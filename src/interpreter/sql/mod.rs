@@ -1,0 +1,243 @@
+//! Running SQL: all that `cfquery` and `queryExecute` have in common.
+
+mod body;
+mod datasource;
+mod parameters;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use smallvec::SmallVec;
+
+pub(super) use self::body::Body;
+pub(super) use self::datasource::Source;
+pub(super) use self::parameters::{Parameters, QUERY_PARAM};
+use super::{Args, Frame, Signature};
+use crate::concurrency;
+use crate::database::{Options, Reply, Statement, Transaction, failure};
+use crate::text::Text;
+use crate::value::{Array, Error, Query, Result, Struct, Value};
+
+/// The options of `queryExecute`, which are the first attributes of `cfquery` too.
+pub(super) const ATTRIBUTES: &[&str] = &[
+    "result",
+    "datasource",
+    "username",
+    "password",
+    "dbType",
+    "maxRows",
+    "timeout",
+    "cachedWithin",
+    "returnType",
+    "columnKey|keyColumn",
+    "name",
+    "blockFactor",
+    "debug",
+    "params",
+    "sql",
+];
+
+/// Places in [`ATTRIBUTES`].
+pub(super) mod attribute {
+    pub const RESULT: usize = 0;
+    pub const DATASOURCE: usize = 1;
+    pub const USERNAME: usize = 2;
+    pub const PASSWORD: usize = 3;
+    pub const DB_TYPE: usize = 4;
+    pub const MAX_ROWS: usize = 5;
+    pub const TIMEOUT: usize = 6;
+    pub const CACHED_WITHIN: usize = 7;
+    pub const RETURN_TYPE: usize = 8;
+    pub const COLUMN_KEY: usize = 9;
+    pub const NAME: usize = 10;
+    pub const PARAMS: usize = 13;
+    pub const SQL: usize = 14;
+}
+
+/// What one task keeps between queries.
+#[derive(Default)]
+pub(super) struct State {
+    pub transaction: Option<Transaction>,
+    /// The `cfquery` whose body is running.
+    pub body: Option<Box<Body>>,
+    sources: Vec<Rc<Source>>,
+}
+
+pub(super) struct Answer {
+    /// A query, or the array or struct that `returnType` asks for.
+    pub rows: Value,
+    /// Whether the statement was one that gives rows.
+    pub is_query: bool,
+    /// For the `result` attribute, if there is one.
+    pub result: Option<Struct>,
+}
+
+impl Frame<'_> {
+    /// Outside a transaction there is nothing to commit or roll back, and Lucee does not mind.
+    pub(super) fn in_transaction(
+        &mut self,
+        action: impl FnOnce(&mut Transaction) -> Result<()>,
+    ) -> Result<()> {
+        self.context.sql.transaction.as_mut().map_or(Ok(()), action)
+    }
+
+    pub(super) fn run_sql(
+        &mut self,
+        source: &Source,
+        text: &Text,
+        parameters: &Parameters,
+        attributes: &Args,
+    ) -> Result<Answer> {
+        let site = self.context.site;
+        let options = options(attributes)?;
+        let shape = Shape::of(attributes)?;
+        let sql = source.parse(text)?;
+        parameters.check_all_used(&sql)?;
+        let statement = Statement::new(&sql, options, |at, bind| parameters.bind(at, bind))?;
+
+        self.now_at(site);
+        let started = options.wants_keys.then(concurrency::now);
+        let cache = self.host().query_cache();
+        let reply =
+            source.database.run(&statement, self.context.sql.transaction.as_mut(), cache)?;
+        let result =
+            started.map(|at| describe(&statement, &reply, concurrency::now().saturating_sub(at)));
+        Ok(Answer {
+            is_query: !reply.columns.is_empty(),
+            rows: shape.give(reply.into_query())?,
+            result,
+        })
+    }
+}
+
+impl Signature {
+    /// Hands `job` a struct's entries as if they were attributes, and refuses any other key.
+    pub(super) fn with_options<T>(
+        &'static self,
+        options: &Struct,
+        job: impl FnOnce(&Args) -> Result<T>,
+    ) -> Result<T> {
+        let mut values = SmallVec::<[Value; 8]>::new();
+        for (key, value) in options.entries() {
+            let index = self.position(&key).ok_or_else(|| {
+                let what = format!("the option [{}] of [{}]", key.to_lowercase(), self.name);
+                Error::unsupported(what).suggest(&key, self.names())
+            })?;
+            values.resize(values.len().max(index + 1), Value::Null);
+            values[index] = value;
+        }
+        job(&Args { signature: self, values: &values, others: &[] })
+    }
+}
+
+fn options(attributes: &Args) -> Result<Options> {
+    const DAY_SECONDS: f64 = 86_400.0;
+    let seconds =
+        |seconds: f64| Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
+    let cached_within = match attributes.value(attribute::CACHED_WITHIN) {
+        Value::Null => None,
+        Value::Text(blank) if blank.trim().is_empty() => None,
+        Value::Text(word) if word.eq_ignore_ascii_case("request") => {
+            return Err(
+                Error::unsupported("[cachedWithin=\"request\"]").hint("give it a time span")
+            );
+        }
+        days => Some(seconds(days.to_number()? * DAY_SECONDS)),
+    };
+    let timeout: Option<f64> = attributes.get(attribute::TIMEOUT)?;
+    Ok(Options {
+        max_rows: attributes
+            .get::<Option<i64>>(attribute::MAX_ROWS)?
+            .and_then(|most| most.try_into().ok()),
+        timeout: timeout.filter(|&timeout| timeout > 0.0).map(seconds),
+        cached_within,
+        wants_keys: !attributes.value(attribute::RESULT).is_null(),
+    })
+}
+
+fn describe(statement: &Statement, reply: &Reply, time: Duration) -> Struct {
+    let names = Vec::from_iter(reply.columns.iter().map(|(name, _)| name.as_str()));
+    let values: Array = statement.parameters.iter().collect();
+    let facts = [
+        Some(("SQL", Value::from(&*statement.text))),
+        Some(("RECORDCOUNT", reply.record_count().into())),
+        Some(("cached", reply.cached.into())),
+        Some(("executionTime", (time.as_millis() as f64).into())),
+        Some(("executionTimeNano", (time.as_nanos() as f64).into())),
+        (!names.is_empty()).then(|| ("COLUMNLIST", names.join(",").into())),
+        (!values.is_empty()).then(|| ("sqlparameters", values.into())),
+    ];
+    // A column that is named like one of the facts gives way to it.
+    let facts = facts.into_iter().flatten().map(|(key, value)| (Text::from(key), value));
+    reply.generated.iter().cloned().chain(facts).collect()
+}
+
+/// What `returnType` asks for.
+enum Shape {
+    Query,
+    Array,
+    /// By the values of this column.
+    Struct(Text),
+}
+
+impl Shape {
+    fn of(attributes: &Args) -> Result<Self> {
+        let Some(kind) = attributes.get::<Option<Text>>(attribute::RETURN_TYPE)? else {
+            return Ok(Self::Query);
+        };
+        match kind.trim().to_ascii_lowercase().as_str() {
+            "query" | "" => Ok(Self::Query),
+            "array" | "array_of_struct" => Ok(Self::Array),
+            "struct" => attributes
+                .get::<Option<Text>>(attribute::COLUMN_KEY)?
+                .map(Self::Struct)
+                .ok_or_else(|| {
+                    Error::application(
+                        "attribute [columnKey] is required when return type is set to struct",
+                    )
+                }),
+            _ => Err(Error::unsupported(format_args!("the return type [{kind}] of a query"))),
+        }
+    }
+
+    fn give(self, query: Query) -> Result<Value> {
+        let rows = || (0..query.row_count()).map(|row| query.row(row));
+        Ok(match self {
+            Self::Query => query.into(),
+            Self::Array => rows().collect::<Array>().into(),
+            Self::Struct(key) => {
+                let missing = || failure(format!("Column [{key}] not found in query"));
+                let keyed = rows()
+                    .map(|row| Ok((row.get(&key).ok_or_else(missing)?.to_text()?, row.into())));
+                keyed.collect::<Result<Struct>>()?.into()
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{ATTRIBUTES, attribute::*};
+
+    #[test]
+    fn each_place_is_that_of_its_attribute() {
+        let places = [
+            RESULT,
+            DATASOURCE,
+            USERNAME,
+            PASSWORD,
+            DB_TYPE,
+            MAX_ROWS,
+            TIMEOUT,
+            CACHED_WITHIN,
+            RETURN_TYPE,
+            COLUMN_KEY,
+            NAME,
+            PARAMS,
+            SQL,
+        ];
+        let names = "result datasource username password dbType maxRows timeout cachedWithin \
+                     returnType columnKey|keyColumn name params sql";
+        assert_eq!(places.map(|place| ATTRIBUTES[place]).join(" "), names);
+    }
+}
