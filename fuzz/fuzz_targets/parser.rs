@@ -1,6 +1,7 @@
-//! Any text gives a tree or a syntax error that can be shown, as every kind of file.
+//! Any text gives a tree or a syntax error that can be shown, as tags, script or a component.
 //!
 //! ```sh
+//! ulimit -s 65536  # the stack that the parser is promised
 //! mkdir -p fuzz/corpus/parser
 //! cargo +nightly fuzz run parser fuzz/corpus/parser samples tests/cases -- -dict=fuzz/cfml.dict
 //! ```
@@ -8,13 +9,16 @@
 #![no_main]
 
 use cfmini::diagnostic::{Source, Span};
-use cfmini::syntax::{Dialect, is_incomplete, parse_file, parse_variable};
+use cfmini::syntax::{
+    Dialect, is_incomplete, parse_file, parse_script, parse_tags, parse_variable,
+};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let dialect = if text.len().is_multiple_of(2) { Dialect::Lucee } else { Dialect::Article };
-    for file in ["page.cfm", "script.cfs", "Component.cfc"] {
-        if let Err(error) = parse_file(&Source::new(file, text), dialect) {
-            assert!(error.to_string().contains(file), "this error has no place: {error}");
+    let source = Source::new("Fuzz.cfc", text);
+    for parse in [parse_tags, parse_script, parse_file] {
+        if let Err(error) = parse(&source, dialect) {
+            assert!(error.to_string().contains("Fuzz.cfc"), "this error has no place: {error}");
         }
     }
     is_incomplete(text, dialect);

@@ -124,7 +124,7 @@ fn paths_and_calls() {
             ("x = a.B::c + super::d()", "(x = (a.B::c Add super::d()))"),
             ("f(a = b ? c : d, 'e f': 1)", "f(a: ?(b c d), ['e f']: 1)"),
             (
-                "new a.B(1).c(); new '#p#'(); new java:x.Y()",
+                "new a\n.B(1).c(); new '#p#'(); new java:x.Y()",
                 "new 'a.B'(1).c(); new p(); new 'x.Y'()",
             ),
             ("var local.a = var url = Variables.b", "(var a = (var url = VARIABLES.b))"),
