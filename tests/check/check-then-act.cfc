@@ -35,6 +35,7 @@ component {
         if (isNull(application.pageCache)) application.pageCache = {}; // note
         if (session.isAdmin) { session.isAdmin = true; audit.log(); } // note
         if (!application.pages.keyExists(key)) application.pages[key] = render(key); // note
+        if (isNull(application.clock)) application.clock = injector.getInstance("Clock"); // note
         if (isNull(session.locale)) session.locale = "en"; // note
     }
     function silent() {

@@ -12,4 +12,11 @@
             <cfoutput>#name#</cfoutput>
         </cfloop>
     </cffunction>
+    <cffunction name="load">
+        <cfquery name="orders">SELECT 1</cfquery>
+        <cfset daysInMonth = daysInMonth(now())>
+    </cffunction>
+    <cffunction name="show">
+        <cfquery name="local.late" dbtype="query">SELECT * FROM orders WHERE day = #daysInMonth#</cfquery>
+    </cffunction>
 </cfcomponent>

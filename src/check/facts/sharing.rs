@@ -100,7 +100,9 @@ impl<'t> Facts<'t> {
         };
         write.action.defines()
             && write.place.is_whole()
-            && !operands.take_while(is_in_value).any(|read| read.place == write.place)
+            && !operands
+                .take_while(is_in_value)
+                .any(|read| read.action != Action::Invoke && read.place == write.place)
     }
 
     pub fn is_field(&self, name: Word<'t>) -> bool {

@@ -5,7 +5,7 @@ use super::{Gatherer, vocabulary};
 use crate::check::facts::{
     Action, BodyKind, Identity, Join, Lock, Mode, Origins, Path, Thread, Word,
 };
-use crate::syntax::tree::{Attribute, Stmt, Tag};
+use crate::syntax::tree::{Attribute, Stmt, StmtKind, Tag};
 
 impl<'t> Gatherer<'t> {
     /// `rest` is what follows the tag in its block.
@@ -28,6 +28,7 @@ impl<'t> Gatherer<'t> {
             "param" if tag.attribute("default").is_some() => {
                 self.assign_to(tag.attribute("name"), Action::Default);
             }
+            "query" if tag.attribute("dbType").is_some() => self.query_of_queries(block),
             "include" => self.facts.includes_files = true,
             "throw" => self.facts.thrown.extend(text(tag, "type")),
             _ => self.block(block),
@@ -55,6 +56,22 @@ impl<'t> Gatherer<'t> {
             }
             this.block(block);
         });
+    }
+
+    /// Its tables are variables.
+    fn query_of_queries(&mut self, sql: &'t [Stmt]) {
+        for statement in sql {
+            let StmtKind::Text { text, .. } = &statement.kind else { continue };
+            let words = text.split_whitespace();
+            let tables = words
+                .clone()
+                .zip(words.skip(1))
+                .filter(|(word, _)| Word(word).is_any(&["from", "join"]));
+            for path in tables.filter_map(|(_, table)| Path::of_text(table.trim_end_matches(','))) {
+                self.read(&path, Action::Read, statement.span);
+            }
+        }
+        self.block(sql);
     }
 
     fn lock(&mut self, tag: &'t Tag, block: &'t [Stmt], rest: &'t [Stmt]) {

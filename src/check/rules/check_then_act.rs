@@ -64,7 +64,7 @@ fn matters<'t>(facts: &Facts<'t>, write: &Access<'t>, guard: &Guard, test: &Flow
             _ => write.action == Action::Mutate,
         };
     };
-    let is_keyed = write.place.steps.last().is_some_and(Step::is_computed);
+    let is_keyed = write.place.steps.iter().any(Step::is_computed);
     let is_session = write.place.root == Root::Scope(Scope::Session);
     match &value.kind {
         // A flag is flipped, or a state moves on, to claim some work.
@@ -76,12 +76,8 @@ fn matters<'t>(facts: &Facts<'t>, write: &Access<'t>, guard: &Guard, test: &Flow
         _ if is_literal(value) => test.found_missing() && is_built_on(facts, write, value),
         ExprKind::New(_) => !is_keyed,
         ExprKind::Call(_) if called(value).is_some_and(|name| name.is_any(RANDOM)) => true,
-        ExprKind::Call(call) => {
-            let kind = call.arguments.first().and_then(|first| first.value.as_text());
-            let is_object = called(value).is_some_and(|name| name.is("createObject"));
-            let is_java = is_object && kind.is_some_and(|kind| Word(kind).is("java"));
-            !is_keyed && !is_java && (is_object || !is_session)
-        }
+        ExprKind::Call(_) if is_keyed => false,
+        ExprKind::Call(_) => is_component(value) || !is_session && !is_lookup(value),
         _ => {
             // `if (shared != mine) shared = mine` ends the same way in any order.
             let condition = Word(&facts.source()[guard.span.range()]);
@@ -103,6 +99,28 @@ fn is_callers_own<'t>(facts: &Facts<'t>, write: &Access<'t>, value: &'t Expr) ->
     }
 }
 
+/// `createObject("component", …)`, with or without `.init()`.
+fn is_component(value: &Expr) -> bool {
+    let ExprKind::Call(call) = &value.kind else { return false };
+    match &call.callee.kind {
+        ExprKind::Member { object, .. } => is_component(object),
+        _ => {
+            let kind = call.arguments.first().and_then(|first| first.value.as_text());
+            called(value).is_some_and(|name| name.is("createObject"))
+                && !kind.is_some_and(|kind| Word(kind).is("java"))
+        }
+    }
+}
+
+/// A call that fetches something that is there already.
+fn is_lookup(value: &Expr) -> bool {
+    let ExprKind::Call(call) = &value.kind else { return false };
+    match &call.callee.kind {
+        ExprKind::Member { site, .. } => Word::from(&site.name).starts_with("get"),
+        _ => called(value).is_some_and(|name| name.is_any(&["createObject", "expandPath"])),
+    }
+}
+
 fn is_literal(value: &Expr) -> bool {
     matches!(value.kind, ExprKind::Number(_) | ExprKind::Array(_) | ExprKind::Struct(_))
         || is_empty(value)
@@ -119,7 +137,7 @@ fn is_empty(value: &Expr) -> bool {
 
 /// Whether later code adds something to the value that a second start would wipe out for good.
 fn is_built_on<'t>(facts: &Facts<'t>, start: &Access<'t>, value: &Expr) -> bool {
-    let (mut is_accumulated, mut is_refilled) = (false, false);
+    let (mut is_accumulated, mut is_filled, mut is_refilled) = (false, false, false);
     let others = facts.writes_near(start).filter(|other| other.span != start.span);
     for other in others.filter(|other| start.place.may_contain(&other.place)) {
         let Some(route) = facts.routes(other.context).next() else { continue };
@@ -132,10 +150,12 @@ fn is_built_on<'t>(facts: &Facts<'t>, start: &Access<'t>, value: &Expr) -> bool 
             return false;
         }
         is_accumulated |= other.action == Action::Mutate || route.old_value(other).is_some();
-        is_refilled |= other.place.steps.len() > start.place.steps.len()
-            && (other.action == Action::Default || route.first_test(other).is_some());
+        let is_inside = other.place.steps.len() > start.place.steps.len();
+        is_filled |= is_inside;
+        is_refilled |=
+            is_inside && (other.action == Action::Default || route.first_test(other).is_some());
     }
     let is_cache = || is_refilled || Word(&start.place.to_string()).contains("cache");
     let is_entry = start.place.steps.last().is_some_and(Step::is_computed);
-    is_accumulated || is_empty(value) && !is_cache() && !is_entry
+    is_accumulated || is_empty(value) && is_filled && !is_cache() && !is_entry
 }
