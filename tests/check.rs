@@ -2,7 +2,7 @@
 //!
 //! A fixture in `tests/check` is named after its rule. A line that must be flagged ends in a comment
 //! with the severity, and all other lines must stay silent. The `.out` file beside it is the report;
-//! run with `UPDATE_SNAPSHOTS=1` to write it anew.
+//! run with `CFMINI_BLESS=1` to write it anew.
 
 mod support;
 
@@ -68,7 +68,7 @@ fn each_rule_flags_the_marked_lines_of_its_fixtures_and_no_others() {
 
             let (snapshot, report) =
                 (repository(&fixture).with_extension("out"), check("--notes").stdout);
-            if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+            if std::env::var_os("CFMINI_BLESS").is_some() {
                 fs::write(&snapshot, &report).unwrap();
             }
             assert_eq!(report, fs::read_to_string(snapshot).unwrap(), "{fixture}");
