@@ -67,7 +67,7 @@ impl Parameter {
         Ok(match (kind, value) {
             (_, Value::Null) => Self::Null,
             (None | Some(SqlType::Binary), Value::Binary(bytes)) => Self::Binary(bytes.to_vec()),
-            (None, Value::Number(number)) => Self::Untyped(*number),
+            (None, Value::Number(number)) => Self::Untyped(number.get()),
             (None, Value::Bool(_)) | (Some(SqlType::Bool), _) => Self::Bool(value.to_bool()?),
             (None, Value::Date(_)) | (Some(SqlType::Timestamp), _) => {
                 Self::Timestamp(value.to_date()?)
@@ -99,7 +99,7 @@ fn integer(value: &Value) -> Result<i64> {
 }
 
 fn decimal(value: &Value) -> Result<CompactString> {
-    let number = Value::Number(value.to_number()?);
+    let number = Value::from(value.to_number()?);
     let digits =
         if matches!(value, Value::Text(_)) && value.is_numeric() { value } else { &number };
     Ok(digits.to_text()?.trim().into())

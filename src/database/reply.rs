@@ -75,7 +75,7 @@ impl From<SharedReply> for Reply {
 /// A number, or its digits where a float would lose some, as on Lucee.
 pub(super) fn integer(integer: impl Into<i128>) -> Value {
     match integer.into() {
-        small if small.abs() <= 1 << f64::MANTISSA_DIGITS => Value::Number(small as f64),
+        small if small.abs() <= 1 << f64::MANTISSA_DIGITS => Value::from(small as f64),
         large => large.to_string().into(),
     }
 }

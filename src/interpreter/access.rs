@@ -169,7 +169,7 @@ impl Frame<'_> {
             }
             Value::Query(query) => self.query_member(query, key),
             Value::Array(_) | Value::Text(_) | Value::Binary(_) => {
-                self.find_element(object, &Value::Number(number::parse(key)?))
+                self.find_element(object, &number::parse(key)?.into())
             }
             _ => None,
         }
@@ -179,16 +179,16 @@ impl Frame<'_> {
     pub(super) fn find_element(&self, object: &Value, index: &Value) -> Option<Value> {
         match (object, index) {
             (Value::Array(array), Value::Number(position)) => {
-                let index = offset(*position, || array.len())?;
+                let index = offset(position.get(), || array.len())?;
                 array.get(index).and_then(Value::defined).or_else(|| array.make_row(index))
             }
             (Value::Text(text), Value::Number(position)) => {
-                let start =
-                    offset(*position, || text.units()).filter(|&start| start < text.units())?;
+                let start = offset(position.get(), || text.units())
+                    .filter(|&start| start < text.units())?;
                 Some(text.slice(start..start + 1).into())
             }
             (Value::Binary(bytes), Value::Number(position)) => bytes
-                .get(offset(*position, || bytes.len())?)
+                .get(offset(position.get(), || bytes.len())?)
                 .map(|&byte| i32::from(byte as i8).into()),
             (_, Value::Text(key)) => self.find(object, key, None),
             _ => self.find(object, &index.to_text().ok()?, None),

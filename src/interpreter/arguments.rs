@@ -1,5 +1,7 @@
 //! The arguments of a built-in, or the attributes of a tag, and their conversion to Rust types.
 
+use std::mem::ManuallyDrop;
+
 use crate::heap::Ref;
 use crate::text::Text;
 use crate::value::{Array, Component, Date, Error, Function, Query, Result, Struct, Value};
@@ -35,6 +37,42 @@ impl Signature {
     }
 }
 
+/// Room on the stack for the values of [`Args`]. Only those that were set cost anything to drop.
+pub(super) struct FewValues<const N: usize> {
+    values: ManuallyDrop<[Value; N]>,
+    used: usize,
+}
+
+impl<const N: usize> Default for FewValues<N> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { values: ManuallyDrop::new([const { Value::Null }; N]), used: 0 }
+    }
+}
+
+impl<const N: usize> FewValues<N> {
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, value: Value) {
+        std::mem::replace(&mut self.values[index], value).discard();
+        self.used = self.used.max(index + 1);
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[Value] {
+        &self.values[..self.used]
+    }
+}
+
+impl<const N: usize> Drop for FewValues<N> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.values.iter_mut().take(self.used).for_each(|value| match std::mem::take(value) {
+            Value::Text(text) => drop(text),
+            other => other.discard(),
+        });
+    }
+}
+
 /// Values in the order of a [`Signature`]. One that was not given is null.
 pub struct Args<'a> {
     pub signature: &'static Signature,
@@ -51,7 +89,7 @@ impl Args<'_> {
     }
 
     /// One argument, converted. Ask for an `Option` if it is optional.
-    #[inline]
+    #[inline(always)]
     pub fn get<T: FromValue>(&self, index: usize) -> Result<T> {
         T::from_value(self.value(index)).map_err(|cause| self.uncastable(index, cause))
     }
@@ -99,7 +137,7 @@ pub trait FromValue: Sized {
 }
 
 impl<T: FromValue> FromValue for Option<T> {
-    #[inline]
+    #[inline(always)]
     fn from_value(value: &Value) -> Result<Self> {
         if value.is_null() { Ok(None) } else { T::from_value(value).map(Some) }
     }
@@ -168,7 +206,7 @@ pub trait Unpack: Sized {
 macro_rules! unpack_tuples {
     ($(($($index:tt $element:ident),*))*) => {$(
         impl<$($element: FromValue),*> Unpack for ($($element,)*) {
-            #[inline]
+            #[inline(always)]
             fn unpack(args: &Args) -> Result<Self> {
                 Ok(($(args.get($index)?,)*))
             }

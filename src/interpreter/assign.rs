@@ -6,7 +6,7 @@ use super::Frame;
 use super::access::{argument_at, missing_key, offset};
 use super::builtins;
 use super::frame::fill;
-use super::operators::arithmetic;
+use super::operators::{arithmetic, division_by_zero};
 use crate::diagnostic::Span;
 use crate::syntax::parse_variable;
 use crate::syntax::tree::{Argument, Arithmetic, Expr, ExprKind, Scope, Site, Slot};
@@ -59,59 +59,82 @@ impl Frame<'_> {
     #[inline(always)]
     pub(super) fn effect(&mut self, expr: &Expr) -> Result<()> {
         match &expr.kind {
-            ExprKind::Increment { target, by, .. } if self.change_number(target, |n| *n += by) => {
+            ExprKind::Increment { target, by, .. }
+                if self.change_number(target, |n| Some(n + by)) =>
+            {
                 Ok(())
             }
-            _ => self.effect_compound(expr),
-        }
-    }
-
-    fn effect_compound(&mut self, expr: &Expr) -> Result<()> {
-        match &expr.kind {
-            ExprKind::Assign { target, value }
-                if is_plain(target) && extension(target, value).is_none() =>
-            {
-                let value = self.operand(value)?;
-                self.assign(target, value)
-            }
-            ExprKind::Update { op, target, value } if let Some(old) = self.ready_number(target) => {
-                let new = arithmetic(*op, old, self.number(value)?).at(expr.span)?;
-                self.assign(target, Value::Number(new))
+            ExprKind::Assign { target, value } => self.assign_statement(expr, target, value),
+            ExprKind::Update { op, target, value } => {
+                self.update_statement(expr, *op, target, value)
             }
             _ => self.eval(expr).map(Value::discard),
         }
     }
 
-    /// Changes a number in place, if the target is one within easy reach.
-    #[inline(always)]
-    fn change_number(&mut self, target: &Expr, change: impl FnOnce(&mut f64)) -> bool {
-        match &target.kind {
-            ExprKind::Slot(slot)
-                if let Some(Some(Value::Number(number))) =
-                    self.slots.get_mut(slot.index as usize) =>
-            {
-                change(number);
-                true
+    #[inline(never)]
+    fn assign_statement(&mut self, expr: &Expr, target: &Expr, value: &Expr) -> Result<()> {
+        if matches!(value.kind, ExprKind::Formula(..) | ExprKind::Choice(_) | ExprKind::Number(_)) {
+            let new = self.glance_number(value);
+            if !new.is_nan() && self.change_number(target, |_| Some(new)) {
+                return Ok(());
             }
-            ExprKind::Variable(site) => self.page_number(site, change).is_some(),
-            _ => false,
         }
+        self.assign_any_value(expr, target, value)
+    }
+
+    #[inline(never)]
+    fn assign_any_value(&mut self, expr: &Expr, target: &Expr, value: &Expr) -> Result<()> {
+        if is_plain(target) && extension(target, value).is_none() {
+            let value = self.operand(value)?;
+            return self.assign(target, value);
+        }
+        self.assignment(expr).map(Value::discard)
+    }
+
+    #[inline(never)]
+    fn update_statement(
+        &mut self,
+        expr: &Expr,
+        op: Arithmetic,
+        target: &Expr,
+        value: &Expr,
+    ) -> Result<()> {
+        let operand = self.glance_number(value);
+        if !operand.is_nan() && self.change_number(target, |old| arithmetic(op, old, operand)) {
+            return Ok(());
+        }
+        let old = if is_plain(target) { self.glance_number(target) } else { f64::NAN };
+        if old.is_nan() {
+            return self.assignment(expr).map(Value::discard);
+        }
+        let new = arithmetic(op, old, self.number(value)?);
+        self.assign(target, new.ok_or_else(|| division_by_zero(op).at(expr.span))?.into())
     }
 
     #[inline(always)]
     pub(super) fn assign(&mut self, target: &Expr, value: Value) -> Result<()> {
-        if let Value::Number(new) = value
-            && self.change_number(target, |number| *number = new)
-        {
-            value.discard();
-            return Ok(());
+        match &target.kind {
+            ExprKind::Slot(slot)
+                if let Some(Some(place)) = self.slots.get_mut(slot.index as usize) =>
+            {
+                std::mem::replace(place, value).discard();
+                Ok(())
+            }
+            _ => self.assign_any(target, value),
         }
-        self.assign_any(target, value)
     }
 
+    #[inline(never)]
     fn assign_any(&mut self, target: &Expr, value: Value) -> Result<()> {
         if let ExprKind::Slot(slot) = &target.kind {
             return self.store_slot(slot, value, target.span);
+        }
+        if let (ExprKind::Variable(Site { name, hint }), Some(scope)) =
+            (&target.kind, self.plain_variables)
+        {
+            self.now_at(target.span);
+            return scope.store(&name.key, Some(hint), value).at(target.span);
         }
         let place = self.place(target, true)?;
         self.store(&place, value, target.span)
@@ -152,7 +175,7 @@ impl Frame<'_> {
                 .at(expr.span),
             ExprKind::Increment { target, by, postfix } => {
                 let (old, new) = self.update(target, Arithmetic::Add, |_| Ok(*by))?;
-                Ok(Value::Number(if *postfix { old } else { new }))
+                Ok(Value::from(if *postfix { old } else { new }))
             }
             _ => self.eval(expr),
         }
@@ -166,9 +189,9 @@ impl Frame<'_> {
         operand: impl FnOnce(&mut Self) -> Result<f64>,
     ) -> Result<(f64, f64)> {
         let place = self.place(target, false)?;
-        let old = self.load(&place, target.span)?.to_number().at(target.span)?;
-        let new = arithmetic(op, old, operand(self)?)?;
-        self.store(&place, Value::Number(new), target.span)?;
+        let old = self.load(&place, target.span)?.into_number().at(target.span)?;
+        let new = arithmetic(op, old, operand(self)?).ok_or_else(|| division_by_zero(op))?;
+        self.store(&place, new.into(), target.span)?;
         Ok((old, new))
     }
 
@@ -177,7 +200,7 @@ impl Frame<'_> {
         let place = self.place(target, false)?;
         let mut text = self.load(&place, read_at)?.to_text().at(read_at)?;
         let tail = match tail {
-            Tail::Parts(parts) => self.join(parts)?,
+            Tail::Parts(parts) => self.join(parts, |tail| CompactString::from(tail))?,
             Tail::Element(element, delimiter) => {
                 let mut tail = CompactString::from(if text.is_empty() { "" } else { delimiter });
                 self.eval(element)?.write_to(&mut tail).at(element.span)?;
@@ -252,7 +275,7 @@ impl Frame<'_> {
     #[inline]
     fn container(&mut self, path: &Expr, create: bool) -> Result<Value> {
         match &path.kind {
-            ExprKind::Slot(slot) if let Some(value) = self.in_slot(slot) => Ok(value.clone()),
+            _ if let Some(value) = self.glance(path) => Ok(value),
             _ if create => self.touch(path, false),
             _ => self.eval(path),
         }
@@ -261,6 +284,7 @@ impl Frame<'_> {
     /// As `container`, but `query.name` is the whole column.
     fn indexed_container(&mut self, path: &Expr, create: bool) -> Result<Value> {
         match path.kind {
+            _ if let Some(value) = self.glance(path) => Ok(value),
             ExprKind::Member { .. } | ExprKind::Index { .. } if create => self.touch(path, true),
             _ if create => self.container(path, true),
             _ => self.column_or_value(path),

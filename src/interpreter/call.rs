@@ -2,37 +2,42 @@
 
 use smallvec::SmallVec;
 
+use super::arguments::FewValues;
 use super::builtins::{self, Builtin, Evaluation, java};
 use super::functions::{Actuals, Callee};
 use super::{Args, Frame};
 use crate::diagnostic::Span;
-use crate::syntax::tree::{Argument, Binding, Call, Expr, ExprKind, Scope, Site};
+use crate::syntax::tree::{Argument, Binding, Call, ExprKind, Scope, Site, Slot};
 use crate::text::{Name, Text};
 use crate::value::{At, Error, Result, Value};
 
 impl Frame<'_> {
-    pub(super) fn call_expression(&mut self, call: &Call, span: Span) -> Result<Value> {
-        let Call { callee, arguments, binding } = call;
-        let (found, name) = match (&callee.kind, binding) {
+    #[inline(always)]
+    pub(super) fn call_expression(&mut self, call: &Call, span: &Span) -> Result<Value> {
+        match (&call.callee.kind, call.binding) {
             (ExprKind::Variable(_), Some(binding)) => {
-                return self.call_builtin(builtins::function(*binding), None, arguments, span);
+                self.call_builtin(builtins::function(binding), None, &call.arguments, span)
             }
-            (ExprKind::Variable(site), None) => {
-                (self.find_variable(site, callee.span)?, &site.name)
+            (ExprKind::Variable(site) | ExprKind::Slot(Slot { site, .. }), _) => {
+                self.call_by_name(call, &site.name, span)
             }
-            (ExprKind::Slot(slot), _) => (self.probe(callee)?, &slot.site.name),
-            (ExprKind::Member { object, site, safe }, _) => {
-                return self.call_member_of(object, site, *safe, call, span);
-            }
-            _ => return self.call_computed(call, span),
-        };
-        match &found {
-            Some(Value::Function(function)) => self.call_with(
-                Callee { function, this: None, called_as: Some(&name.spelled), span },
-                arguments,
-            ),
-            _ => self.call_hidden_function(name, arguments, span),
+            (ExprKind::Member { safe, .. }, _) => self.call_member_of(call, *safe, span),
+            _ => self.call_computed(call, span),
         }
+    }
+
+    #[inline(never)]
+    fn call_by_name(&mut self, call: &Call, name: &Name, span: &Span) -> Result<Value> {
+        let found = match self.glance(&call.callee) {
+            None => self.probe(&call.callee)?,
+            found => found,
+        };
+        let Some(Value::Function(function)) = found else {
+            return self.call_hidden_function(name, &call.arguments, *span);
+        };
+        let callee =
+            Callee { function: &function, this: None, called_as: Some(&name.spelled), span: *span };
+        self.call_with(callee, &call.arguments)
     }
 
     /// A call passes over nearer variables of the same name that are not functions.
@@ -76,9 +81,7 @@ impl Frame<'_> {
     /// A call on the left of `?:` or in `isNull`, where a missing function is no error.
     pub(super) fn probe_call(&mut self, call: &Call, span: Span) -> Result<Option<Value>> {
         match &call.callee.kind {
-            ExprKind::Member { object, site, .. } => {
-                self.call_member_of(object, site, true, call, span)
-            }
+            ExprKind::Member { .. } => self.call_member_of(call, true, &span),
             ExprKind::Variable(site)
                 if call.binding.is_none()
                     && !builtins::is_left_out(&site.name.key)
@@ -86,20 +89,16 @@ impl Frame<'_> {
             {
                 Ok(Value::Null)
             }
-            _ => self.call_expression(call, span),
+            _ => self.call_expression(call, &span),
         }
         .map(Value::defined)
     }
 
     #[inline(never)]
-    fn call_member_of(
-        &mut self,
-        object: &Expr,
-        site: &Site,
-        safe: bool,
-        call: &Call,
-        span: Span,
-    ) -> Result<Value> {
+    fn call_member_of(&mut self, call: &Call, safe: bool, &span: &Span) -> Result<Value> {
+        let ExprKind::Member { object, site, .. } = &call.callee.kind else {
+            return self.call_computed(call, &span);
+        };
         match (&object.kind, self.home) {
             (ExprKind::Scope(Scope::Super), Some(_)) => {
                 return self.call_super(&site.name, &call.arguments, span);
@@ -173,7 +172,7 @@ impl Frame<'_> {
         };
         let chained = member.chains.then(|| receiver.clone());
         let result =
-            self.call_builtin(builtin, Some((member.position, receiver)), arguments, span)?;
+            self.call_builtin(builtin, Some((member.position, receiver)), arguments, &span)?;
         Ok(chained.unwrap_or(result))
     }
 
@@ -197,7 +196,7 @@ impl Frame<'_> {
     fn call_computed(
         &mut self,
         Call { callee, arguments, .. }: &Call,
-        span: Span,
+        &span: &Span,
     ) -> Result<Value> {
         let value = match &callee.kind {
             ExprKind::Static { component, name } => {
@@ -235,13 +234,13 @@ impl Frame<'_> {
     }
 
     /// Calls a built-in. For a member call, `receiver` says which argument is given already.
-    #[inline(always)]
+    #[inline(never)]
     fn call_builtin(
         &mut self,
         builtin: &'static Builtin,
         receiver: Option<(usize, Value)>,
         arguments: &[Argument],
-        span: Span,
+        span: &Span,
     ) -> Result<Value> {
         const FEW: usize = 4;
         let (signature, given) = (&builtin.signature, usize::from(receiver.is_some()));
@@ -257,34 +256,17 @@ impl Frame<'_> {
                 }
             };
         if !is_usual {
-            return self.call_builtin_in_any_way(builtin, receiver, arguments, span);
+            return self.call_builtin_in_any_way(builtin, receiver, arguments, *span);
         }
-        let mut values = [const { Value::Null }; FEW];
+        let mut values = FewValues::<FEW>::default();
         if let Some((_, receiver)) = receiver {
-            values[0] = receiver.rebuilt();
+            values.set(0, receiver);
         }
-        for (place, argument) in values[given..].iter_mut().zip(arguments) {
-            let value = match &argument.value.kind {
-                ExprKind::Text(text) => Value::Text(Text::clone(text)),
-                ExprKind::Slot(slot) if let Some(Value::Text(text)) = self.in_slot(slot) => {
-                    Value::Text(text.clone())
-                }
-                _ => self.operand(&argument.value)?.rebuilt(),
-            };
-            std::mem::forget(std::mem::replace(place, value));
+        for (index, argument) in arguments.iter().enumerate() {
+            values.set(given + index, self.operand(&argument.value)?);
         }
-        self.enter_site(span);
-        let result =
-            (builtin.run)(self, &Args { signature, values: &values[..count], others: &[] });
-        // Dropping the whole array would cost a call for each null and each number.
-        for place in values[..count].iter_mut().filter(|value| !matches!(value, Value::Number(_))) {
-            *place = Value::Null;
-        }
-        std::mem::forget(values);
-        match result {
-            Ok(value) => Ok(value.rebuilt()),
-            Err(error) => Err(error.at(span)),
-        }
+        self.enter_site(*span);
+        (builtin.run)(self, &Args { signature, values: values.as_slice(), others: &[] }).at(*span)
     }
 
     #[inline(never)]

@@ -10,6 +10,7 @@ use crate::diagnostic::Span;
 use crate::syntax::tree::Scope;
 use crate::text::{Name, Text};
 use crate::value::{Class, Error, Query, Struct, Value};
+use crate::{concurrency, limits};
 
 #[derive(Default)]
 pub(super) struct Context {
@@ -36,11 +37,33 @@ pub(super) struct Context {
     pub sql: super::sql::State,
     /// The built-in call or tag that is running.
     pub site: Span,
+    /// What the `return` under way gives back.
+    pub returned: Value,
+    /// Where strings are put together. Each use takes the end of it, so uses can nest.
+    pub scratch: String,
     pub depth: usize,
+    /// The lowest address at which a call may start.
+    pub stack_floor: usize,
     /// Counts loop turns and calls. The scheduler is consulted each time it wraps.
     pub ticks: u8,
     /// Whether the scheduler wants to hear of positions and calls.
     pub simulated: bool,
+}
+
+impl Context {
+    /// Takes note of the scheduler and the stack that the running task has.
+    pub fn settle_on_this_task(&mut self) {
+        /// Room for the deepest expression or block that the parser lets through, between two calls.
+        const RESERVE: usize = limits::STACK_BYTES / 4;
+        self.simulated = concurrency::is_simulated();
+        self.stack_floor = stack_position().saturating_sub(concurrency::stack_left()) + RESERVE;
+    }
+}
+
+#[inline(always)]
+pub(super) fn stack_position() -> usize {
+    let marker = 0_u8;
+    (&raw const marker).addr()
 }
 
 pub(super) struct QueryLoop {

@@ -21,13 +21,13 @@ impl Frame<'_> {
         if attempt.finally.is_empty() || runs_no_more {
             return outcome;
         }
-        let pending = (std::mem::take(&mut self.returned), self.context.label.take());
+        let pending = (std::mem::take(&mut self.context.returned), self.context.label.take());
         match self.block(&attempt.finally) {
             Err(error) if error.ending == Some(Ending::Unsupported) => Err(error),
             // Nothing that `finally` does may swallow an abort or a timeout.
             _ if ending.is_some() => outcome,
             Ok(Flow::Next) => {
-                (self.returned, self.context.label) = pending;
+                (self.context.returned, self.context.label) = pending;
                 outcome
             }
             instead => instead,

@@ -2,11 +2,9 @@
 //!
 //! There are three ways in: [`Frame::eval`] for any value, and `number` and `truth` for a place that
 //! needs one of those, so that arithmetic and conditions never build a `Value`. Each fetches the
-//! simplest operands inline, and calls out only for the rest.
+//! simplest operands inline, then tries a glance, and only then takes the general path.
 
 use std::sync::Arc;
-
-use compact_str::CompactString;
 
 use super::Frame;
 use crate::syntax::tree::{self, Expr, ExprKind, Key};
@@ -16,24 +14,56 @@ use crate::value::{Array, At, Captured, Error, Function, Result, Struct, Value};
 impl Frame<'_> {
     #[inline(always)]
     pub(super) fn eval(&mut self, expr: &Expr) -> Result<Value> {
-        if let ExprKind::Slot(slot) = &expr.kind
-            && let Some(value) = self.in_slot(slot)
-        {
-            return Ok(value.clone());
+        match &expr.kind {
+            ExprKind::Slot(slot) if let Some(value) = self.in_slot(slot) => Ok(value.clone()),
+            ExprKind::Text(text) => Ok(Value::Text(Text::clone(text))),
+            _ => self.eval_compound(expr),
         }
-        self.eval_compound(expr)
     }
 
+    /// Each arm is one call, so that this function needs no stack frame of its own.
+    #[inline(never)]
     fn eval_compound(&mut self, expr: &Expr) -> Result<Value> {
         match &expr.kind {
             ExprKind::Null => Ok(Value::Null),
-            ExprKind::Bool(truth) => Ok(Value::Bool(*truth)),
-            ExprKind::Number(number) => Ok(Value::Number(*number)),
+            ExprKind::Bool(truth) => Ok((*truth).into()),
+            ExprKind::Number(number) => Ok((*number).into()),
             ExprKind::Text(text) => Ok(Value::Text(Text::clone(text))),
             ExprKind::Concat(parts) => self.concat(parts),
             ExprKind::Array(elements) => self.array(elements),
             ExprKind::Struct(entries) => self.structure(entries),
-            ExprKind::Closure(definition) => Ok(self.closure(definition)),
+            ExprKind::Closure(definition) => self.closure(definition),
+            ExprKind::Variable(_) | ExprKind::Member { .. } | ExprKind::Index { .. } => {
+                self.path(expr)
+            }
+            ExprKind::Call(call) => self.call_expression(call, &expr.span),
+            ExprKind::Arithmetic(..) | ExprKind::Formula(..) | ExprKind::Negate(_) => {
+                self.number_value(expr)
+            }
+            ExprKind::Compare(..) | ExprKind::Test(..) | ExprKind::Logic(..) | ExprKind::Not(_) => {
+                self.truth_value(expr)
+            }
+            ExprKind::Ternary(parts) | ExprKind::Choice(parts) => self.ternary(parts),
+            ExprKind::Elvis(first, fallback) => self.elvis(first, fallback),
+            ExprKind::Assign { .. }
+            | ExprKind::Update { .. }
+            | ExprKind::Append { .. }
+            | ExprKind::Increment { .. } => self.assignment(expr),
+            _ => self.eval_rarer(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn path(&mut self, expr: &Expr) -> Result<Value> {
+        match self.glance(expr) {
+            Some(value) => Ok(value),
+            None => self.eval_rarer(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn eval_rarer(&mut self, expr: &Expr) -> Result<Value> {
+        match &expr.kind {
             ExprKind::Variable(site) => self.variable(site, expr.span),
             ExprKind::Slot(slot) => self.empty_slot(slot, expr.span),
             ExprKind::Scope(scope) => self.scope_value(*scope, expr.span),
@@ -41,55 +71,40 @@ impl Frame<'_> {
             ExprKind::Member { object, site, .. } => self.member(object, site, expr.span),
             ExprKind::Index { object, index } => self.index(object, index, expr.span),
             ExprKind::Static { component, name } => self.static_member(component, name, expr.span),
-            ExprKind::Call(call) => self.call_expression(call, expr.span),
             ExprKind::New(new) => self.new_expression(new, expr.span),
-            ExprKind::Arithmetic(..) | ExprKind::Negate(_) => self.compute(expr).map(Value::Number),
-            ExprKind::Compare(..) | ExprKind::Logic(..) | ExprKind::Not(_) => {
-                self.truth(expr).map(Value::Bool)
-            }
-            ExprKind::Ternary(parts) => {
-                let chosen = self.choose(parts)?;
-                self.operand(chosen)
-            }
-            ExprKind::Elvis(first, fallback) => self.elvis(first, fallback),
-            ExprKind::Assign { .. }
-            | ExprKind::Update { .. }
-            | ExprKind::Append { .. }
-            | ExprKind::Increment { .. } => self.assignment(expr),
             ExprKind::Declare(path) => self.eval_compound(path),
-            ExprKind::Unsupported(what) => Err(unsupported(what, expr)),
+            ExprKind::Unsupported(what) => Err(Error::unsupported(what).at(expr.span)),
+            _ => self.eval_compound(expr),
         }
+    }
+
+    #[inline(never)]
+    fn number_value(&mut self, expr: &Expr) -> Result<Value> {
+        self.number(expr).map(Value::from)
+    }
+
+    #[inline(never)]
+    fn truth_value(&mut self, expr: &Expr) -> Result<Value> {
+        self.truth(expr).map(Value::from)
+    }
+
+    #[inline(never)]
+    fn ternary(&mut self, parts: &[Expr; 3]) -> Result<Value> {
+        let [condition, yes, no] = parts;
+        let chosen = if self.truth(condition)? { yes } else { no };
+        self.operand(chosen)
     }
 
     /// Evaluates something that is likely to be a number.
     #[inline(always)]
     pub(super) fn operand(&mut self, expr: &Expr) -> Result<Value> {
-        match self.ready_number(expr) {
-            Some(number) => Ok(Value::Number(number)),
-            None if matches!(expr.kind, ExprKind::Arithmetic(..)) => {
-                self.compute(expr).map(Value::Number)
+        if matches!(expr.kind, ExprKind::Formula(..) | ExprKind::Choice(_)) {
+            let number = self.glance_number(expr);
+            if !number.is_nan() {
+                return Ok(number.into());
             }
-            None => self.eval(expr),
         }
-    }
-
-    /// The value of a literal or a variable that is a number within easy reach.
-    #[inline(always)]
-    pub(super) fn ready_number(&self, expr: &Expr) -> Option<f64> {
-        match &expr.kind {
-            ExprKind::Slot(slot) => match self.slots.get(slot.index as usize) {
-                Some(Some(Value::Number(number))) => Some(*number),
-                _ => None,
-            },
-            ExprKind::Number(number) => Some(*number),
-            ExprKind::Variable(site) => self.page_number(site, |number| *number),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn choose<'e>(&mut self, [condition, yes, no]: &'e [Expr; 3]) -> Result<&'e Expr> {
-        Ok(if self.truth(condition)? { yes } else { no })
+        self.eval(expr)
     }
 
     pub(super) fn text(&mut self, expr: &Expr) -> Result<Text> {
@@ -106,19 +121,31 @@ impl Frame<'_> {
 
     #[inline(never)]
     fn concat(&mut self, parts: &[Expr]) -> Result<Value> {
-        self.join(parts).map(Value::from)
+        self.join(parts, |joined| joined.into())
     }
 
-    pub(super) fn join(&mut self, parts: &[Expr]) -> Result<CompactString> {
-        let mut joined = CompactString::default();
+    /// Puts the parts together, and hands the whole to `finish`.
+    #[inline(always)]
+    pub(super) fn join<T>(&mut self, parts: &[Expr], finish: impl FnOnce(&str) -> T) -> Result<T> {
+        let start = self.context.scratch.len();
+        let joined = self.write_parts(parts).map(|()| finish(&self.context.scratch[start..]));
+        self.context.scratch.truncate(start);
+        joined
+    }
+
+    #[inline(always)]
+    fn write_parts(&mut self, parts: &[Expr]) -> Result<()> {
         for part in parts {
-            match &part.kind {
-                ExprKind::Text(text) => joined.push_str(text),
-                _ => self.operand(part)?.write_to(&mut joined).at(part.span)?,
+            if let ExprKind::Text(text) = &part.kind {
+                self.context.scratch.push_str(text);
+                continue;
             }
-            Error::check_bytes(joined.len()).at(part.span)?;
+            let value = self.operand(part)?;
+            value.write_to(&mut self.context.scratch).at(part.span)?;
+            value.discard();
+            Error::check_bytes(self.context.scratch.len()).at(part.span)?;
         }
-        Ok(joined)
+        Ok(())
     }
 
     #[inline(never)]
@@ -151,16 +178,16 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn closure(&mut self, definition: &Arc<tree::Function>) -> Value {
+    fn closure(&mut self, definition: &Arc<tree::Function>) -> Result<Value> {
         // A named function inside another is no closure.
         if definition.name.is_some() {
-            return Function::new(definition.clone(), self.home.cloned(), None).into();
+            return Ok(Function::new(definition.clone(), self.home.cloned(), None).into());
         }
         let own = self.call_scopes().map(|scopes| [scopes.local.clone(), scopes.arguments.clone()]);
         let scopes = own.into_iter().flatten().chain(self.captured.iter().cloned()).collect();
         let captured =
             Captured { scopes, variables: self.variables.clone(), this: self.this.cloned() };
-        Function::new(definition.clone(), self.home.cloned(), Some(captured)).into()
+        Ok(Function::new(definition.clone(), self.home.cloned(), Some(captured)).into())
     }
 }
 
@@ -176,9 +203,4 @@ fn set_path(root: &Struct, path: &[crate::text::Name], value: Value) -> Result<(
             set_path(&inner, rest, value)
         }
     }
-}
-
-#[cold]
-fn unsupported(what: &str, expr: &Expr) -> Error {
-    Error::unsupported(what).at(expr.span)
 }

@@ -2,7 +2,7 @@
 
 use super::Frame;
 use crate::diagnostic::Span;
-use crate::syntax::tree::{Case, Expr, Loop, LoopKind, Stmt, StmtKind, Switch};
+use crate::syntax::tree::{Block, Case, Expr, Loop, LoopKind, Stmt, StmtKind, Switch};
 use crate::text::Name;
 use crate::value::{At, Result, Value};
 
@@ -14,7 +14,7 @@ pub(super) enum Flow {
     Next,
     Break,
     Continue,
-    /// The value waits in the frame.
+    /// The value waits in the context.
     Return,
 }
 
@@ -43,11 +43,11 @@ impl Frame<'_> {
     #[inline(always)]
     pub(super) fn block(&mut self, block: &[Stmt]) -> Result<Flow> {
         for statement in block {
-            if let StmtKind::Expr(expr) = &statement.kind {
-                self.effect(expr)?;
-                continue;
-            }
-            let flow = self.statement(statement)?;
+            let flow = match &statement.kind {
+                StmtKind::Expr(expr) => self.effect(expr).map(|()| Flow::Next),
+                StmtKind::If { branches, otherwise } => self.branch(branches, otherwise),
+                _ => self.statement(statement),
+            }?;
             if !flow.is_next() {
                 return Ok(flow);
             }
@@ -55,6 +55,7 @@ impl Frame<'_> {
         Ok(Flow::Next)
     }
 
+    #[inline(never)]
     fn statement(&mut self, statement: &Stmt) -> Result<Flow> {
         match &statement.kind {
             StmtKind::Text { text, in_output } => {
@@ -64,23 +65,14 @@ impl Frame<'_> {
             }
             StmtKind::Print(expr) => self.print_expression(expr)?,
             StmtKind::Expr(expr) => self.effect(expr)?,
-            StmtKind::If { branches, otherwise } => {
-                let mut chosen = otherwise;
-                for (condition, body) in branches {
-                    if self.truth(condition)? {
-                        chosen = body;
-                        break;
-                    }
-                }
-                return self.block(chosen);
-            }
+            StmtKind::If { branches, otherwise } => return self.branch(branches, otherwise),
             StmtKind::Switch(switch) => return self.switch(switch),
             StmtKind::Loop(repeat) => return self.repeat(repeat, statement.span),
             StmtKind::Try(attempt) => return self.attempt(attempt),
             StmtKind::Return(value) => {
                 if let Some(value) = value {
                     let value = self.operand(value)?;
-                    std::mem::replace(&mut self.returned, value).discard();
+                    std::mem::replace(&mut self.context.returned, value).discard();
                 }
                 return Ok(Flow::Return);
             }
@@ -90,6 +82,18 @@ impl Frame<'_> {
             StmtKind::Tag(tag) => return self.tag(tag),
         }
         Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn branch(&mut self, branches: &[(Expr, Block)], otherwise: &[Stmt]) -> Result<Flow> {
+        let mut chosen = otherwise;
+        for (condition, body) in branches {
+            if self.truth(condition)? {
+                chosen = body;
+                break;
+            }
+        }
+        self.block(chosen)
     }
 
     #[inline(never)]

@@ -8,16 +8,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Host;
-use super::context::Context;
+use super::context::{Context, stack_position};
 use crate::concurrency;
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::syntax::tree::{self, StmtKind, Template};
 use crate::text::Text;
 use crate::value::{self, Blueprint, Component, Error, Function, Result, Role, Struct, Value};
-
-/// Room for the deepest expression or block that the parser lets through, between two calls.
-const STACK_RESERVE: usize = limits::STACK_BYTES / 4;
 
 pub struct Frame<'a> {
     pub(super) host: &'a Arc<dyn Host>,
@@ -32,8 +29,8 @@ pub struct Frame<'a> {
     /// The parameters and then the locals. `None` is a local that has not been declared yet.
     pub(super) slots: &'a mut [Option<Value>],
     pub(super) scopes: Option<CallScopes>,
-    /// What the `return` under way gives back.
-    pub(super) returned: Value,
+    /// `variables`, while no nearer scope could hold an unscoped name that has no slot.
+    pub(super) plain_variables: Option<&'a Struct>,
 }
 
 pub(super) struct Call<'a> {
@@ -59,7 +56,7 @@ pub(super) struct CallScopes {
 
 impl<'a> Frame<'a> {
     /// A frame outside any function.
-    #[inline]
+    #[inline(always)]
     pub(super) fn page(
         host: &'a Arc<dyn Host>,
         context: &'a mut Context,
@@ -67,6 +64,7 @@ impl<'a> Frame<'a> {
         this: Option<&'a Component>,
     ) -> Self {
         Self {
+            plain_variables: context.query_loops.is_empty().then_some(variables),
             host,
             context,
             variables,
@@ -76,8 +74,20 @@ impl<'a> Frame<'a> {
             captured: &[],
             slots: &mut [],
             scopes: None,
-            returned: Value::Null,
         }
+    }
+
+    /// This frame, as that of a call.
+    #[inline(always)]
+    pub(super) fn of_call(
+        mut self,
+        call: &'a Call<'a>,
+        captured: &'a [Struct],
+        slots: &'a mut [Option<Value>],
+    ) -> Self {
+        self.plain_variables = self.plain_variables.filter(|_| captured.is_empty());
+        (self.call, self.captured, self.slots) = (Some(call), captured, slots);
+        self
     }
 
     #[inline]
@@ -111,7 +121,7 @@ impl<'a> Frame<'a> {
             _ => (None, &*template.body),
         };
         let ran_to_end = self.block(before)?.is_next();
-        self.returned = Value::Null;
+        self.context.returned = Value::Null;
         last.filter(|_| ran_to_end).map_or(Ok(Value::Null), |last| self.eval(last))
     }
 
@@ -134,9 +144,7 @@ impl<'a> Frame<'a> {
     #[inline(always)]
     pub(super) fn deeper<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let depth = self.context.depth;
-        // Few calls are this deep, so the rest are spared the look at the stack.
-        if depth >= 4 && (depth >= limits::CALL_DEPTH || concurrency::stack_left() < STACK_RESERVE)
-        {
+        if depth >= limits::CALL_DEPTH || stack_position() < self.context.stack_floor {
             return Err(too_deep());
         }
         self.tick()?;
@@ -149,13 +157,14 @@ impl<'a> Frame<'a> {
     /// `local` and `arguments` as structs, or `None` outside a function.
     pub(super) fn call_scopes(&mut self) -> Option<&CallScopes> {
         let call = self.call?;
+        self.plain_variables = None;
         Some(self.scopes.get_or_insert_with(|| gather(call, self.slots)))
     }
 
     /// The slot of a local that is known only by name, unless the slots have been given up.
     pub(super) fn local_slot(&mut self, key: &Text) -> Option<&mut Option<Value>> {
         let definition = self.call.filter(|_| self.scopes.is_none())?.definition;
-        let index = definition.locals.iter().position(|name| name.key.same_key(key))?;
+        let index = definition.locals.iter().rposition(|name| name.key.same_key(key))?;
         self.slots.get_mut(definition.parameters.len() + index)
     }
 

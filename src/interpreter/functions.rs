@@ -1,14 +1,17 @@
 //! Calling a function that is written in CFML: binding its arguments, and running its body.
 
+use std::mem::ManuallyDrop;
+
 use smallvec::SmallVec;
 
 use super::Frame;
 use super::arguments::ordinal;
+use super::flow::Flow;
 use super::frame::{Call, Surplus, fill};
-use super::types::conforms;
+use super::types::{conforms, plainly_conforms};
 use crate::concurrency;
 use crate::diagnostic::Span;
-use crate::syntax::tree::{self, Argument, Key, Parameter, Type};
+use crate::syntax::tree::{self, Argument, Key, Parameter, Stmt, StmtKind, Type};
 use crate::text::{Name, Text};
 use crate::value::{CallSite, Component, Error, Function, Result, Value};
 
@@ -36,18 +39,21 @@ pub(super) fn with_slots<T>(
     job: impl FnOnce(&mut [Option<Value>]) -> T,
 ) -> T {
     let count = definition.parameters.len() + definition.locals.len();
-    let mut few = std::mem::ManuallyDrop::new([const { None }; 8]);
-    let mut many = Vec::new();
+    let mut few = ManuallyDrop::new([const { None }; 8]);
+    let mut many = ManuallyDrop::new(Vec::new());
     let slots = match few.get_mut(..count) {
         Some(slots) => slots,
         None => {
-            many.resize(count, None);
+            *many = vec![None; count];
             &mut many[..]
         }
     };
     let result = job(slots);
     // Only the slots in use are looked at, and most hold numbers, which need no dropping.
     slots.iter_mut().filter_map(Option::take).for_each(Value::discard);
+    if count > few.len() {
+        drop(ManuallyDrop::into_inner(many));
+    }
     result
 }
 
@@ -63,39 +69,46 @@ impl Frame<'_> {
         result.inspect_err(|error| self.context.threads.note_if_unsupported(error))
     }
 
+    #[inline(never)]
     pub(super) fn call_positional(&mut self, callee: Callee, values: &[Value]) -> Result<Value> {
         let definition = callee.function.definition();
         let (taken, surplus) = values.split_at(values.len().min(definition.parameters.len()));
         with_slots(definition, |slots| {
-            slots.iter_mut().zip(taken).for_each(|(slot, value)| *slot = Some(value.clone()));
-            self.run_function(&callee, slots, Surplus::Positional(surplus))
+            slots.iter_mut().zip(taken).for_each(|(slot, value)| fill(slot, value.clone()));
+            self.run_inline(&callee, slots, Surplus::Positional(surplus))
         })
     }
 
     /// Evaluates the arguments straight into the callee's slots, where each plainly has one.
-    #[inline]
+    #[inline(never)]
     pub(super) fn call_with(&mut self, callee: Callee, arguments: &[Argument]) -> Result<Value> {
-        let definition = callee.function.definition();
-        let slot_of = |index: usize, argument: &Argument| match &argument.name {
-            None => (index < definition.parameters.len()).then_some(index),
+        let definition = &**callee.function.definition();
+        let named = |argument: &Argument| match &argument.name {
             Some(Key::Name(name)) => {
                 definition.parameters.iter().position(|p| p.name.key.is(&name.key))
             }
-            Some(_) => None,
+            _ => None,
         };
-        if !arguments.iter().enumerate().all(|(index, argument)| slot_of(index, argument).is_some())
+        let by_name = arguments.first().is_some_and(|first| first.name.is_some());
+        if arguments.len() > definition.parameters.len()
+            || (by_name && !arguments.iter().all(|each| named(each).is_some()))
         {
-            let actuals = self.actuals(arguments)?;
-            return self.call_actuals(callee, actuals);
+            return self.call_with_any(callee, arguments);
         }
         with_slots(definition, |slots| {
             for (index, argument) in arguments.iter().enumerate() {
                 let value = self.operand(&argument.value)?;
-                let index = slot_of(index, argument).unwrap_or(index);
+                let index = if by_name { named(argument).unwrap_or(index) } else { index };
                 fill(&mut slots[index], value);
             }
-            self.run_function(&callee, slots, Surplus::Positional(&[]))
+            self.run_inline(&callee, slots, Surplus::Positional(&[]))
         })
+    }
+
+    #[inline(never)]
+    fn call_with_any(&mut self, callee: Callee, arguments: &[Argument]) -> Result<Value> {
+        let actuals = self.actuals(arguments)?;
+        self.call_actuals(callee, actuals)
     }
 
     /// Evaluates arguments, with any `argumentCollection` spread out.
@@ -155,13 +168,24 @@ impl Frame<'_> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn run_function(
         &mut self,
         callee: &Callee,
         slots: &mut [Option<Value>],
         surplus: Surplus,
     ) -> Result<Value> {
-        let Callee { function, this, called_as, span } = *callee;
+        self.run_inline(callee, slots, surplus)
+    }
+
+    #[inline(always)]
+    fn run_inline(
+        &mut self,
+        callee: &Callee,
+        slots: &mut [Option<Value>],
+        surplus: Surplus,
+    ) -> Result<Value> {
+        let Callee { function, this, called_as, .. } = *callee;
         let (variables, this, captured) = match (function.captured(), this) {
             (Some(captured), _) => {
                 (&captured.variables, captured.this.as_ref(), &captured.scopes[..])
@@ -170,31 +194,30 @@ impl Frame<'_> {
             (None, None) => (self.variables, self.this, &[][..]),
         };
         let call = Call { definition: function.definition(), called_as, surplus };
+        let mut frame =
+            Frame::page(self.host, self.context, variables, this).of_call(&call, captured, slots);
         // A function that was mixed in has no file of its own to give `super` a meaning.
-        let home = function.home().or(this.map(|this| &this.class().blueprint));
-        let mut frame = Frame {
-            home,
-            call: Some(&call),
-            captured,
-            slots,
-            ..Frame::page(self.host, self.context, variables, this)
-        };
-        let observed = frame.context.simulated;
-        if observed {
-            tell_call(function, span);
+        frame.home = function.home().or_else(|| this.map(|this| &this.class().blueprint));
+        if frame.context.simulated {
+            tell_call(callee);
         }
         let result = frame.deeper(|frame| frame.body(&call));
-        if observed {
-            concurrency::leave_call();
+        if frame.context.simulated {
+            tell_return();
         }
-        result.map_err(|error| leave(error, function, span))
+        if frame.scopes.is_none() {
+            // There is nothing else in it to drop.
+            std::mem::forget(frame);
+        }
+        result.map_err(|error| leave(error, callee))
     }
 
     #[inline(always)]
     pub(super) fn body(&mut self, call: &Call) -> Result<Value> {
         let definition = call.definition;
         let is_settled = |(parameter, slot): (&Parameter, &Option<Value>)| {
-            slot.as_ref().is_some_and(|value| !value.is_null() && conforms(value, &parameter.kind))
+            slot.as_ref()
+                .is_some_and(|value| !value.is_null() && plainly_conforms(value, &parameter.kind))
         };
         if !definition.parameters.iter().zip(&*self.slots).all(is_settled) {
             self.settle_parameters(definition)?;
@@ -202,11 +225,11 @@ impl Frame<'_> {
         if matches!(call.surplus, Surplus::Named([_, ..])) {
             self.call_scopes();
         }
-        let _ = match definition.output {
-            Some(false) => self.silent_body(definition),
-            _ => self.block(&definition.body),
+        let result = match &*definition.body {
+            _ if definition.output == Some(false) => self.silent_body(definition),
+            [Stmt { kind: StmtKind::Return(Some(value)), .. }] => self.operand(value),
+            statements => self.statements_of_body(statements),
         }?;
-        let result = std::mem::take(&mut self.returned);
         if conforms(&result, &definition.returns) {
             Ok(result)
         } else {
@@ -215,8 +238,22 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn silent_body(&mut self, definition: &tree::Function) -> Result<super::flow::Flow> {
-        self.silently(|frame| frame.block(&definition.body))
+    fn statements_of_body(&mut self, statements: &[Stmt]) -> Result<Value> {
+        let (statements, result) = match statements {
+            [before @ .., Stmt { kind: StmtKind::Return(Some(value)), .. }] => {
+                (before, Some(value))
+            }
+            _ => (statements, None),
+        };
+        match (self.block(statements)?, result) {
+            (Flow::Next, Some(result)) => self.operand(result),
+            _ => Ok(std::mem::take(&mut self.context.returned)),
+        }
+    }
+
+    #[inline(never)]
+    fn silent_body(&mut self, definition: &tree::Function) -> Result<Value> {
+        self.silently(|frame| frame.statements_of_body(&definition.body))
     }
 
     /// Fills in defaults, and checks that what is required is there and of its type.
@@ -271,7 +308,12 @@ impl Actuals {
 }
 
 #[cold]
-fn tell_call(function: &Function, span: Span) {
+fn tell_return() {
+    concurrency::leave_call();
+}
+
+#[cold]
+fn tell_call(&Callee { function, span, .. }: &Callee) {
     match &function.definition().name {
         Some(name) => concurrency::enter_call(name, span),
         None => concurrency::enter_call(&Name::interned(function.name()), span),
@@ -280,7 +322,7 @@ fn tell_call(function: &Function, span: Span) {
 
 /// Records that an error leaves a call. One that has no position yet is the call's own fault.
 #[cold]
-fn leave(mut error: Error, function: &Function, span: Span) -> Error {
+fn leave(mut error: Error, &Callee { function, span, .. }: &Callee) -> Error {
     if error.span.is_none() {
         return if span == Span::default() {
             error.at(function.definition().span)

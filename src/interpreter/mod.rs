@@ -15,6 +15,7 @@ mod expression;
 mod flow;
 mod frame;
 mod functions;
+mod glance;
 mod host;
 mod library;
 mod operators;
@@ -53,7 +54,7 @@ impl Interpreter {
 
     /// Runs `job` at the level of the page.
     pub fn enter<T>(&mut self, job: impl FnOnce(&mut Frame) -> T) -> T {
-        self.context.simulated = crate::concurrency::is_simulated();
+        self.context.settle_on_this_task();
         job(&mut Frame::page(&self.host, &mut self.context, &self.variables, None))
     }
 

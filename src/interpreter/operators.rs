@@ -1,93 +1,107 @@
 //! Arithmetic, comparison and logic.
 
-use std::cmp::Ordering;
-
 use super::Frame;
 use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
-use crate::value::{At, Error, Result, Value};
+use crate::value::{At, Error, Result, Value, Word, number};
 
 impl Frame<'_> {
     #[inline(always)]
     pub(super) fn number(&mut self, expr: &Expr) -> Result<f64> {
-        match self.ready_number(expr) {
-            Some(number) => Ok(number),
-            None => self.compute(expr),
+        if expr.may_glance() {
+            let number = self.glance_number(expr);
+            if !number.is_nan() {
+                return Ok(number);
+            }
         }
+        self.compute(expr).map(Word::<f64>::get)
     }
 
-    pub(super) fn compute(&mut self, expr: &Expr) -> Result<f64> {
-        match &expr.kind {
-            ExprKind::Arithmetic(op, left, right) => {
+    #[inline(never)]
+    pub(super) fn compute(&mut self, expr: &Expr) -> Result<Word<f64>> {
+        let number = match &expr.kind {
+            ExprKind::Arithmetic(op, left, right) | ExprKind::Formula(op, left, right) => {
                 let (left, right) = (self.number(left)?, self.number(right)?);
-                arithmetic(*op, left, right).at(expr.span)
+                arithmetic(*op, left, right).ok_or_else(|| division_by_zero(*op).at(expr.span))?
             }
-            ExprKind::Negate(operand) => Ok(-self.number(operand)?),
-            _ => match self.eval(expr)? {
-                Value::Number(number) => Ok(number),
-                other => other.to_number().at(expr.span),
-            },
-        }
+            ExprKind::Negate(operand) => -self.number(operand)?,
+            _ => self.eval(expr)?.into_number().at(expr.span)?,
+        };
+        Ok(number.into())
     }
 
+    #[inline(always)]
     pub(super) fn truth(&mut self, expr: &Expr) -> Result<bool> {
-        match &expr.kind {
-            ExprKind::Compare(op, left, right) => match (self.operand(left)?, self.operand(right)?)
-            {
-                (Value::Number(left), Value::Number(right)) if op.is_ordering() => Ok(left
-                    .partial_cmp(&right)
-                    .map_or(*op == Comparison::NotEqual, |order| op.accepts(order))),
-                (left, right) => compare(*op, left, right).at(expr.span),
-            },
-            ExprKind::Logic(op, left, right) => {
-                let left = self.truth(left)?;
-                Ok(match op {
-                    Logic::And => left && self.truth(right)?,
-                    Logic::Or => left || self.truth(right)?,
-                    Logic::Xor => left != self.truth(right)?,
-                    Logic::Eqv => left == self.truth(right)?,
-                    Logic::Imp => self.truth(right)? || !left,
-                })
-            }
-            ExprKind::Not(operand) => Ok(!self.truth(operand)?),
-            _ => match self.operand(expr)? {
-                Value::Bool(truth) => Ok(truth),
-                other => other.to_bool().at(expr.span),
-            },
+        if let ExprKind::Test(op, left, right) = &expr.kind
+            && let Some(truth) = self.glance_test(*op, left, right)
+        {
+            return Ok(truth);
         }
+        self.decide(expr).map(Word::<bool>::get)
+    }
+
+    #[inline(never)]
+    fn decide(&mut self, expr: &Expr) -> Result<Word<bool>> {
+        let truth = match &expr.kind {
+            ExprKind::Compare(op, left, right) | ExprKind::Test(op, left, right) => {
+                let (left, right) = (self.operand(left)?, self.operand(right)?);
+                let truth = compare(*op, &left, &right).at(expr.span)?;
+                left.discard();
+                right.discard();
+                truth
+            }
+            ExprKind::Logic(op, left, right) => match (op, self.truth(left)?) {
+                (Logic::And, false) => false,
+                (Logic::Or, true) => true,
+                (op, left) => {
+                    let right = self.truth(right)?;
+                    match op {
+                        Logic::And | Logic::Or => right,
+                        Logic::Xor => left != right,
+                        Logic::Eqv => left == right,
+                        Logic::Imp => right || !left,
+                    }
+                }
+            },
+            ExprKind::Not(operand) => !self.truth(operand)?,
+            _ => self.operand(expr)?.into_bool().at(expr.span)?,
+        };
+        Ok(truth.into())
     }
 }
 
+/// `None` for a division by zero. A NaN among the operands always gives NaN.
 #[inline(always)]
-pub(super) fn arithmetic(op: Arithmetic, left: f64, right: f64) -> Result<f64> {
-    Ok(match op {
-        Arithmetic::Add => left + right,
-        Arithmetic::Subtract => left - right,
-        Arithmetic::Multiply => left * right,
-        Arithmetic::Divide if right != 0.0 => left / right,
-        Arithmetic::Modulo if right != 0.0 => remainder(left, right),
-        Arithmetic::IntegerDivide if right.abs() >= 1.0 => (left.trunc() / right.trunc()).trunc(),
-        Arithmetic::Power => left.powf(right),
-        _ => return Err(division_by_zero(op)),
-    })
+pub(super) fn arithmetic(op: Arithmetic, left: f64, right: f64) -> Option<f64> {
+    match op {
+        Arithmetic::Add => Some(left + right),
+        Arithmetic::Subtract => Some(left - right),
+        Arithmetic::Multiply => Some(left * right),
+        Arithmetic::Divide => (right != 0.0).then_some(left / right),
+        // `%` on floats is a slow library call, and CFML's operands are nearly always whole.
+        Arithmetic::Modulo
+            if let (Some(left), Some(right @ 1..)) =
+                (number::whole(left), number::whole(right)) =>
+        {
+            Some((left % right) as i64 as f64)
+        }
+        _ => rarer_arithmetic(op, left, right),
+    }
 }
 
-/// `%` on floats is a slow library call, and CFML's operands are nearly always whole.
-#[inline(always)]
-fn remainder(left: f64, right: f64) -> f64 {
-    let (whole_left, whole_right) = (left as i64, right as i64);
-    if whole_left as f64 == left
-        && whole_right as f64 == right
-        && whole_right > 0
-        && whole_left < i64::MAX
-    {
-        (whole_left % whole_right) as f64
-    } else {
-        left % right
+#[inline(never)]
+fn rarer_arithmetic(op: Arithmetic, left: f64, right: f64) -> Option<f64> {
+    match op {
+        _ if left.is_nan() || right.is_nan() => Some(f64::NAN),
+        Arithmetic::Power => Some(left.powf(right)),
+        Arithmetic::IntegerDivide => {
+            (right.abs() >= 1.0).then(|| (left.trunc() / right.trunc()).trunc())
+        }
+        _ => (right != 0.0).then(|| left % right),
     }
 }
 
 #[cold]
-fn division_by_zero(op: Arithmetic) -> Error {
+pub(super) fn division_by_zero(op: Arithmetic) -> Error {
     let message = if op == Arithmetic::IntegerDivide {
         "/ by zero"
     } else {
@@ -96,42 +110,18 @@ fn division_by_zero(op: Arithmetic) -> Error {
     Error::new("java.lang.ArithmeticException", message)
 }
 
-#[inline(never)]
-fn compare(op: Comparison, left: Value, right: Value) -> Result<bool> {
-    let contains = || -> Result<bool> {
-        Ok(left.to_text()?.to_lowercase().contains(&right.to_text()?.to_lowercase()))
-    };
+#[inline]
+fn compare(op: Comparison, left: &Value, right: &Value) -> Result<bool> {
     Ok(match op {
-        Comparison::Identical => left.is_identical(&right),
-        Comparison::NotIdentical => !left.is_identical(&right),
-        Comparison::Contains => contains()?,
-        Comparison::DoesNotContain => !contains()?,
-        _ => op.accepts(left.compare(&right)?),
+        Comparison::Identical => left.is_identical(right),
+        Comparison::NotIdentical => !left.is_identical(right),
+        Comparison::Contains => contains(left, right)?,
+        Comparison::DoesNotContain => !contains(left, right)?,
+        _ => op.accepted() >> (left.compare(right)? as i8 + 1) & 1 == 1,
     })
 }
 
-impl Comparison {
-    /// A bit each for less, equal and greater, so that a test takes no branch.
-    #[inline(always)]
-    fn accepted(self) -> u8 {
-        match self {
-            Self::Less => 0b001,
-            Self::Equal => 0b010,
-            Self::LessOrEqual => 0b011,
-            Self::Greater => 0b100,
-            Self::NotEqual => 0b101,
-            Self::GreaterOrEqual => 0b110,
-            _ => 0,
-        }
-    }
-
-    #[inline(always)]
-    fn is_ordering(self) -> bool {
-        self.accepted() != 0
-    }
-
-    #[inline(always)]
-    fn accepts(self, order: Ordering) -> bool {
-        self.accepted() >> (order as i8 + 1) & 1 == 1
-    }
+#[inline(never)]
+fn contains(text: &Value, part: &Value) -> Result<bool> {
+    Ok(text.to_text()?.to_lowercase().contains(&part.to_text()?.to_lowercase()))
 }

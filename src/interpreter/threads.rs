@@ -181,12 +181,8 @@ impl Frame<'_> {
         let site = self.context.site;
         let run = move || {
             let (scopes, (variables, this)) = inherited.into_inner();
-            let mut context = Context {
-                threads,
-                site,
-                simulated: concurrency::is_simulated(),
-                ..Context::default()
-            };
+            let mut context = Context { threads, site, ..Context::default() };
+            context.settle_on_this_task();
             context.scopes.iter_mut().zip(scopes).for_each(|(own, scope)| *own = scope);
             job(&mut Frame {
                 home: home.as_ref(),

@@ -3,14 +3,25 @@
 use crate::syntax::tree::Type;
 use crate::value::Value;
 
-#[inline]
+#[inline(always)]
 pub(super) fn conforms(value: &Value, kind: &Type) -> bool {
-    match (kind, value) {
-        (Type::Any, _) | (Type::Numeric, Value::Number(_)) | (Type::String, Value::Text(_)) => true,
-        _ => conforms_loosely(value, kind),
-    }
+    plainly_conforms(value, kind) || conforms_loosely(value, kind)
 }
 
+#[inline(always)]
+pub(super) fn plainly_conforms(value: &Value, kind: &Type) -> bool {
+    matches!(kind, Type::Any)
+        || matches!(
+            (kind, value),
+            (Type::Numeric, Value::Number(_))
+                | (Type::String, Value::Text(_))
+                | (Type::Boolean, Value::Bool(_))
+                | (Type::Array, Value::Array(_))
+                | (Type::Struct, Value::Struct(_))
+        )
+}
+
+#[inline(never)]
 fn conforms_loosely(value: &Value, kind: &Type) -> bool {
     match kind {
         _ if value.is_null() => true,

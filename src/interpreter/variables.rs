@@ -19,55 +19,42 @@ impl Frame<'_> {
         self.slots.get(slot.index as usize)?.as_ref().filter(|value| !value.is_null())
     }
 
-    /// Whether an unscoped name without a slot can mean anything nearer than `variables`.
-    #[inline(always)]
-    pub(super) fn has_nearer_scopes(&self) -> bool {
-        self.scopes.is_some() | !self.captured.is_empty() | !self.context.query_loops.is_empty()
-    }
-
-    /// Runs `operation` on a number in `variables`, if that is plainly what the name means.
-    #[inline(always)]
-    pub(super) fn page_number<R>(
-        &self,
-        site: &Site,
-        operation: impl FnOnce(&mut f64) -> R,
-    ) -> Option<R> {
-        if self.has_nearer_scopes() {
-            return None;
-        }
-        self.variables.peek(&site.name.key, &site.hint, |value| match value {
-            Value::Number(number) => Some(operation(number)),
-            _ => None,
-        })
-    }
-
-    #[inline]
+    #[inline(never)]
     pub(super) fn variable(&mut self, site: &Site, span: Span) -> Result<Value> {
         self.find_variable(site, span)?.ok_or_else(|| self.missing_variable(&site.name).at(span))
     }
 
     /// Looks for a name that has no slot.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find_variable(&mut self, site: &Site, span: Span) -> Result<Option<Value>> {
         let ready = |value: &mut Value| value.clone().defined();
-        if !self.has_nearer_scopes()
-            && let Some(value) = self.variables.peek(&site.name.key, &site.hint, ready)
-        {
-            return Ok(Some(value));
+        match self.plain_variables.and_then(|scope| scope.peek(&site.name.key, &site.hint, ready)) {
+            Some(value) => Ok(Some(value)),
+            None => self.search_scopes(site, span),
         }
-        self.search_scopes(site, span)
     }
 
+    #[inline(never)]
     fn search_scopes(&mut self, site: &Site, span: Span) -> Result<Option<Value>> {
         self.now_at(span);
         let key: &Text = &site.name.key;
         let find = |scope: &Struct| scope.lookup(key, Some(&site.hint))?.defined();
-        let found = (self.scopes.as_ref())
-            .and_then(|scopes| find(&scopes.local).or_else(|| find(&scopes.arguments)))
-            .or_else(|| self.query_loops_cell(key))
-            .or_else(|| self.captured.iter().find_map(find))
-            .or_else(|| find(self.variables));
-        if found.is_some() { Ok(found) } else { self.search_far_scopes(key) }
+        if let Some(scopes) = &self.scopes
+            && let found @ Some(_) = find(&scopes.local).or_else(|| find(&scopes.arguments))
+        {
+            return Ok(found);
+        }
+        if !self.context.query_loops.is_empty()
+            && let found @ Some(_) = self.query_loops_cell(key)
+        {
+            return Ok(found);
+        }
+        for scope in self.captured.iter().chain([self.variables]) {
+            if let found @ Some(_) = find(scope) {
+                return Ok(found);
+            }
+        }
+        self.search_far_scopes(key)
     }
 
     fn query_loops_cell(&self, key: &Text) -> Option<Value> {

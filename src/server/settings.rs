@@ -81,7 +81,7 @@ impl Settings {
 
     /// As `getApplicationSettings` gives them.
     pub fn to_struct(&self) -> Result<Struct> {
-        let days = |timeout: Duration| Value::Number(timeout.as_secs_f64() / DAY_SECONDS);
+        let days = |timeout: Duration| Value::from(timeout.as_secs_f64() / DAY_SECONDS);
         let mapping = |(prefix, folder): &(String, PathBuf)| {
             (format!("/{prefix}"), folder.display().to_string().into())
         };

@@ -129,6 +129,7 @@ impl Resolver<'_> {
             if attribute.binding.is_some_and(|index| self.library.is_target(tag, index)) {
                 let Attribute { value, span, .. } = attribute;
                 attribute.target = value.as_text().and_then(|path| parse_variable(path, *span));
+                attribute.target.iter_mut().for_each(intern_path);
                 attribute.target.iter_mut().for_each(|target| self.target(target));
             }
         }
@@ -209,6 +210,8 @@ impl Resolver<'_> {
         }
         if let Some(slot) = self.slot(expr) {
             expr.kind = ExprKind::Slot(slot);
+        } else if !self.declaring {
+            mark_if_pure(expr);
         }
     }
 
@@ -280,6 +283,38 @@ impl Resolver<'_> {
         };
         Some(Slot { index: u32::try_from(index?).ok()?, scope, site: name.clone().into() })
     }
+}
+
+/// Interns the names in a path that was parsed from a string, as those of the file around it are.
+fn intern_path(path: &mut Expr) {
+    if let ExprKind::Variable(site) | ExprKind::Member { site, .. } = &mut path.kind {
+        site.name = Name::interned(&site.name.spelled);
+    }
+    if let ExprKind::Member { object, .. } | ExprKind::Index { object, .. } = &mut path.kind {
+        intern_path(object);
+    }
+}
+
+/// Turns an operation into its `Formula`, `Test` or `Choice`, if its operands allow.
+fn mark_if_pure(expr: &mut Expr) {
+    let pure = |a: &Expr, b: &Expr| a.may_glance() && b.may_glance();
+    expr.kind = match std::mem::replace(&mut expr.kind, ExprKind::Null) {
+        ExprKind::Negate(operand) if let ExprKind::Number(number) = operand.kind => {
+            ExprKind::Number(-number)
+        }
+        ExprKind::Arithmetic(op, left, right) if pure(&left, &right) => {
+            ExprKind::Formula(op, left, right)
+        }
+        ExprKind::Compare(op, left, right) if op.is_ordering() && pure(&left, &right) => {
+            ExprKind::Test(op, left, right)
+        }
+        ExprKind::Ternary(parts)
+            if matches!(parts[0].kind, ExprKind::Test(..)) && pure(&parts[1], &parts[2]) =>
+        {
+            ExprKind::Choice(parts)
+        }
+        other => other,
+    };
 }
 
 /// Rewrites `var a.b` as `local.a.b`, which is what it means.

@@ -94,6 +94,7 @@ pub struct Parameter {
 
 /// A declared type. The commonest are told apart here, so that a call need not compare names.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Type {
     Any,
     Void,
@@ -152,6 +153,7 @@ pub struct Stmt {
 }
 
 #[derive(Debug)]
+#[repr(u8)]
 pub enum StmtKind {
     /// Text between tags, exactly as Lucee would write it.
     Text {
@@ -292,6 +294,22 @@ pub struct Expr {
 }
 
 impl Expr {
+    /// Whether this is a number, a path or a formula: something that may well be read without effect.
+    #[inline(always)]
+    pub fn may_glance(&self) -> bool {
+        use ExprKind::*;
+        matches!(
+            self.kind,
+            Number(_)
+                | Slot(_)
+                | Variable(_)
+                | Member { .. }
+                | Index { .. }
+                | Formula(..)
+                | Choice(_)
+        )
+    }
+
     /// The text of a string literal without interpolation.
     pub fn as_text(&self) -> Option<&Literal> {
         match &self.kind {
@@ -346,6 +364,12 @@ pub enum ExprKind {
     Logic(Logic, Box<Expr>, Box<Expr>),
     /// `condition ? a : b`.
     Ternary(Box<[Expr; 3]>),
+    /// Resolved from `Arithmetic` whose operands have no effects, and so can be read twice.
+    Formula(Arithmetic, Box<Expr>, Box<Expr>),
+    /// Resolved from a `Compare` that orders two such operands.
+    Test(Comparison, Box<Expr>, Box<Expr>),
+    /// Resolved from a `Ternary` that chooses between two such operands by a `Test`.
+    Choice(Box<[Expr; 3]>),
     /// `a ?: b`.
     Elvis(Box<Expr>, Box<Expr>),
     Assign {
@@ -491,16 +515,28 @@ pub enum Arithmetic {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    Identical,
+    Less = 0b001,
+    Equal = 0b010,
+    LessOrEqual = 0b011,
+    Greater = 0b100,
+    NotEqual = 0b101,
+    GreaterOrEqual = 0b110,
+    Identical = 0b1000,
     NotIdentical,
     Contains,
     DoesNotContain,
+}
+
+impl Comparison {
+    pub fn is_ordering(self) -> bool {
+        (self as u8) < Self::Identical as u8
+    }
+
+    /// For an ordering, a bit for each outcome that makes it true: less, equal and greater.
+    #[inline(always)]
+    pub fn accepted(self) -> u8 {
+        self as u8
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

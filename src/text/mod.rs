@@ -4,7 +4,7 @@ mod name;
 mod position;
 
 use std::fmt;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -27,6 +27,8 @@ struct Contents {
     key_hash: AtomicU32,
     /// The length in UTF-16 units, or `UNCOUNTED` until it is needed.
     units: AtomicU32,
+    /// For interned text, a number that all its spellings share. Otherwise 0.
+    family: u32,
     /// The last position looked up, so that a loop over the characters does not start over each time.
     cursor: AtomicU64,
 }
@@ -36,7 +38,7 @@ const UNCOUNTED: u32 = u32::MAX;
 impl Contents {
     #[inline]
     fn new(string: CompactString) -> Self {
-        Self { string, key_hash: 0.into(), units: UNCOUNTED.into(), cursor: 0.into() }
+        Self { string, key_hash: 0.into(), family: 0, units: UNCOUNTED.into(), cursor: 0.into() }
     }
 }
 
@@ -84,7 +86,19 @@ impl Text {
     /// Whether both name the same variable or key.
     #[inline]
     pub fn same_key(&self, other: &Self) -> bool {
-        self.is(other) || (self.key_hash() == other.key_hash() && caseless_eq(self, other))
+        self.is(other) || (self.key_hash() == other.key_hash() && self.same_letters(other))
+    }
+
+    /// As `same_key`, for when the hashes are known to match.
+    #[inline(always)]
+    pub fn same_letters(&self, other: &Self) -> bool {
+        self.is_spelling_of(other) || caseless_eq(self, other)
+    }
+
+    /// Whether both are plainly one key: one allocation, or interned spellings of one name.
+    #[inline(always)]
+    pub fn is_spelling_of(&self, other: &Self) -> bool {
+        self.is(other) || (self.0.family != 0 && self.0.family == other.0.family)
     }
 
     /// A hash that ignores letter case.
@@ -96,13 +110,12 @@ impl Text {
         }
     }
 
+    #[inline(never)]
     fn compute_key_hash(&self) -> u32 {
         // Seeded per process, because visitors choose keys in `url` and `form`.
         static SEED: std::sync::LazyLock<foldhash::fast::RandomState> =
             std::sync::LazyLock::new(Default::default);
-        let mut hasher = SEED.build_hasher();
-        name::hash_folded(self, &mut hasher);
-        let hash = (hasher.finish() as u32).max(1);
+        let hash = (name::hash_folded(self, &*SEED) as u32).max(1);
         self.0.key_hash.store(hash, Relaxed);
         hash
     }

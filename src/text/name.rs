@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU32;
@@ -29,6 +29,13 @@ macro_rules! literal {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Literal(Shared<Text>);
 
+#[derive(Default)]
+struct Interned {
+    literals: HashMap<CompactString, Literal>,
+    /// By the upper-case form.
+    families: HashMap<CompactString, u32>,
+}
+
 impl Literal {
     pub fn new(string: &str) -> Self {
         Self(Shared::new(string.into()))
@@ -36,10 +43,21 @@ impl Literal {
 
     /// The one immortal copy of this text: free to clone, and equal to its twins by address.
     pub fn interned(string: &str) -> Self {
-        static INTERNED: LazyLock<Mutex<HashMap<CompactString, Literal>>> =
-            LazyLock::new(Default::default);
-        let immortal = || Self(Shared::new(Text(Ref::immortal(Contents::new(string.into())))));
-        INTERNED.lock().entry(string.into()).or_insert_with(immortal).clone()
+        /// Longer text is seldom a key, and is not worth folding.
+        const LONGEST_KEY: usize = 64;
+        static INTERNED: LazyLock<Mutex<Interned>> = LazyLock::new(Default::default);
+        let Interned { literals, families } = &mut *INTERNED.lock();
+        if let Some(literal) = literals.get(string) {
+            return literal.clone();
+        }
+        let mut contents = Contents::new(string.into());
+        if string.len() <= LONGEST_KEY {
+            let next = families.len() as u32 + 1;
+            contents.family = *families.entry(folded(string)).or_insert(next);
+        }
+        let literal = Self(Shared::new(Text(Ref::immortal(contents))));
+        literals.insert(string.into(), literal.clone());
+        literal
     }
 }
 
@@ -150,20 +168,41 @@ fn folded(string: &str) -> CompactString {
     string.chars().map(fold).collect()
 }
 
-pub(super) fn hash_folded(string: &str, hasher: &mut impl Hasher) {
-    // Setting this bit in every byte maps both cases of an ASCII letter to one.
-    const CASE_BITS: u64 = 0x2020_2020_2020_2020;
-    let mut hash_words = |bytes: &[u8]| {
-        let (words, rest) = bytes.as_chunks::<8>();
-        for word in words {
-            hasher.write_u64(u64::from_le_bytes(*word) | CASE_BITS);
-        }
-        hasher.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte | 0x20)));
-    };
-    if string.is_ascii() {
-        hash_words(string.as_bytes())
+/// Setting this bit in every byte maps both cases of an ASCII letter to one.
+const CASE_BITS: u64 = 0x2020_2020_2020_2020;
+const NON_ASCII_BITS: u64 = 0x8080_8080_8080_8080;
+
+/// Visits words that together hold every byte. They may overlap.
+#[inline(always)]
+fn for_each_word(bytes: &[u8], mut visit: impl FnMut(u64)) {
+    if let Some(last) = bytes.last_chunk() {
+        bytes[..bytes.len() - 1]
+            .as_chunks()
+            .0
+            .iter()
+            .for_each(|word| visit(u64::from_le_bytes(*word)));
+        visit(u64::from_le_bytes(*last));
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        visit(u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last)));
     } else {
-        hash_words(folded(string).as_bytes())
+        visit(bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+    }
+}
+
+#[inline(always)]
+pub(super) fn hash_folded(string: &str, seed: &impl BuildHasher) -> u64 {
+    let hash = |string: &str| {
+        let (mut hasher, mut seen) = (seed.build_hasher(), 0);
+        hasher.write_usize(string.len());
+        for_each_word(string.as_bytes(), |word| {
+            seen |= word;
+            hasher.write_u64(word | CASE_BITS);
+        });
+        (hasher.finish(), seen & NON_ASCII_BITS == 0)
+    };
+    match hash(string) {
+        (hash, true) => hash,
+        _ => hash(&folded(string)).0,
     }
 }
 

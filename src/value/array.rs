@@ -74,6 +74,12 @@ impl Array {
         step(&self.0, (Part::Element(index), Read), read, |_, value| describe(value.as_ref()))
     }
 
+    /// The element, if this array is private and has one there.
+    #[inline(always)]
+    pub fn peek(&self, index: usize) -> Option<Value> {
+        self.0.open_private()?.0.get(index).filter(|value| !value.is_null()).cloned()
+    }
+
     /// Sets an element, and leaves holes if it lies past the end.
     #[inline]
     pub fn set(&self, index: usize, value: Value) -> Result<()> {

@@ -11,7 +11,7 @@ impl Value {
     #[inline]
     pub fn compare(&self, other: &Self) -> Result<Ordering> {
         match (self, other) {
-            (Self::Number(a), Self::Number(b)) => Ok(order(*a, *b)),
+            (Self::Number(a), Self::Number(b)) => Ok(order(a.get(), b.get())),
             _ => self.compare_mixed(other),
         }
     }
@@ -40,8 +40,8 @@ impl Value {
     #[inline]
     fn comparable_number(&self) -> Option<f64> {
         match self {
-            Self::Number(number) => Some(*number),
-            Self::Bool(truth) => Some(f64::from(*truth)),
+            Self::Number(number) => Some(number.get()),
+            Self::Bool(truth) => Some(f64::from(truth.get())),
             Self::Text(text) => number::parse(text).or_else(|| boolean_word(text).map(f64::from)),
             _ => None,
         }

@@ -16,18 +16,22 @@ pub(super) fn boolean_word(text: &str) -> Option<bool> {
 }
 
 impl Value {
-    #[inline]
+    #[inline(always)]
     pub fn to_text(&self) -> Result<Text> {
         match self {
             Self::Text(text) => Ok(text.clone()),
-            Self::Bool(true) => Ok(literal!("true").clone()),
-            Self::Bool(false) => Ok(literal!("false").clone()),
-            other => {
-                let mut text = CompactString::default();
-                other.write_to(&mut text)?;
-                Ok(text.into())
-            }
+            other => other.spell_out(),
         }
+    }
+
+    #[inline(never)]
+    fn spell_out(&self) -> Result<Text> {
+        if let Self::Bool(truth) = self {
+            return Ok(if truth.get() { literal!("true") } else { literal!("false") }.clone());
+        }
+        let mut text = CompactString::default();
+        self.write_to(&mut text)?;
+        Ok(text.into())
     }
 
     /// Appends the value as text, without making a string of it first.
@@ -36,8 +40,16 @@ impl Value {
         // The only writers are strings, which cannot fail.
         let _ = match self {
             Self::Text(text) => out.write_str(text),
-            Self::Number(number) => number::write(out, *number),
-            Self::Bool(truth) => out.write_str(if *truth { "true" } else { "false" }),
+            Self::Number(number) => number::write(out, number.get()),
+            other => return other.write_rarer(out),
+        };
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn write_rarer(&self, out: &mut impl Write) -> Result<()> {
+        let _ = match self {
+            Self::Bool(truth) => out.write_str(if truth.get() { "true" } else { "false" }),
             Self::Null => Ok(()),
             Self::Date(date) => write!(out, "{date}"),
             Self::Binary(bytes) => out.write_str(&String::from_utf8_lossy(bytes)),
@@ -69,8 +81,8 @@ impl Value {
 
     pub fn as_number(&self) -> Option<f64> {
         match self {
-            Self::Number(number) => Some(*number),
-            Self::Bool(truth) => Some(f64::from(*truth)),
+            Self::Number(number) => Some(number.get()),
+            Self::Bool(truth) => Some(f64::from(truth.get())),
             Self::Null => Some(0.0),
             Self::Date(date) => Some(date.days()),
             Self::Text(text) => number::parse(text)
@@ -81,12 +93,19 @@ impl Value {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_number(&self) -> Result<f64> {
         match self {
-            Self::Number(number) => Ok(*number),
+            Self::Number(number) => Ok(number.get()),
             other => other.as_number().ok_or_else(|| other.no_number()),
         }
+    }
+
+    #[inline(always)]
+    pub fn into_number(self) -> Result<f64> {
+        let number = self.to_number();
+        self.discard();
+        number
     }
 
     #[cold]
@@ -112,8 +131,8 @@ impl Value {
 
     pub fn as_bool(&self) -> Option<bool> {
         match self {
-            Self::Bool(truth) => Some(*truth),
-            Self::Number(number) => Some(*number != 0.0),
+            Self::Bool(truth) => Some(truth.get()),
+            Self::Number(number) => Some(number.get() != 0.0),
             Self::Null => Some(false),
             Self::Text(text) => {
                 boolean_word(text).or_else(|| number::parse(text).map(|n| n != 0.0))
@@ -122,12 +141,19 @@ impl Value {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_bool(&self) -> Result<bool> {
         match self {
-            Self::Bool(truth) => Ok(*truth),
+            Self::Bool(truth) => Ok(truth.get()),
             other => other.as_bool().ok_or_else(|| other.no_bool()),
         }
+    }
+
+    #[inline(always)]
+    pub fn into_bool(self) -> Result<bool> {
+        let truth = self.to_bool();
+        self.discard();
+        truth
     }
 
     #[cold]
@@ -143,7 +169,7 @@ impl Value {
     pub fn as_date(&self) -> Option<Date> {
         match self {
             Self::Date(date) => Some(*date),
-            Self::Number(days) => Date::from_days(*days),
+            Self::Number(days) => Date::from_days(days.get()),
             Self::Text(text) => Date::parse(text).or_else(|| Date::from_days(number::parse(text)?)),
             _ => None,
         }

@@ -20,6 +20,7 @@ mod structure;
 mod table;
 mod teardown;
 mod walk;
+mod word;
 
 pub use array::Array;
 pub use component::{Blueprint, Class, Component, Methods};
@@ -31,18 +32,19 @@ pub use object::Object;
 pub use query::Query;
 pub use structure::{Role, Struct, Watch};
 pub use walk::Trail;
+pub use word::Word;
 
 use crate::heap::Ref;
 use crate::text::Text;
 
 /// A CFML value. It stays on its thread unless it is wrapped in [`Shared`](crate::heap::Shared).
-#[derive(Clone, Default)]
+#[derive(Default)]
 #[repr(u64)]
 pub enum Value {
     #[default]
     Null,
-    Bool(bool),
-    Number(f64),
+    Bool(Word<bool>),
+    Number(Word<f64>),
     Date(Date),
     Text(Text),
     Binary(Ref<Vec<u8>>),
@@ -73,22 +75,27 @@ impl Value {
     /// Drops the value, without a call where there is nothing to free.
     #[inline(always)]
     pub fn discard(self) {
-        if matches!(self, Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_)) {
-            std::mem::forget(self);
+        match self {
+            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_) => std::mem::forget(self),
+            other => drop(other),
         }
     }
 
-    /// The same value, moved a word at a time. Copying both words at once, just after they were
-    /// written one by one, stalls the processor.
-    #[inline(always)]
-    pub fn rebuilt(self) -> Self {
+    #[inline(never)]
+    fn clone_rarer(&self) -> Self {
         match self {
-            Self::Bool(truth) => Self::Bool(truth),
-            Self::Number(number) => Self::Number(number),
-            Self::Text(text) => Self::Text(text),
-            Self::Array(array) => Self::Array(array),
-            Self::Struct(structure) => Self::Struct(structure),
-            other => other,
+            Self::Null => Self::Null,
+            Self::Bool(truth) => Self::Bool(*truth),
+            Self::Number(number) => Self::Number(*number),
+            Self::Date(date) => Self::Date(*date),
+            Self::Text(text) => Self::Text(text.clone()),
+            Self::Binary(bytes) => Self::Binary(bytes.clone()),
+            Self::Array(array) => Self::Array(array.clone()),
+            Self::Struct(structure) => Self::Struct(structure.clone()),
+            Self::Query(query) => Self::Query(query.clone()),
+            Self::Function(function) => Self::Function(function.clone()),
+            Self::Component(component) => Self::Component(component.clone()),
+            Self::Object(object) => Self::Object(object.clone()),
         }
     }
 
@@ -155,6 +162,18 @@ impl Value {
     }
 }
 
+// Written out so that it is inlined, which the derived one is too long for.
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        match self {
+            Self::Number(number) => Self::Number(*number),
+            Self::Text(text) => Self::Text(text.clone()),
+            other => other.clone_rarer(),
+        }
+    }
+}
+
 impl std::fmt::Debug for Value {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.summary())
@@ -173,11 +192,11 @@ macro_rules! value_from {
 }
 
 value_from! {
-    bool => Value::Bool,
-    f64 => Value::Number,
-    i32 => |number| Value::Number(f64::from(number)),
-    i64 => |number| Value::Number(number as f64),
-    usize => |number| Value::Number(number as f64),
+    bool => |truth| Value::Bool(Word::from(truth)),
+    f64 => |number| Value::Number(Word::from(number)),
+    i32 => |number| Value::from(f64::from(number)),
+    i64 => |number| Value::from(number as f64),
+    usize => |number| Value::from(number as f64),
     Date => Value::Date,
     Text => Value::Text,
     &Text => |text: &Text| Value::Text(text.clone()),

@@ -5,8 +5,25 @@ use std::fmt::{self, Write};
 /// Lucee shows at most this many decimals.
 const DECIMALS: usize = 12;
 
+/// The number as an integer, if it is a whole one from 0 to 2^52. A cast would take twice as long.
+#[inline(always)]
+pub fn whole(number: f64) -> Option<u64> {
+    // From here up, floats are one apart, so the sum's low bits are the number, rounded.
+    const SHIFT: f64 = (1_u64 << 52) as f64;
+    let shifted = number + SHIFT;
+    let whole = shifted.to_bits().wrapping_sub(SHIFT.to_bits());
+    (whole < 1 << 52 && shifted - SHIFT == number).then_some(whole)
+}
+
 /// Reads a decimal number, with white space around it allowed.
 pub fn parse(text: &str) -> Option<f64> {
+    let digit =
+        |so_far: u32, byte: u8| byte.is_ascii_digit().then(|| so_far * 10 + u32::from(byte - b'0'));
+    if (1..10).contains(&text.len())
+        && let Some(small) = text.bytes().try_fold(0, digit)
+    {
+        return Some(small.into());
+    }
     let text = text.trim_ascii();
     // Rust would also take `inf` and `NaN`.
     let last = *text.as_bytes().last()?;
@@ -16,20 +33,24 @@ pub fn parse(text: &str) -> Option<f64> {
 /// Writes a number as CFML shows it: never with an exponent, and without trailing zeros.
 #[inline]
 pub fn write(out: &mut impl Write, number: f64) -> fmt::Result {
-    let whole = number as i64;
-    if whole as f64 == number && whole.unsigned_abs() < 1 << 53 {
-        out.write_str(itoa::Buffer::new().format(whole))
-    } else {
-        write_other(out, number)
+    match whole(number) {
+        Some(whole) => out.write_str(itoa::Buffer::new().format(whole)),
+        None => write_other(out, number),
     }
 }
 
+#[inline(never)]
 fn write_other(out: &mut impl Write, number: f64) -> fmt::Result {
+    if let Some(magnitude) = whole(-number) {
+        return out
+            .write_char('-')
+            .and_then(|()| out.write_str(itoa::Buffer::new().format(magnitude)));
+    }
     if !number.is_finite() {
         let infinity = if number > 0.0 { "∞" } else { "-∞" };
         return out.write_str(if number.is_nan() { "NaN" } else { infinity });
     }
-    if number.abs() >= (1_u64 << 53) as f64 {
+    if number.abs() >= (1_u64 << 52) as f64 {
         return write!(out, "{number}");
     }
     let mut buffer = zmij::Buffer::new();

@@ -51,9 +51,14 @@ impl Drop for Entries {
 }
 
 impl Entries {
-    #[inline]
+    #[inline(always)]
     fn get(&self, key: &Text, hint: Option<&Hint>) -> Option<&Value> {
         let own = self.table.get(key, hint);
+        if matches!(self.role, Role::Plain) { own } else { self.get_by_role(key, own) }
+    }
+
+    #[inline(never)]
+    fn get_by_role<'a>(&'a self, key: &Text, own: Option<&'a Value>) -> Option<&'a Value> {
         match &self.role {
             Role::Instance(methods) if own.is_none() => methods.get(key, None),
             Role::Watched(watch)
@@ -77,7 +82,7 @@ impl Entries {
         &mut self.table
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_writer(&self) -> Result<()> {
         match &self.role {
             Role::Watched(watch)
@@ -153,6 +158,12 @@ impl Struct {
         operation: impl FnOnce(&mut Value) -> Option<R>,
     ) -> Option<R> {
         operation(self.0.open_private()?.table.guess(key, hint)?)
+    }
+
+    /// The key's value if this struct is private, for a key that is not the same each time.
+    #[inline(always)]
+    pub fn peek_computed(&self, key: &Text) -> Option<Value> {
+        self.0.open_private()?.table.get(key, None).filter(|value| !value.is_null()).cloned()
     }
 
     /// The key's value, or `Some(Null)` if the key is listed with null.

@@ -32,6 +32,19 @@ enum Key {
     Gap(usize),
 }
 
+#[inline(never)]
+fn scan(entries: &[(Text, Value)], key: &Text) -> Option<usize> {
+    let hash = key.key_hash();
+    entries.iter().position(|(other, _)| other.key_hash() == hash && other.same_letters(key))
+}
+
+impl Hashed {
+    #[inline(never)]
+    fn position(&self, key: &Text) -> Option<usize> {
+        self.entries.get_index_of(&Probe(key))
+    }
+}
+
 impl Default for Table {
     fn default() -> Self {
         Self::Scanned(Vec::new())
@@ -61,11 +74,12 @@ impl Table {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, key: &Text) -> Option<usize> {
         match self {
-            Self::Scanned(entries) => entries.iter().position(|(other, _)| other.same_key(key)),
-            Self::Hashed(hashed) => hashed.entries.get_index_of(&Probe(key)),
+            Self::Scanned(entries) if entries.is_empty() => None,
+            Self::Scanned(entries) => scan(entries, key),
+            Self::Hashed(hashed) => hashed.position(key),
         }
     }
 
@@ -91,29 +105,34 @@ impl Table {
         }
     }
 
-    /// The value where `hint` points, if this very key is there.
+    /// The value where `hint` points, if that is plainly this key.
     #[inline(always)]
     pub fn guess(&mut self, key: &Text, hint: &Hint) -> Option<&mut Value> {
-        self.entry_mut(hint.get()).filter(|(other, _)| other.is(key)).map(|(_, value)| value)
+        self.entry_mut(hint.get())
+            .filter(|(other, _)| other.is_spelling_of(key))
+            .map(|(_, value)| value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, key: &Text, hint: Option<&Hint>) -> Option<usize> {
         let Some(hint) = hint else { return self.position(key) };
-        if self.entry(hint.get()).is_some_and(|(other, _)| {
-            other.is(key) || (other.same_key(key) && !self.is_case_sensitive())
-        }) {
+        if self.entry(hint.get()).is_some_and(|(other, _)| other.is_spelling_of(key)) {
             return Some(hint.get());
         }
-        self.position(key).inspect(|&index| hint.set(index))
+        // Threads share the hint, so it is written only when it is wrong.
+        self.position(key).inspect(|&index| {
+            if index != hint.get() {
+                hint.set(index);
+            }
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &Text, hint: Option<&Hint>) -> Option<&Value> {
         self.entry(self.find(key, hint)?).map(|(_, value)| value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, key: &Text, hint: Option<&Hint>) -> Option<&mut Value> {
         self.entry_mut(self.find(key, hint)?).map(|(_, value)| value)
     }
@@ -216,7 +235,7 @@ impl Hash for Probe<'_> {
 }
 
 impl Equivalent<Key> for Probe<'_> {
-    #[inline]
+    #[inline(always)]
     fn equivalent(&self, key: &Key) -> bool {
         match key {
             Key::Live(text, false) => text.same_key(self.0),

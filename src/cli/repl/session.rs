@@ -139,7 +139,7 @@ impl Session {
         match result {
             Ok(Value::Null) => {}
             // That is what `writeOutput` and its kin return.
-            Ok(Value::Bool(true)) if !output.is_empty() => {}
+            Ok(Value::Bool(truth)) if truth.get() && !output.is_empty() => {}
             Ok(_) if ends_in_assignment(&template) => {}
             Ok(value) => echo(&value)?,
             Err(error) => self.fail(&error),

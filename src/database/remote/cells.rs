@@ -17,5 +17,5 @@ pub fn decimal(digits: &str) -> Value {
     let significant =
         digits.trim_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count();
     let exact = number::parse(digits).filter(|_| significant <= f64::DIGITS as usize);
-    exact.map_or_else(|| digits.into(), Value::Number)
+    exact.map_or_else(|| digits.into(), Value::from)
 }

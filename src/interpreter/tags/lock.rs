@@ -132,7 +132,7 @@ fn timeout(seconds: Option<f64>) -> Duration {
 }
 
 fn outcome(role: Role, error_text: &str) -> Struct {
-    let succeeded = (literal!("succeeded").clone(), Value::Bool(error_text.is_empty()));
+    let succeeded = (literal!("succeeded").clone(), Value::from(error_text.is_empty()));
     Struct::with_role(role, [succeeded, (literal!("errortext").clone(), error_text.into())])
 }
 

@@ -146,7 +146,7 @@ impl TagLoop<'_> {
                 _ if !wants_values => Some(key.clone()),
                 (_, Some(structure), Value::Text(key)) => structure.get(key),
                 (Value::Array(array), _, Value::Number(position)) => {
-                    array.get(*position as usize - 1)
+                    array.get(position.get() as usize - 1)
                 }
                 _ => None,
             };
@@ -231,7 +231,9 @@ impl Frame<'_> {
         while row < end {
             let group_end = group.as_ref().map(|group| group.end(row..end)).transpose()?;
             self.context.query_loops.push(QueryLoop { query: query.clone(), row, group_end });
+            let plain_variables = self.plain_variables.take();
             let flow = body(self, row);
+            self.plain_variables = plain_variables.filter(|_| self.scopes.is_none());
             self.context.query_loops.pop();
             match flow? {
                 Flow::Next => {}

@@ -9,8 +9,7 @@ mod output;
 pub(super) mod request;
 pub(super) mod thread;
 
-use smallvec::SmallVec;
-
+use super::arguments::FewValues;
 use super::flow::Flow;
 use super::{Args, Frame, Signature};
 use crate::syntax::tree::{Attribute, Binding, Expr, Stmt, Tag};
@@ -28,6 +27,10 @@ const FAMILIES: &[&[Definition]] = &[
     database::TAGS,
 ];
 
+const MOST_ATTRIBUTES: usize = 24;
+
+type Attributes = FewValues<MOST_ATTRIBUTES>;
+
 type Run = fn(&mut Frame, &Tag, &Args) -> Result<Flow>;
 
 pub(super) struct Definition {
@@ -44,6 +47,7 @@ const fn tag(
     optional: &'static [&'static str],
     run: Run,
 ) -> Definition {
+    assert!(required.len() + optional.len() <= MOST_ATTRIBUTES);
     Definition {
         signature: Signature { name, required, optional, open: false, is_tag: true },
         targets: &[],
@@ -89,12 +93,12 @@ impl Frame<'_> {
     pub(super) fn tag(&mut self, tag: &Tag) -> Result<Flow> {
         let Some(binding) = tag.binding else { return Err(unknown_tag(tag)) };
         let Definition { signature, run, .. } = definition(binding);
-        let mut values = SmallVec::<[Value; 8]>::new();
+        let mut values = Attributes::default();
         let mut others = Vec::new();
         for attribute in &tag.attributes {
             let value = self.eval(&attribute.value)?;
             match attribute.binding {
-                Some(index) => put(&mut values, index.into(), value),
+                Some(index) => values.set(index.into(), value),
                 None => others.push((Text::clone(&attribute.name.spelled), value)),
             }
         }
@@ -102,7 +106,7 @@ impl Frame<'_> {
             place_others(tag, signature, &mut values, &mut others)?;
         }
         self.enter_site(tag.span);
-        let args = Args { signature, values: &values, others: &others };
+        let args = Args { signature, values: values.as_slice(), others: &others };
         if let Some(missing) =
             (0..signature.required.len()).find(|&index| args.value(index).is_null())
         {
@@ -112,19 +116,11 @@ impl Frame<'_> {
     }
 }
 
-#[inline]
-fn put(values: &mut SmallVec<[Value; 8]>, index: usize, value: Value) {
-    while values.len() <= index {
-        values.push(Value::Null);
-    }
-    std::mem::replace(&mut values[index], value).discard();
-}
-
 /// Spreads an `attributeCollection`, and refuses attributes that the tag does not have.
 fn place_others(
     tag: &Tag,
     signature: &Signature,
-    values: &mut SmallVec<[Value; 8]>,
+    values: &mut Attributes,
     others: &mut Vec<(Text, Value)>,
 ) -> Result<()> {
     if let Some(index) =
@@ -134,8 +130,8 @@ fn place_others(
             super::FromValue::from_value(&others.remove(index).1).at(tag.span)?;
         for (name, value) in collection.entries().into_iter().rev() {
             match signature.position(&name) {
-                Some(index) if values.get(index).is_none_or(Value::is_null) => {
-                    put(values, index, value)
+                Some(index) if values.as_slice().get(index).is_none_or(Value::is_null) => {
+                    values.set(index, value)
                 }
                 Some(_) => {}
                 None if value.is_null() => {}
@@ -181,7 +177,7 @@ enum Target<'t> {
 
 impl<'t> Target<'t> {
     /// The variable that the attribute at `index` names, if that attribute was given.
-    #[inline]
+    #[inline(always)]
     fn of(tag: &'t Tag, args: &Args, index: usize) -> Result<Option<Self>> {
         let Some(path) = args.get::<Option<Text>>(index)?.filter(|path| !path.is_empty()) else {
             return Ok(None);

@@ -111,7 +111,7 @@ fn end(array: &Array, which: &str, position: usize) -> Result<Value> {
 
 fn numbers(args: &Args) -> Result<Vec<f64>> {
     let number = |(element, position): (&Value, usize)| match element {
-        Value::Number(number) => Ok(*number),
+        Value::Number(number) => Ok(number.get()),
         Value::Null => Err(Error::expression(format!(
             "there is no element at position [{position}] or the element is null"
         ))),

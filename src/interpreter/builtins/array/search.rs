@@ -49,7 +49,11 @@ impl Case {
     #[inline]
     pub fn same(self, a: &Value, b: &Value) -> bool {
         match (a, b) {
-            (Value::Number(a), Value::Number(b)) if a.fract() == 0.0 && b.fract() == 0.0 => a == b,
+            (Value::Number(a), Value::Number(b))
+                if a.get().fract() == 0.0 && b.get().fract() == 0.0 =>
+            {
+                a.get() == b.get()
+            }
             (Value::Text(a), Value::Text(b)) => self.same_text(a, b),
             _ if a.is_simple() || b.is_simple() => {
                 a.is_simple()

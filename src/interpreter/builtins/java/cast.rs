@@ -24,7 +24,7 @@ fn cast(kind: &str, value: &Value, dimensions: u8) -> Result<Value> {
         "string" => value.to_text()?.into(),
         "boolean" => value.to_bool()?.into(),
         "char" | "character" => match value {
-            Value::Number(code) => String::from_iter(char::from_u32(*code as u32)).into(),
+            Value::Number(code) => String::from_iter(char::from_u32(code.get() as u32)).into(),
             other => String::from_iter(other.to_text()?.chars().next()).into(),
         },
         "byte" => i32::from(value.to_number()? as i32 as i8).into(),

@@ -32,7 +32,7 @@ impl Writer<'_, '_> {
     fn value(&mut self, value: &Value, trail: &mut Trail) -> Result<()> {
         match value {
             Value::Text(text) => self.string(text),
-            Value::Number(number) if number.is_finite() => value.write_to(&mut self.out),
+            Value::Number(number) if number.get().is_finite() => value.write_to(&mut self.out),
             Value::Bool(_) => value.write_to(&mut self.out),
             _ => {
                 // As on Lucee, a container that is inside itself is null there.

@@ -98,7 +98,7 @@ fn index(text: &Text, byte: Option<usize>) -> Value {
 /// The arguments of a search, in which a number is the code of a character.
 fn sought(args: &Args) -> Result<(Text, Text, Option<i64>)> {
     let wanted = match args.value(1) {
-        Value::Number(code) => character(char::from_u32(*code as u32).unwrap_or_default()),
+        Value::Number(code) => character(char::from_u32(code.get() as u32).unwrap_or_default()),
         other => other.clone(),
     };
     Ok((args.get(0)?, wanted.to_text()?, args.get(2)?))

@@ -103,7 +103,7 @@ fn keyed(args: &Args) -> Result<Struct> {
 }
 
 fn key_exists(_: &mut Frame, args: &Args) -> Result<Value> {
-    Ok(Value::Bool(match (args.value(0), args.value(1)) {
+    Ok(Value::from(match (args.value(0), args.value(1)) {
         (Value::Struct(structure), Value::Text(key)) => structure.contains(key),
         _ => keyed(args)?.contains(&args.get(1)?),
     }))
