@@ -16,6 +16,8 @@ mod json;
 mod list;
 mod math;
 mod query;
+#[cfg(test)]
+mod reference;
 pub(super) mod reflection;
 mod regex;
 mod request;

@@ -66,7 +66,7 @@ pub fn hash(frame: &mut Frame, args: &Args) -> Result<Value> {
         frame.tick()?;
         digest = (algorithm.digest)(&digest);
     }
-    Ok(hexadecimal(&digest))
+    Ok(hexadecimal(&digest).into())
 }
 
 /// `hash40` repeats the input where `hash` repeats the digest.
@@ -75,7 +75,7 @@ pub fn legacy_hash(_: &mut Frame, args: &Args) -> Result<Value> {
     let input = Charset::of(args, 2)?.bytes_of(args.value(0))?;
     let times = args.get::<i64>(3)?.max(1) as usize;
     Error::check_bytes(input.len().saturating_mul(times))?;
-    Ok(hexadecimal(&(algorithm.digest)(&input.repeat(times))))
+    Ok(hexadecimal(&(algorithm.digest)(&input.repeat(times))).into())
 }
 
 pub fn hmac(_: &mut Frame, args: &Args) -> Result<Value> {
@@ -87,7 +87,7 @@ pub fn hmac(_: &mut Frame, args: &Args) -> Result<Value> {
     if key.is_empty() {
         return Err(Error::new("java.lang.IllegalArgumentException", "Empty key"));
     }
-    Ok(hexadecimal(&(algorithm.sign)(&key, &message)))
+    Ok(hexadecimal(&(algorithm.sign)(&key, &message)).into())
 }
 
 /// Lucee's `quick`: the 64-bit table hash of Numerical Recipes, over UTF-16.

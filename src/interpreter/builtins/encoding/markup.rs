@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::entities;
+use crate::interpreter::builtins::keyword;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
@@ -123,4 +124,20 @@ pub fn for_javascript(_: &mut Frame, args: &Args) -> Result<Value> {
 
 pub fn for_css(_: &mut Frame, args: &Args) -> Result<Value> {
     encode(args, "#", |out, c| write!(out, r"\{:x} ", u32::from(c)))
+}
+
+/// `esapiEncode("html", text)` is `encodeForHTML(text)`.
+pub fn for_named(frame: &mut Frame, args: &Args) -> Result<Value> {
+    let target: Text = args.get(0)?;
+    let encode = match keyword(&target).as_str() {
+        "css" => for_css,
+        "html" => for_html,
+        "html_attr" | "html_attribute" | "htmlattribute" => for_html_attribute,
+        "javascript" | "js" => for_javascript,
+        "url" => super::url::for_url,
+        "xml" => for_xml,
+        "xml_attr" | "xml_attribute" | "xmlattribute" => for_xml_attribute,
+        _ => return Err(Error::unsupported(format_args!("encoding for [{target}]"))),
+    };
+    encode(frame, &Args { values: &args.values[1..], ..*args })
 }

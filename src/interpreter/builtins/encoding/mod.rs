@@ -2,6 +2,7 @@
 
 mod binary;
 mod charset;
+mod cipher;
 mod digest;
 mod entities;
 mod literal;
@@ -39,6 +40,33 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Str.member("encodeForXML")]),
     builtin("encodeForXMLAttribute", &["string"], &["canonicalize"], markup::for_xml_attribute)
         .members(&[Str.member("encodeForXMLAttribute")]),
+    builtin(
+        "encrypt",
+        &["string", "key"],
+        &["algorithm", "encoding", "IVorSalt", "iterations", "precise"],
+        cipher::encrypt,
+    )
+    .members(&[Str.member("encrypt")]),
+    builtin(
+        "encryptBinary",
+        &["bytes", "key"],
+        &["algorithm", "IVorSalt", "iterations", "precise"],
+        cipher::encrypt_binary,
+    ),
+    builtin(
+        "decrypt",
+        &["encrypted_string|encryptedString|string", "key"],
+        &["algorithm", "encoding", "IVorSalt|IV|Salt", "iterations", "precise"],
+        cipher::decrypt,
+    ),
+    builtin(
+        "decryptBinary",
+        &["binaryData|input", "key"],
+        &["algorithm", "IVorSalt|IV|Salt|prefix", "iterations", "precise"],
+        cipher::decrypt_binary,
+    ),
+    builtin("generateSecretKey", &["algorithm"], &["keySize"], cipher::generate_key),
+    builtin("esapiEncode", &["encodeFor|type", "string"], &["canonicalize"], markup::for_named),
     builtin("hash", &["input|string"], &["algorithm", "encoding", "numIterations"], digest::hash)
         .members(&[Str.member("hash")]),
     builtin("hash40", &["input"], &["algorithm", "encoding", "numIterations"], digest::legacy_hash),

@@ -10,7 +10,7 @@ use crate::text::Text;
 use crate::value::{Date, Error, Result, Value};
 
 /// Bits that nobody can guess, since applications use identifiers as tokens.
-fn secret_bits() -> Result<u128> {
+pub fn secret_bits() -> Result<u128> {
     /// Asking the system for several at once spares most of its calls.
     const BATCH: usize = 32;
     thread_local! {
