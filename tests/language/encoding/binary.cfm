@@ -32,6 +32,7 @@ show(toBinary("YR=="));
 show(binaryEncode(toBinary("+/8="), "hex"));
 show(binaryEncode(toBinary("+/8="), "base64"));
 showError(() => binaryEncode(toBinary("+/8="), "base64url"));
+show(binaryEncode(toBinary("YWJjZA=="), "uu"));
 showError(() => binaryEncode(toBinary(""), "x"));
 show(binaryEncode("YQ==", "hex"));
 show(binaryDecode("fbFF", "hex"));
