@@ -38,7 +38,7 @@ use super::Frame;
 use crate::value::{Error, Result, Value};
 
 /// Each family's heading in the reference, and its functions.
-pub const FAMILIES: &[(&str, &[Builtin])] = &[
+pub static FAMILIES: &[(&str, &[Builtin])] = &[
     ("Strings", string::FUNCTIONS),
     ("Java's methods on strings", string::METHODS),
     ("Lists", list::FUNCTIONS),

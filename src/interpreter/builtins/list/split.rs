@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use crate::interpreter::Args;
 use crate::interpreter::builtins::string::append;
-use crate::literal;
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
+use crate::{limits, literal};
 
 #[derive(Clone)]
 pub struct List {
@@ -25,14 +25,14 @@ impl List {
     }
 
     /// The first argument, with the delimiters at `index`.
-    #[inline]
+    #[inline(always)]
     pub fn delimited(args: &Args, index: usize) -> Result<Self> {
         let delimiters: Option<Text> = args.get(index)?;
         Ok(Self::new(args.get(0)?, delimiters.unwrap_or_else(|| literal!(",").clone())))
     }
 
     /// The same, where `includeEmptyFields` follows the delimiters.
-    #[inline]
+    #[inline(always)]
     pub fn of(args: &Args, index: usize) -> Result<Self> {
         Ok(Self { keeps_empty: args.get(index + 1)?, ..Self::delimited(args, index)? })
     }
@@ -55,22 +55,10 @@ impl List {
     }
 
     #[inline]
-    fn spans_from(&self, start: usize) -> impl Iterator<Item = Range<usize>> {
-        let text = self.text.as_str();
-        let mut next = (!text.is_empty()).then_some(start);
-        let spans = std::iter::from_fn(move || {
-            let start = next?;
-            let delimiter = match *self.delimiters.as_bytes() {
-                [byte] => text[start..].bytes().position(|b| b == byte).map(|at| (at, 1)),
-                _ => text[start..]
-                    .char_indices()
-                    .find(|&(_, c)| self.is_delimiter(c))
-                    .map(|(at, c)| (at, c.len_utf8())),
-            };
-            next = delimiter.map(|(at, width)| start + at + width);
-            Some(start..delimiter.map_or(text.len(), |(at, _)| start + at))
-        });
-        spans.filter(|span| self.keeps_empty || !span.is_empty())
+    fn spans_from(&self, start: usize) -> Spans<'_> {
+        let (text, delimiters) = (self.text.as_str(), self.delimiters.as_str());
+        let start = if text.is_empty() { usize::MAX } else { start };
+        Spans { text, delimiters, keeps_empty: self.keeps_empty, start }
     }
 
     #[inline]
@@ -80,21 +68,33 @@ impl List {
 
     /// The elements as `listToArray` sees them: without delimiters, each character is one.
     pub fn items(&self) -> Result<Vec<&str>> {
-        let most = crate::limits::ELEMENTS + 1;
+        let (mut items, most) = (Vec::with_capacity(16), limits::ELEMENTS + 1);
         let is_literal = self.delimiters.is_empty() || self.one_delimiter;
-        let items: Vec<&str> = if is_literal && !self.text.is_empty() {
+        if is_literal && !self.text.is_empty() {
             let parts = self.text.split(self.delimiters.as_str());
-            parts.filter(|part| self.keeps_empty || !part.is_empty()).take(most).collect()
+            items.extend(parts.filter(|part| self.keeps_empty || !part.is_empty()).take(most));
         } else {
-            self.elements().take(most).collect()
-        };
+            items.extend(self.elements().take(most));
+        }
         Error::check_elements(items.len())?;
         Ok(items)
     }
 
     #[inline]
     pub fn count(&self) -> usize {
-        self.indexed(<[_]>::len).unwrap_or_else(|| self.spans().count())
+        self.indexed(<[_]>::len).unwrap_or_else(|| {
+            match (self.delimiters.as_bytes(), self.text.as_bytes()) {
+                // Counting the bytes that start an element needs no branch.
+                (&[delimiter], text @ [first, rest @ ..]) if !self.keeps_empty => {
+                    let starts = text
+                        .iter()
+                        .zip(rest)
+                        .filter(|&(&a, &b)| (a == delimiter) & (b != delimiter));
+                    starts.count() + usize::from(*first != delimiter)
+                }
+                _ => self.spans().count(),
+            }
+        })
     }
 
     /// The bytes of the element at a position that counts from 1.
@@ -132,6 +132,39 @@ impl List {
     }
 }
 
+struct Spans<'a> {
+    text: &'a str,
+    delimiters: &'a str,
+    keeps_empty: bool,
+    /// Past the end of the text once the last element has been given.
+    start: usize,
+}
+
+impl Iterator for Spans<'_> {
+    type Item = Range<usize>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<usize>> {
+        loop {
+            let (start, rest) = (self.start, self.text.as_bytes().get(self.start..)?);
+            let (length, width) = match *self.delimiters.as_bytes() {
+                [delimiter] => (rest.iter().take_while(|&&byte| byte != delimiter).count(), 1),
+                _ => first_of(&self.text[start..], self.delimiters),
+            };
+            self.start += length + width;
+            if length > 0 || self.keeps_empty {
+                return Some(start..start + length);
+            }
+        }
+    }
+}
+
+/// Where the first delimiter is, and its width. The end of the text counts as one.
+fn first_of(text: &str, delimiters: &str) -> (usize, usize) {
+    let found = text.char_indices().find(|&(_, c)| delimiters.chars().any(|other| other == c));
+    found.map_or((text.len(), 1), |(at, c)| (at, c.len_utf8()))
+}
+
 const SHORTEST_INDEXED: usize = 128;
 const MOST_RECENT: usize = 4;
 
@@ -141,7 +174,7 @@ thread_local! {
 }
 
 pub fn join(items: impl IntoIterator<Item: AsRef<str>>, delimiter: &str) -> Result<Value> {
-    let mut result = String::new();
+    let mut result = String::with_capacity(32);
     for (index, item) in items.into_iter().enumerate() {
         if index > 0 {
             result.push_str(delimiter);

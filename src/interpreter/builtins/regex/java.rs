@@ -33,11 +33,16 @@ fn replace(frame: &mut Frame, args: &Args, all: bool) -> Result<Value> {
 pub fn split(frame: &mut Frame, args: &Args) -> Result<Value> {
     let (text, source, limit): (Text, Text, i64) = args.unpack()?;
     let pattern = Pattern::get(&source, Syntax::Java.into(), &text)?;
-    let cuts = pattern.matches(&text, 0).filter(|span| !matches!(span, Ok(s) if s.end == 0));
+    let most = if limit > 0 { limit as usize } else { usize::MAX };
     let (mut parts, mut start) = (Vec::new(), 0);
-    for span in cuts.take(if limit > 0 { limit as usize - 1 } else { usize::MAX }) {
-        frame.tick()?;
-        let span = span?;
+    let mut cuts = pattern.matches(&text, 0);
+    while parts.len() + 1 < most
+        && let Some(span) = cuts.next(frame)?
+    {
+        // An empty match at the start makes no empty first part.
+        if span.end == 0 {
+            continue;
+        }
         parts.push(&text[start..span.start]);
         Error::check_elements(parts.len() + 1)?;
         start = span.end;

@@ -82,7 +82,9 @@ fn find<const CASE: bool>(frame: &mut Frame, args: &Args) -> Result<Value> {
         args.unpack()?;
     let pattern = Pattern::get(&source, perl::<CASE>(multiline), &text)?;
     let from = text.byte_at(from_zero(start));
-    let mut found = pattern.matches(&text, from).take_while(|_| from < text.len());
+    let mut found = pattern.matches(&text, from);
+    // Lucee finds nothing from the very end, not even in an empty string.
+    let mut next = || if from < text.len() { found.next(frame) } else { Ok(None) };
     let describe = |span: Range<usize>| -> Result<Value> {
         Ok(if with_groups {
             subexpressions(&text, &pattern.groups(&text, span)?)
@@ -95,12 +97,11 @@ fn find<const CASE: bool>(frame: &mut Frame, args: &Args) -> Result<Value> {
         if with_groups { result(only(0.into()), only(0.into()), only("".into())) } else { 0.into() }
     };
     if !is_all(scope) {
-        return found.next().map_or_else(|| Ok(nothing()), |span| describe(span?));
+        return next()?.map_or_else(|| Ok(nothing()), describe);
     }
     let all = Array::new();
-    for span in found {
-        frame.tick()?;
-        all.push(describe(span?)?)?;
+    while let Some(span) = next()? {
+        all.push(describe(span)?)?;
     }
     Ok(match all.is_empty() {
         true if with_groups => Array::from(vec![nothing()]).into(),
@@ -127,9 +128,10 @@ fn result(starts: Value, lengths: Value, texts: Value) -> Value {
 fn matches<const CASE: bool>(frame: &mut Frame, args: &Args) -> Result<Value> {
     let (source, text, multiline): (Text, Text, bool) = args.unpack()?;
     let all = Array::new();
-    for span in Pattern::get(&source, perl::<CASE>(multiline), &text)?.matches(&text, 0) {
-        frame.tick()?;
-        all.push(text[span?].into())?;
+    let pattern = Pattern::get(&source, perl::<CASE>(multiline), &text)?;
+    let mut found = pattern.matches(&text, 0);
+    while let Some(span) = found.next(frame)? {
+        all.push(text[span].into())?;
     }
     Ok(all.into())
 }
@@ -148,14 +150,9 @@ fn substitute(
     template: &Template,
     all: bool,
 ) -> Result<Value> {
-    let mut found = pattern.matches(text, 0).take(if all { usize::MAX } else { 1 }).peekable();
-    if found.peek().is_none() {
-        return Ok(text.into());
-    }
     let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
-    for span in found {
-        frame.tick()?;
-        let span = span?;
+    let mut found = pattern.matches(text, 0);
+    while let Some(span) = found.next(frame)? {
         result.push_str(&text[copied..span.start]);
         copied = span.end;
         match template {
@@ -163,6 +160,9 @@ fn substitute(
             Template::Pieces(pieces) => {
                 template::expand(pieces, text, &pattern.groups(text, span)?, &mut result)?;
             }
+        }
+        if !all {
+            break;
         }
     }
     append(&mut result, &text[copied..])?;

@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::translate::{Options, Subject, Syntax, translate};
+use crate::interpreter::Frame;
 use crate::limits;
 use crate::text::Text;
 use crate::value::{Error, Result};
@@ -89,7 +90,7 @@ impl Pattern {
     }
 
     /// The bytes of the first match at or after the byte `from`.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, text: &str, from: usize) -> Result<Option<Range<usize>>> {
         match &self.class {
             Some(class) => Ok(class.find(text.as_bytes(), from)),
@@ -97,26 +98,9 @@ impl Pattern {
         }
     }
 
-    /// Each match in turn. Only Java finds an empty one right where another ended.
     #[inline]
-    pub fn matches(&self, text: &str, from: usize) -> impl Iterator<Item = Result<Range<usize>>> {
-        let (mut next, mut last_end) = (Some(from), None);
-        std::iter::from_fn(move || {
-            loop {
-                let span = match self.find(text, next.take()?) {
-                    Ok(span) => span?,
-                    Err(error) => return Some(Err(error)),
-                };
-                next = Some(span.end);
-                let touches = last_end.replace(span.end) == Some(span.end);
-                if span.is_empty() {
-                    next = text[span.end..].chars().next().map(|c| span.end + c.len_utf8());
-                }
-                if !touches || self.syntax == Syntax::Java {
-                    return Some(Ok(span));
-                }
-            }
-        })
+    pub fn matches<'a>(&'a self, text: &'a str, from: usize) -> Matches<'a> {
+        Matches { pattern: self, text, from: Some(from), last_end: None }
     }
 
     /// The groups of a match that was found before.
@@ -136,6 +120,34 @@ impl Pattern {
 
     pub fn group_named(&self, wanted: &str) -> Option<usize> {
         self.regex.capture_names().position(|name| name == Some(wanted))
+    }
+}
+
+pub struct Matches<'a> {
+    pattern: &'a Pattern,
+    text: &'a str,
+    from: Option<usize>,
+    last_end: Option<usize>,
+}
+
+impl Matches<'_> {
+    /// Only Java finds an empty match right where another ended.
+    #[inline(always)]
+    pub fn next(&mut self, frame: &mut Frame) -> Result<Option<Range<usize>>> {
+        frame.tick()?;
+        while let Some(from) = self.from.take()
+            && let Some(Range { start, end }) = self.pattern.find(self.text, from)?
+        {
+            let touches = self.last_end.replace(end) == Some(end);
+            self.from = match start == end {
+                true => self.text[end..].chars().next().map(|c| end + c.len_utf8()),
+                false => Some(end),
+            };
+            if !touches || self.pattern.syntax == Syntax::Java {
+                return Ok(Some(start..end));
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -165,7 +177,9 @@ mod tests {
             for ignores_case in [false, true] {
                 let options = Options { ignores_case, ..Syntax::Perl.into() };
                 let mut pattern = Pattern::compile(source, options, Subject::of(&text)).unwrap();
-                let all = |p: &Pattern| p.matches(&text, 0).map(Result::unwrap).collect::<Vec<_>>();
+                let all = |p: &Pattern| {
+                    Vec::from_iter((0..=text.len()).map(|from| p.find(&text, from).unwrap()))
+                };
                 let by_table = all(&pattern);
                 assert!(pattern.class.take().is_some(), "{source}");
                 assert_eq!(by_table, all(&pattern), "{source}");

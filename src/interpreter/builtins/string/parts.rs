@@ -8,14 +8,16 @@ use crate::text::Text;
 use crate::value::{Error, Result, Value};
 
 pub fn len(_: &mut Frame, args: &Args) -> Result<Value> {
-    length(args).map(Value::from)
+    match args.value(0) {
+        Value::Text(text) => Ok((text.units() as i64).into()),
+        _ => length(args).map(Value::from),
+    }
 }
 
 /// The length of the first argument, whatever its type.
-#[inline]
+#[inline(never)]
 pub fn length(args: &Args) -> Result<usize> {
     let measure = |value: &Value| match value {
-        Value::Text(text) => Some(text.units()),
         Value::Array(array) => Some(array.len()),
         Value::Query(query) => Some(query.row_count()),
         Value::Binary(bytes) => Some(bytes.len()),
