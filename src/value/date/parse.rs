@@ -101,8 +101,7 @@ impl<'a> Reader<'a> {
     }
 
     fn spaces(&mut self) -> &mut Self {
-        // Java writes a narrow space before AM and PM.
-        self.0 = self.0.strip_prefix("\u{202f}".as_bytes()).unwrap_or(self.0).trim_ascii_start();
+        self.0 = self.0.trim_ascii_start();
         self
     }
 
@@ -155,7 +154,6 @@ impl<'a> Reader<'a> {
     /// Milliseconds since midnight, which is 0 where a zone follows the day directly.
     fn time(&mut self) -> Option<i64> {
         let is_announced = self.spaces().one_of(b"T").is_some();
-        self.attempt(|reader| reader.one_of(b",").filter(|_| reader.spaces().is_at_time()));
         let Some(hour) = self.number() else { return (!is_announced).then_some(0) };
         let mut sixtieths = || match self.one_of(b":") {
             Some(_) => self.number().filter(|&count| count < 60),

@@ -49,11 +49,9 @@ impl Case {
     #[inline]
     pub fn same(self, a: &Value, b: &Value) -> bool {
         match (a, b) {
-            (Value::Number(a), Value::Number(b))
-                if a.get().fract() == 0.0 && b.get().fract() == 0.0 =>
-            {
-                a.get() == b.get()
-            }
+            (Value::Number(a), Value::Number(b)) if a.get() == b.get() => true,
+            // Numbers this far apart cannot have the same text.
+            (Value::Number(a), Value::Number(b)) if (a.get() - b.get()).abs() > 1e-9 => false,
             (Value::Text(a), Value::Text(b)) => self.same_text(a, b),
             _ if a.is_simple() || b.is_simple() => {
                 a.is_simple()

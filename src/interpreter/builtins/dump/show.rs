@@ -96,7 +96,10 @@ impl Printer<'_> {
                 let elements = array.to_vec().into_iter().map(|element| (String::new(), element));
                 return self.parts(['[', ']'], elements.collect(), self.view.top, trail);
             }
-            Value::Query(query) => return self.table(query),
+            Value::Query(query) => {
+                self.table(query);
+                return Ok(());
+            }
             Value::Component(component) => {
                 self.out += &format!("component {} ", component.class().name())
             }
@@ -155,34 +158,31 @@ impl Printer<'_> {
         has_room
     }
 
-    fn table(&mut self, query: &Query) -> Result<()> {
-        let count = query.row_count();
-        let shown = count.min(self.view.top);
-        let mut columns = Vec::new();
-        for (name, column) in query.columns().into_iter().filter(|(name, _)| self.view.admits(name))
-        {
-            let cell = |row| {
-                let cell = Query::cell(&column, row);
-                leaf(&cell).unwrap_or_else(|| cell.summary())
-            };
-            let cells = Vec::from_iter([name.to_string()].into_iter().chain((0..shown).map(cell)));
-            let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
-            columns.push((width.min(LINE), cells));
+    fn table(&mut self, query: &Query) {
+        let mut columns = query.columns();
+        columns.retain(|(name, _)| self.view.admits(name));
+        let mut lines = vec![Vec::from_iter(columns.iter().map(|(name, _)| name.to_string()))];
+        let (count, mut bytes) = (query.row_count(), self.out.len());
+        while lines.len() <= count.min(self.view.top) && bytes < limits::SHOWN_BYTES {
+            let cells = columns.iter().map(|(_, column)| Query::cell(column, lines.len() - 1));
+            let line =
+                Vec::from_iter(cells.map(|cell| leaf(&cell).unwrap_or_else(|| cell.summary())));
+            bytes += line.iter().map(String::len).sum::<usize>();
+            lines.push(line);
         }
-        let line = |index: usize| {
-            let padded = columns.iter().map(|(width, cells)| format!("{:width$}  ", cells[index]));
-            String::from_iter(padded).trim_end().to_string()
-        };
+        let widest = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
+        let widths = Vec::from_iter((0..columns.len()).filter_map(widest).map(|it| it.min(LINE)));
+
         self.out += &format!("query ({count} {})", if count == 1 { "row" } else { "rows" });
         self.depth += 1;
-        for index in 0..=count {
-            if !self.start_item(index, shown + 1, count + 1) {
-                break;
-            }
-            self.out += &line(index);
+        let mut index = 0;
+        while index <= count && self.start_item(index, lines.len(), count + 1) {
+            let padded =
+                lines[index].iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
+            self.out += String::from_iter(padded).trim_end();
+            index += 1;
         }
         self.depth -= 1;
-        Ok(())
     }
 }
 
