@@ -76,7 +76,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     .members(&[member("sort").chained()]),
 ];
 
-/// Runs `operation` on the first argument, which may also be a function's `arguments`.
+/// Runs `operation` on the first argument, which may also be a function's `arguments` or a struct
+/// with numeric keys.
 #[inline]
 fn change<T: Into<Value>>(
     args: &Args,
@@ -85,16 +86,16 @@ fn change<T: Into<Value>>(
     let result = match args.value(0) {
         Value::Array(array) => operation(array)?,
         _ => {
-            let copy = args.get(0)?;
+            let (copy, structure) = (args.get(0)?, args.get(0)?);
             let result = operation(&copy)?;
-            refill(&args.get(0)?, &copy)?;
+            refill(&structure, &copy)?;
             result
         }
     };
     Ok(result.into())
 }
 
-/// The same, for the many functions that just answer true.
+/// As [`change`], for the many functions that just answer true.
 #[inline]
 fn edit(args: &Args, operation: impl FnOnce(&Array) -> Result<()>) -> Result<Value> {
     change(args, |array| operation(array).map(|()| true))
@@ -113,12 +114,11 @@ fn refill(arguments: &Struct, values: &Array) -> Result<()> {
 
 /// Removing one of a function's arguments leaves the others their names.
 fn remove(args: &Args, index: usize) -> Result<Option<Value>> {
-    match args.value(0) {
-        Value::Struct(arguments) if arguments.is_arguments() => {
-            arguments.keys().get(index).map_or(Ok(None), |key| arguments.remove(key))
-        }
-        _ => Ok(args.get::<Array>(0)?.remove(index)),
+    if let Value::Array(array) = args.value(0) {
+        return Ok(array.remove(index));
     }
+    let (_, arguments): (Array, Struct) = (args.get(0)?, args.get(0)?);
+    arguments.keys().get(index).map_or(Ok(None), |key| arguments.remove(key))
 }
 
 /// Adds the second argument, or with `merge` each of its elements.

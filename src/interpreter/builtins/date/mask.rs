@@ -90,7 +90,9 @@ impl Style {
         let _ = match (field, count) {
             ('z', ..4) => out.write_str(info.abbreviation()),
             ('z', _) => out.write_str(long_zone_name(zone)),
-            ('X', _) if east == 0 && self == Self::DateTime => out.write_char('Z'),
+            ('X', _) if east == 0 && (self == Self::DateTime || zone_name(zone) == "UTC") => {
+                out.write_char('Z')
+            }
             ('X' | 'x', 1) if minutes == 0 => write!(out, "{sign}{hours:02}"),
             ('X' | 'x', 3..) => write!(out, "{sign}{hours:02}:{minutes:02}"),
             _ => write!(out, "{sign}{hours:02}{minutes:02}"),

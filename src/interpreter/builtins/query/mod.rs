@@ -42,7 +42,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     })
     .members(&[member("columnList")]),
     builtin("queryColumnCount", &["query"], &[], |_, args| Ok(names(args)?.len().into()))
-        .members(&[member("columnCount")]),
+        .members(&[member("columnCount"), member("getColumnCount")]),
     builtin("queryColumnExists", &["query", COLUMN], &[], has_column)
         .members(&[member("columnExists")]),
     builtin("queryKeyExists", &["query", COLUMN], &[], has_column).members(&[member("keyExists")]),
@@ -65,9 +65,14 @@ pub const FUNCTIONS: &[Builtin] = &[
         join(&items.collect::<Result<_>>()?, args.get(1)?, "'")
     })
     .first_argument(Column),
-    builtin("valueArray", QUERY_COLUMN, &[], |frame, args| {
-        Ok(cells(&given_column(frame, args)?).into())
+    builtin("valueArray", QUERY_COLUMN, &[COLUMN], |frame, args| {
+        let column = match args.value(0) {
+            Value::Query(query) => column(query, &args.get(1)?)?,
+            _ => given_column(frame, args)?,
+        };
+        Ok(cells(&column).into())
     })
+    .members(&[member("valueArray")])
     .first_argument(Column),
 ];
 

@@ -11,7 +11,7 @@ use crate::value::{Array, Error, Query, Result, Struct, Value};
 
 pub const FUNCTIONS: &[Builtin] = &[
     builtin("queryRecordCount", &["query"], &[], |_, args| Ok(query(args)?.row_count().into()))
-        .members(&[member("recordCount")]),
+        .members(&[member("recordCount"), member("getRecordCount")]),
     builtin("queryIsEmpty", &["query"], &[], |_, args| Ok((query(args)?.row_count() == 0).into()))
         .members(&[member("isEmpty")]),
     builtin("queryCurrentRow", &["query"], &[], |frame, args| {

@@ -18,6 +18,11 @@ const fn member(name: &'static str) -> Member {
 }
 
 pub const FUNCTIONS: &[Builtin] = &[
+    builtin("struct", &[], &[], |_, args| match args.values {
+        [] => Ok(Struct::from_iter(args.others.iter().cloned()).into()),
+        _ => Err(Error::expression("the function [struct] takes only named arguments")),
+    })
+    .open(),
     builtin("structNew", &[], &["type", "onMissingKey"], new),
     builtin("structKeyExists", &[STRUCT, "key"], &[], key_exists).members(&[member("keyExists")]),
     builtin("structCount", &[STRUCT], &[], |_, args| Ok(keyed(args)?.len().into()))

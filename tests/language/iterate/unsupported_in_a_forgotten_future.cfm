@@ -1,0 +1,3 @@
+<!--- cfmini: exit=2 ---><cfscript>
+runAsync(() => fileWrite("x", "y"));
+</cfscript>
