@@ -9,5 +9,6 @@ writeOutput(encodeForJavaScript(text) & chr(10));
 writeOutput(encodeForURL(text) & chr(10));
 writeOutput(encodeForXML("<a b>") & encodeForXMLAttribute(" ") & chr(10));
 writeOutput(encodeForCSS("##a;b") & chr(10));
+show(esapiEncode("html", text) == encodeForHTML(text));
 show(decodeFromURL(encodeForURL(text)) == text);
 </cfscript>

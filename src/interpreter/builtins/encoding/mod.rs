@@ -5,7 +5,6 @@ mod charset;
 mod cipher;
 mod digest;
 mod entities;
-mod literal;
 mod markup;
 mod url;
 
@@ -74,7 +73,6 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("htmlCodeFormat", &["string"], &["version"], markup::html_code),
     builtin("htmlEditFormat", &["string"], &["version"], markup::html_edit),
     builtin("jsStringFormat", &["string"], &[], markup::js_string),
-    builtin("serialize", &["object"], &[], literal::serialize),
     builtin("toBase64", &["strOrBin|string|BinaryData"], &["encoding"], binary::to_base64)
         .members(&[Str.member("toBase64")]),
     builtin("toBinary", &["data"], &["charset"], binary::to_binary),
