@@ -29,7 +29,7 @@ pub const CHECK_ORIGINS: usize = 16;
 pub const APPLICATIONS: usize = 1_000;
 
 /// How many sessions a server keeps. A new one ends one that has been little used.
-pub const SESSIONS: usize = 20_000;
+pub const SESSIONS: usize = 10_000;
 
 /// How many fields a query string or a form may have.
 pub const FORM_FIELDS: usize = 10_000;
@@ -41,6 +41,9 @@ pub const CONNECTIONS: usize = 4_096;
 
 /// The size of a request's first line and headers.
 pub const HEAD_BYTES: usize = 64 << 10;
+
+/// The size of a URL's path, without its query string.
+pub const PATH_BYTES: usize = 4 << 10;
 
 /// The size of a request's body.
 pub const BODY_BYTES: usize = 16 << 20;

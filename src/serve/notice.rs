@@ -29,13 +29,17 @@ pub fn add_slash(uri: &Uri) -> Response<Bytes> {
 
 /// Turns the response of a page that failed into an error page, with `details` if there are any.
 pub fn failure(head: &mut Head, body: &mut Vec<u8>, details: Option<&Diagnostic>) {
-    // Output that was meant as JSON or plain text must not be read as HTML now.
-    if head.headers.get(header::CONTENT_TYPE) != Some(&HTML) {
+    let headers = &mut head.headers;
+    let is_page = headers.get(header::CONTENT_TYPE) == Some(&HTML)
+        && !headers.contains_key(header::CONTENT_DISPOSITION);
+    // Output that was meant as JSON, plain text or a download must not be read as HTML now.
+    if !is_page {
         body.clear();
+        headers.remove(header::CONTENT_DISPOSITION);
+        headers.remove(header::CONTENT_ENCODING);
+        headers.insert(header::CONTENT_TYPE, HTML);
     }
-    let cookies = head.headers.get_all(header::SET_COOKIE).iter().cloned();
-    let cookies = cookies.map(|line| (header::SET_COOKIE, line));
-    head.headers = cookies.chain([(header::CONTENT_TYPE, HTML)]).collect();
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     let details = details.map(|report| format!("<pre>{}</pre>\n", escape(&report.to_string())));
     body.extend(page(head.status, &details.unwrap_or_default()).bytes());
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use http::StatusCode;
 use percent_encoding::percent_decode_str;
 
+use crate::limits;
 use crate::server::{Memo, Page, paths};
 use crate::text::caseless_eq;
 
@@ -82,6 +83,9 @@ impl Router {
     }
 
     pub fn route(&self, encoded: &str) -> Route {
+        if encoded.len() > limits::PATH_BYTES {
+            return Route::Refused(StatusCode::URI_TOO_LONG);
+        }
         self.routes.get(Path::new(""), encoded, || {
             match percent_decode_str(encoded).decode_utf8() {
                 Ok(path)
@@ -103,7 +107,13 @@ impl Router {
             return None;
         }
         let wanted = paths::join(&self.root, path);
-        let mut file = paths::locate(&wanted).unwrap_or(wanted);
+        let mut file = match paths::locate(&wanted) {
+            Ok(file) => file,
+            Err(folder) => {
+                self.real_path(&folder).filter(|_| paths::has_extension(&wanted, PAGES))?;
+                return Some(self.page(wanted, path_info));
+            }
+        };
         if file.is_dir() {
             self.real_path(&file)?;
             if !path.ends_with('/') {
@@ -113,20 +123,17 @@ impl Router {
         }
 
         let kind = kind(file.strip_prefix(&self.root).ok()?)?;
-        if file.symlink_metadata().is_ok() {
-            self::kind(&self.real_path(&file)?).filter(|&real| real == kind && file.is_file())?;
-        } else {
-            let folder = file.ancestors().find_map(paths::locate).filter(|_| kind == Kind::Page)?;
-            self.real_path(&folder)?;
-        }
+        self::kind(&self.real_path(&file)?).filter(|&real| real == kind && file.is_file())?;
         Some(match kind {
             Kind::Asset => Route::Asset(file.into()),
-            Kind::Page => {
-                let mut page = Page::at(&self.root, file);
-                page.path_info = path_info.into();
-                Route::Page(Arc::new(page))
-            }
+            Kind::Page => self.page(file, path_info),
         })
+    }
+
+    fn page(&self, file: PathBuf, path_info: &str) -> Route {
+        let mut page = Page::at(&self.root, file);
+        page.path_info = path_info.into();
+        Route::Page(Arc::new(page))
     }
 
     /// The path from the root behind any symbolic links, unless that is outside it or private.

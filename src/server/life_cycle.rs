@@ -202,9 +202,9 @@ impl LifeCycle<'_> {
     }
 }
 
-/// Whether a handler exists. It asks the class, which no other request can change meanwhile.
+/// A private function is no handler, and a closure in `this` is one.
 fn has(handlers: &Component, event: &Text) -> bool {
-    handlers.class().public.get(event, None).is_some()
+    matches!(handlers.this().get(event), Some(Value::Function(_)))
 }
 
 fn unless_aborted<T: Default>(outcome: Result<T>) -> Result<T> {

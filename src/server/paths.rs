@@ -23,12 +23,16 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
-/// The file or folder at `path`, as the disk spells it. An exact match wins.
-pub fn locate(path: &Path) -> Option<PathBuf> {
+/// The file or folder at an absolute path, as the disk spells it; an exact match wins. If there is
+/// none, the error is as much of the path as does exist.
+pub fn locate(path: &Path) -> Result<PathBuf, PathBuf> {
     if path.exists() {
-        return Some(path.into());
+        return Ok(path.into());
     }
-    entry(&locate(path.parent()?)?, &[path.file_name()?.to_str()?])
+    path.iter().try_fold(PathBuf::new(), |folder, name| {
+        let exact = Some(folder.join(name)).filter(|exact| exact.exists());
+        exact.or_else(|| entry(&folder, &[name.to_str()?])).ok_or(folder)
+    })
 }
 
 /// The entry of `folder` that has the earliest of `names`, in whichever letter case.

@@ -2,28 +2,23 @@
 
 use std::env::consts;
 use std::path::{MAIN_SEPARATOR_STR, Path};
+use std::sync::LazyLock;
 
 use http::header::{CONTENT_LENGTH, CONTENT_TYPE, HOST};
 use http::uri::Authority;
 use http::{HeaderMap, HeaderName};
 
 use super::Request;
+use crate::literal;
+use crate::text::{Literal, Text};
 use crate::value::{Struct, Value};
 
-/// Listed even when the request does not have them.
-const ALWAYS_LISTED: [&str; 11] = [
-    "auth_password",
-    "auth_type",
-    "auth_user",
-    "remote_user",
-    "http_accept",
-    "http_accept_encoding",
-    "http_accept_language",
-    "http_connection",
-    "http_cookie",
-    "http_referer",
-    "http_user_agent",
-];
+/// The keys of `cgi` that are listed even when the request does not have them.
+static ALWAYS_LISTED: LazyLock<Vec<Literal>> = LazyLock::new(|| {
+    let keys = "auth_password auth_type auth_user remote_user http_accept http_accept_encoding \
+        http_accept_language http_connection http_cookie http_referer http_user_agent";
+    keys.split(' ').map(Literal::interned).collect()
+});
 
 pub fn cgi(request: &Request) -> Struct {
     let Request { page, query, client, listener, .. } = request;
@@ -35,35 +30,36 @@ pub fn cgi(request: &Request) -> Struct {
     let (file, address) = (page.file.display().to_string(), client.ip().to_canonical().to_string());
     let port = authority.as_ref().map_or(listener.port(), |it| it.port_u16().unwrap_or(80));
     let own = [
-        ("cf_template_path", file.as_str()),
-        ("content_length", request.header(CONTENT_LENGTH)),
-        ("content_type", request.header(CONTENT_TYPE)),
-        ("context_path", ""),
-        ("http_host", &host),
-        ("https", "off"),
-        ("local_addr", &listener.ip().to_string()),
-        ("path_info", &page.path_info),
-        ("path_translated", &file),
-        ("query_string", query),
-        ("remote_addr", &address),
-        ("remote_host", &address),
-        ("request_method", request.method.as_str()),
-        ("request_url", &url),
-        ("script_name", &page.script_name),
-        ("server_name", authority.as_ref().map_or("", Authority::host)),
-        ("server_port", &port.to_string()),
-        ("server_port_secure", "0"),
-        ("server_protocol", &format!("{:?}", request.version)),
-        ("server_software", "cfmini"),
+        (literal!("cf_template_path"), file.as_str()),
+        (literal!("content_length"), request.header(CONTENT_LENGTH)),
+        (literal!("content_type"), request.header(CONTENT_TYPE)),
+        (literal!("context_path"), ""),
+        (literal!("http_host"), &host),
+        (literal!("https"), "off"),
+        (literal!("local_addr"), &listener.ip().to_string()),
+        (literal!("path_info"), &page.path_info),
+        (literal!("path_translated"), &file),
+        (literal!("query_string"), query),
+        (literal!("remote_addr"), &address),
+        (literal!("remote_host"), &address),
+        (literal!("request_method"), request.method.as_str()),
+        (literal!("request_url"), &url),
+        (literal!("script_name"), &page.script_name),
+        (literal!("server_name"), authority.as_ref().map_or("", Authority::host)),
+        (literal!("server_port"), &port.to_string()),
+        (literal!("server_port_secure"), "0"),
+        (literal!("server_protocol"), &format!("{:?}", request.version)),
+        (literal!("server_software"), "cfmini"),
     ]
-    .map(|(key, text)| (key.to_string(), Value::from(text)));
+    .map(|(key, text)| (key.clone(), Value::from(text)));
     // A name with an underscore could pass for one with a dash, which a proxy may have vetted.
     let names = request.headers.keys().filter(|name| !name.as_str().contains('_'));
     let sent = names.map(|name| {
-        (format!("http_{}", name.as_str().replace('-', "_")), joined(&request.headers, name))
+        let key = format!("http_{}", name.as_str().replace('-', "_"));
+        (key.into(), joined(&request.headers, name))
     });
-    let blank = ALWAYS_LISTED.map(|key| (key.to_string(), "".into()));
-    blank.into_iter().chain(sent).chain(own).collect()
+    let blank = ALWAYS_LISTED.iter().map(|key| (Text::clone(key), literal!("").into()));
+    blank.chain(sent).chain(own).collect()
 }
 
 fn joined(headers: &HeaderMap, name: &HeaderName) -> Value {
@@ -80,7 +76,7 @@ pub fn request_data(request: &Request) -> Struct {
     Struct::from([
         ("headers", headers.collect::<Struct>().into()),
         ("protocol", format!("{:?}", request.version).into()),
-        ("method", request.method.as_str().into()),
+        (literal!("method"), request.method.as_str().into()),
         ("content", content),
     ])
 }

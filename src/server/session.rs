@@ -12,6 +12,8 @@ use super::application::{Application, Ending};
 use super::gate::Gate;
 use crate::concurrency::{self, LockScope};
 use crate::heap::Shared;
+use crate::literal;
+use crate::text::Text;
 use crate::value::{Date, Result, Struct, Value};
 
 /// The keys of a session that the engine fills with its own ids and times.
@@ -58,7 +60,8 @@ pub struct Session {
 impl Session {
     fn new(application: &Arc<Application>, id: SessionId) -> Self {
         let now = Value::Date(Date::now());
-        let times = [("timecreated", now.clone()), ("lastvisit", now)];
+        let times =
+            [(literal!("timecreated").clone(), now.clone()), (literal!("lastvisit").clone(), now)];
         Self {
             application: application.clone(),
             gate: Gate::new(LockScope::Session, application.number ^ id.0.as_u64_pair().1),
@@ -74,16 +77,16 @@ impl Session {
     /// Writes a new id into the scope.
     pub fn relabel(&self, id: SessionId) -> Result<()> {
         let mut entries = identifiers(&self.application, id).into_iter();
-        entries.try_for_each(|(key, value)| self.scope.set(&key.into(), value))
+        entries.try_for_each(|(key, value)| self.scope.set(&key, value))
     }
 }
 
-fn identifiers(application: &Application, id: SessionId) -> [(&'static str, Value); 4] {
+fn identifiers(application: &Application, id: SessionId) -> [(Text, Value); 4] {
     [
-        ("cfid", id.to_string().into()),
-        ("cftoken", "0".into()),
-        ("sessionid", format!("{}_{id}_0", application.name).into()),
-        ("urltoken", format!("CFID={id}&CFTOKEN=0").into()),
+        (literal!("cfid").clone(), id.to_string().into()),
+        (literal!("cftoken").clone(), literal!("0").into()),
+        (literal!("sessionid").clone(), format!("{}_{id}_0", application.name).into()),
+        (literal!("urltoken").clone(), format!("CFID={id}&CFTOKEN=0").into()),
     ]
 }
 

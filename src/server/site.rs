@@ -89,7 +89,7 @@ impl Site {
     /// The file at `path` below `folder`, or `folder` itself for an empty path.
     pub(super) fn template(&self, folder: &Path, path: &str) -> Result<Option<Arc<Template>>> {
         self.templates.get(folder, path, || {
-            let file = paths::locate(&paths::join(folder, path)).filter(|file| !file.is_dir());
+            let file = paths::locate(&paths::join(folder, path)).ok().filter(|file| !file.is_dir());
             file.map(|file| self.files.load(&file)).transpose()
         })
     }

@@ -172,3 +172,13 @@ fn the_request_timeout_frees_locks_and_bounds_a_lock_without_one() {
     served.text("/hold.cfm");
     assert_eq!(served.text("/wait.cfm"), "timed out");
 }
+
+#[test]
+fn a_closure_in_this_is_a_handler_and_a_private_function_is_not() {
+    let handlers = "component {
+        this.onRequestStart = function() { writeOutput('start '); };
+        private function onRequestEnd() { writeOutput(' end'); }
+    }";
+    let served = Served::new(&[("Application.cfc", handlers), ("index.cfm", "page")]);
+    assert_eq!(served.text("/"), "start page");
+}

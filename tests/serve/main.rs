@@ -1,6 +1,8 @@
 //! `cfmini serve`, tried over loopback as a browser or a load test would.
 
+mod cases;
 mod client;
+mod files;
 mod http;
 mod life_cycle;
 mod load;

@@ -191,6 +191,8 @@ fn oversized_and_malformed_requests_get_their_status() {
                 "a".repeat(too_much)
             )),
         ),
+        (404, format!("GET /{}a.cfm HTTP/1.0\r\n\r\n", "a/".repeat(2_000))),
+        (414, format!("GET /{}a.cfm HTTP/1.0\r\n\r\n", "a/".repeat(30_000))),
         (431, post(&format!("X: {}\r\n\r\n", "a".repeat(limits::HEAD_BYTES)))),
         (431, post(&format!("{}\r\n", "X: a\r\n".repeat(500)))),
     ];
