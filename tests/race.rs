@@ -1,0 +1,147 @@
+//! The verdicts of `cfmini race`.
+//!
+//! A page in `tests/race/correct` must be found clean, and one in `tests/race/faulty` must not. Its
+//! first line holds the arguments, where `?x=1` is the page itself with that query. In a faulty page a
+//! comment such as `// lost-update` marks each line that a fault of that kind may be pinned on.
+
+mod support;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use support::{command, outcome, repository};
+
+/// A small part of the usual budget, so that a debug build gets through every page quickly.
+const BUDGET: &str = "--schedules=300";
+
+fn contents(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    assert!(!paths.is_empty());
+    paths
+}
+
+/// The faults, having checked the exit status.
+fn faults(folder: &Path, arguments: &[String], more: &[&str]) -> Vec<Value> {
+    let run = outcome(command(folder, ["race", "--format=json"]).args(arguments).args(more));
+    let report: Value =
+        serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{arguments:?}: {run:#?}"));
+    let faults = report["faults"].as_array().unwrap().clone();
+    assert_eq!(
+        (run.status, run.stderr.as_str()),
+        (Some(i32::from(!faults.is_empty())), ""),
+        "{arguments:?}"
+    );
+    faults
+}
+
+/// The faults, each of which has been seen to replay.
+fn replayed_faults(folder: &Path, arguments: &[String], more: &[&str]) -> Vec<Value> {
+    let found = faults(folder, arguments, more);
+    for fault in &found {
+        let again = faults(folder, arguments, &["--replay", fault["replay"].as_str().unwrap()]);
+        assert!(
+            again
+                .iter()
+                .any(|same| same["replay"] == fault["replay"] && same["kind"] == fault["kind"]),
+            "{fault:#} became {again:#?}"
+        );
+    }
+    found
+}
+
+/// `file:line` for each place of a fault.
+fn places(fault: &Value) -> Vec<String> {
+    let places = fault["places"].as_array().unwrap().iter();
+    places.map(|place| format!("{}:{}", place["file"].as_str().unwrap(), place["line"])).collect()
+}
+
+fn judge_cases(family: &str) {
+    for folder in contents(&repository("tests/cases").join(family)) {
+        let case: Value =
+            serde_json::from_slice(&fs::read(folder.join("case.json")).unwrap()).unwrap();
+        let texts = |field: &str| {
+            case[field].as_array().into_iter().flatten().map(|it| it.as_str().unwrap().to_string())
+        };
+        let mut arguments: Vec<_> = texts("requests").collect();
+        for option in ["before", "after"] {
+            arguments.extend(case[option].as_str().map(|page| format!("--{option}={page}")));
+        }
+        arguments.extend((case["same_session"] == true).then(|| "--same-session".into()));
+
+        let found = replayed_faults(&folder, &arguments, &[BUDGET]);
+        assert_eq!(
+            found.len(),
+            usize::from(case["verdict"] == "fault"),
+            "{}: {found:#?}",
+            folder.display()
+        );
+        let named: Vec<_> = found.iter().flat_map(places).collect();
+        let is_blamed =
+            texts("blame").next().is_none() || texts("blame").any(|line| named.contains(&line));
+        assert!(is_blamed, "{}: {named:?}", folder.display());
+    }
+}
+
+#[test]
+fn the_cases_between_requests_get_their_verdicts() {
+    judge_cases("requests");
+}
+
+#[test]
+fn the_cases_between_threads_get_their_verdicts() {
+    judge_cases("threads");
+}
+
+/// The page's name, its text and its faults.
+fn race_page(page: &Path) -> (String, String, Vec<Value>) {
+    let (name, text) =
+        (page.file_name().unwrap().display().to_string(), fs::read_to_string(page).unwrap());
+    let header =
+        text.strip_prefix("<!--- race: ").and_then(|rest| rest.split_once(" --->")).unwrap().0;
+    let argument =
+        |word: &str| if word.starts_with('?') { format!("{name}{word}") } else { word.into() };
+    let arguments: Vec<_> = header.split(' ').map(argument).collect();
+    let budget = if header.contains("--schedules") { &[][..] } else { &[BUDGET] };
+    let found = replayed_faults(page.parent().unwrap(), &arguments, budget);
+    (name, text, found)
+}
+
+#[test]
+fn correct_idioms_raise_no_alarm() {
+    for page in contents(&repository("tests/race/correct")) {
+        let (name, _, found) = race_page(&page);
+        assert!(found.is_empty(), "{name}: {found:#?}");
+    }
+}
+
+#[test]
+fn harder_faults_are_found_where_they_are_marked() {
+    for page in contents(&repository("tests/race/faulty")) {
+        let (name, text, found) = race_page(&page);
+        assert!(!found.is_empty(), "{name}");
+        for fault in &found {
+            let mark = format!("// {}", fault["kind"].as_str().unwrap());
+            let marked = (1..).zip(text.lines()).filter(|(_, line)| line.ends_with(&mark));
+            let mut marked = marked.map(|(number, _)| format!("{name}:{number}"));
+            assert!(marked.any(|line| places(fault).contains(&line)), "{name}: {fault:#}");
+        }
+    }
+}
+
+#[test]
+fn of_the_samples_only_the_unlocked_counter_is_at_fault() {
+    let expected = [
+        ("counter", 1),
+        ("counter_locked", 0),
+        ("stock", 0),
+        ("lock_timeout", 0),
+        ("readonly_vs_exclusive", 0),
+    ];
+    for (sample, count) in expected {
+        let found = faults(&repository("samples"), &[format!("{sample}.cfm")], &["--schedules=6"]);
+        assert_eq!(found.len(), count, "{sample}: {found:#?}");
+    }
+}

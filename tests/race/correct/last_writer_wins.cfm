@@ -1,0 +1,5 @@
+<!--- race: ?name=ann ?name=bob --->
+<!--- Either order is one that whole requests give. --->
+<cfscript>
+application.lastVisitor = url.name;
+</cfscript>

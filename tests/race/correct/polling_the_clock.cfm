@@ -1,0 +1,7 @@
+<!--- race: ? --->
+<!--- The page waits for time to pass. --->
+<cfscript>
+until = getTickCount() + 1000;
+while (getTickCount() < until) {}
+writeOutput("finished");
+</cfscript>
