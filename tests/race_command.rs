@@ -36,10 +36,17 @@ fn the_report_in_the_manual_is_the_real_one() {
 fn a_replay_tells_the_steps_until_the_code_is_fixed() {
     let site = shop();
     let report = json(&site, &RACE);
-    let replay = [&RACE[..], &["--replay", report["faults"][0]["replay"].as_str().unwrap()]].concat();
+    let replay =
+        [&RACE[..], &["--replay", report["faults"][0]["replay"].as_str().unwrap()]].concat();
     let told = site.cfmini(&replay);
     assert_eq!(told.status, Some(1));
-    assert!(told.stdout.starts_with("1. request 1  buy.cfm:2  read 10 from application.stock.A1\n2. request 2"), "{}", told.stdout);
+    assert!(
+        told.stdout.starts_with(
+            "1. request 1  buy.cfm:2  read 10 from application.stock.A1\n2. request 2"
+        ),
+        "{}",
+        told.stdout
+    );
 
     site.write("buy.cfm", format!("<cflock name='stock' timeout='5'>{BUY}</cflock>"));
     site.cfmini(&replay).reports(2, &["no longer fits"]);
@@ -50,7 +57,10 @@ fn a_replay_tells_the_steps_until_the_code_is_fixed() {
 #[test]
 fn github_gets_an_annotation_on_the_line() {
     let report = shop().cfmini(&[&RACE[..], &["--format=github"]].concat());
-    assert!(report.stdout.starts_with("::error file=buy.cfm,line=3,col=1,title=lost-update::"), "{report:?}");
+    assert!(
+        report.stdout.starts_with("::error file=buy.cfm,line=3,col=1,title=lost-update::"),
+        "{report:?}"
+    );
 }
 
 #[test]
@@ -61,9 +71,12 @@ fn an_ignored_race_is_named_and_passes() {
 
 #[test]
 fn two_causes_get_two_reports() {
-    let site = script("application.a = (application.a ?: 0) + 1;\napplication.b = (application.b ?: 0) + 1;");
+    let site = script(
+        "application.a = (application.a ?: 0) + 1;\napplication.b = (application.b ?: 0) + 1;",
+    );
     let report = json(&site, &["race", "page.cfm"]);
-    let mut variables: Vec<_> = report["faults"].as_array().unwrap().iter().map(|it| it["variable"].as_str()).collect();
+    let mut variables: Vec<_> =
+        report["faults"].as_array().unwrap().iter().map(|it| it["variable"].as_str()).collect();
     variables.sort();
     assert_eq!(variables, [Some("application.a"), Some("application.b")]);
 }
@@ -81,7 +94,10 @@ fn the_fix_fits_the_fault() {
     ];
     for (code, fix) in cases {
         let report = json(&script(&code), &["race", "page.cfm"]);
-        assert!(report["faults"][0]["details"]["help"].as_str().unwrap().contains(fix), "{report:#}");
+        assert!(
+            report["faults"][0]["details"]["help"].as_str().unwrap().contains(fix),
+            "{report:#}"
+        );
     }
 }
 
@@ -127,5 +143,7 @@ fn the_timeline_of_a_long_run_stays_small() {
     let drawn = site.cfmini(&["run", "counter.cfm", "--seed=3", "--timeline=out.html"]).success();
     assert_eq!(drawn, site.cfmini(&["run", "counter.cfm", "--seed=3"]).success());
     let html = std::fs::read_to_string(site.path().join("out.html")).unwrap();
-    assert!(html.contains("thread t8") && html.contains("application.kira") && html.len() < 400_000);
+    assert!(
+        html.contains("thread t8") && html.contains("application.kira") && html.len() < 400_000
+    );
 }

@@ -33,6 +33,7 @@ pub use search::Progress;
 
 use self::analysis::deadlock;
 use self::baseline::{Baseline, Threads, in_order};
+use self::cause::unnoticed;
 use self::judge::Judge;
 use self::outcome::Subject;
 use self::report::Reporter;
@@ -42,7 +43,7 @@ use self::search::Search;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 
-/// How many one-at-a-time runs are kept to start the search from.
+/// How many one-at-a-time runs are kept to start the search from, and as many again with a fault.
 const STARTING_RUNS: usize = 18;
 
 #[derive(Default)]
@@ -163,7 +164,9 @@ fn rehearse(stage: Stage) -> Result<Rehearsal> {
             failure.get_or_insert(error);
         }
         longest = runs.iter().map(|run| run.work).fold(longest, usize::max);
-        if kept.len() < STARTING_RUNS {
+        let has_fault =
+            |run: &Run| deadlock(&run.trace).is_some() || unnoticed(&run.trace).next().is_some();
+        if kept.len() < STARTING_RUNS * if runs.iter().any(has_fault) { 2 } else { 1 } {
             kept.extend(runs);
         }
         Ok(())

@@ -107,6 +107,12 @@ impl Walk<'_> {
         self.name(structure.identity());
         let mut entries = structure.inspect(usize::MAX);
         entries.retain(|(key, _)| !hidden.iter().any(|hidden| caseless_eq(hidden, key)));
+        if self.component.is_some() {
+            // A component's methods show among its keys only once something has listed those.
+            entries.retain(
+                |(_, value)| !matches!(value, Value::Function(it) if it.captured().is_none()),
+            );
+        }
         entries.sort_unstable_by(|a, b| caseless_cmp(&a.0, &b.0));
         for (key, value) in &entries {
             self.below(|path| push_key(path, key), |walk| walk.value(value));

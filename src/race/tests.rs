@@ -114,14 +114,20 @@ fn enumerate(stage: Stage) -> Option<(BTreeSet<u64>, bool)> {
     None
 }
 
+/// Few, unless `PROPTEST_CASES` asks for a longer run.
+fn cases() -> u32 {
+    if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { 24 }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: cases(), rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn the_reduced_search_finds_what_enumeration_finds(requests in requests()) {
         let folder = tempfile::tempdir().unwrap();
         let program = program(folder.path(), &requests);
-        let Rehearsal { stage, baseline, .. } = rehearse(Stage::new(&program, 0)).unwrap();
+        let Rehearsal { stage, baseline, runs, .. } = rehearse(Stage::new(&program, 0)).unwrap();
+        let expected: Vec<_> = runs.iter().map(|run| run.outcome().fingerprint).collect();
         let every = enumerate(stage);
         prop_assume!(every.is_some());
         let (outcomes, deadlocks) = every.unwrap();
@@ -130,6 +136,13 @@ proptest! {
         prop_assert!(search.run(vec![]).unwrap(), "the search should come to an end");
         let found_deadlock = search.judge.findings.iter().any(|it| matches!(it.cause, cause::Cause::Deadlock(_)));
         prop_assert_eq!(found_deadlock, deadlocks);
-        prop_assert_eq!(search.outcomes, outcomes);
+        prop_assert_eq!(&search.outcomes, &outcomes);
+
+        // Only locks and appends can give an unexpected outcome without a conflict.
+        let is_unexpected = outcomes.iter().any(|&outcome| !expected.contains(&outcome));
+        let code = requests.concat().concat();
+        if !deadlocks && (!is_unexpected || !(code.contains("lock") || code.contains("Append"))) {
+            prop_assert_eq!(!search.judge.findings.is_empty(), is_unexpected);
+        }
     }
 }

@@ -60,8 +60,11 @@ pub fn find(slots: &mut Vec<Slot>, id: LockId, hash: u32) -> usize {
         LockId::Scope(scope, which) => (Kind::Scope(scope, which), ""),
         LockId::Site(span) => (Kind::Site(span), ""),
     };
-    let same =
-        |slot: &Slot| slot.hash == hash && slot.kind == kind && caseless_eq(&slot.name, name);
+    let same = |slot: &Slot| {
+        slot.hash == hash
+            && slot.kind == kind
+            && (kind != Kind::Named || caseless_eq(&slot.name, name))
+    };
     if let Some(index) = slots.iter().position(same) {
         return index;
     }

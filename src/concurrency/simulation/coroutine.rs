@@ -51,9 +51,10 @@ impl Drop for Saved {
 }
 
 impl<'a> Coroutine<'a> {
-    pub(super) fn new(job: impl FnOnce() + 'a) -> std::io::Result<Self> {
+    pub(super) fn new(job: impl FnOnce() + 'a) -> Self {
         let stack = SPARE.with_borrow_mut(Vec::pop);
-        let stack = stack.map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)?;
+        // Like any allocation, this fails only when the address space is used up.
+        let stack = stack.unwrap_or_else(|| DefaultStack::new(STACK_BYTES).expect("out of memory"));
         let body = |yielder: &Yielder<(), ()>, ()| {
             let _outside = Saved::take();
             YIELDER.set(yielder);
@@ -62,7 +63,7 @@ impl<'a> Coroutine<'a> {
         };
         // SAFETY: the lifetime keeps what `job` borrows alive until this is dropped, which unwinds it.
         // The type is private to the simulation, which never leaks one.
-        Ok(Self(unsafe { corosensei::Coroutine::with_stack_unchecked(stack, body) }, PhantomData))
+        Self(unsafe { corosensei::Coroutine::with_stack_unchecked(stack, body) }, PhantomData)
     }
 
     /// Runs until the next suspension, and returns `None` if the job ended instead.

@@ -69,7 +69,7 @@ pub struct Simulated<R> {
 thread_local! {
     static WORLD: RefCell<Option<World>> = const { RefCell::new(None) };
     /// Tasks started during the current step.
-    static STARTED: RefCell<Vec<Coroutine<'static>>> = const { RefCell::new(Vec::new()) };
+    static STARTED: RefCell<Vec<Job>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Runs `job` as the root task, until every task has ended.
@@ -82,18 +82,29 @@ pub fn simulate<R>(
     let outer = WORLD.replace(Some(World::new(settings)));
     assert!(outer.is_none(), "simulations do not nest");
     let outside = set_current(Some(with(|world| world.lanes[0].task.clone())));
-    let root = as_task(|| result = Some(job())).expect("there should be room for one stack");
-    drive(strategy, root);
+    drive(strategy, Box::new(|| result = Some(job())));
     set_current(outside);
     let World { trace, abandoned, .. } = WORLD.take().expect("it was set above");
     Simulated { result: result.expect("the root task has ended"), trace, abandoned }
 }
 
-fn drive(strategy: &mut dyn Strategy, root: Coroutine) {
-    let mut coroutines = vec![Some(root)];
+/// A task gets its stack at its first step, so that many short ones can share a few.
+enum Body<'a> {
+    Unstarted(Box<dyn FnOnce() + 'a>),
+    Suspended(Coroutine<'a>),
+}
+
+fn drive(strategy: &mut dyn Strategy, root: Box<dyn FnOnce() + '_>) {
+    let mut bodies = vec![Some(Body::Unstarted(root))];
     while let Some(lane) = with(|world| next_step(world, strategy)) {
-        coroutines[lane] = coroutines[lane].take().and_then(Coroutine::resume);
-        STARTED.with_borrow_mut(|started| coroutines.extend(started.drain(..).map(Some)));
+        let coroutine = match bodies[lane].take().expect("a task that has ended is not chosen") {
+            Body::Unstarted(job) => as_task(job),
+            Body::Suspended(coroutine) => coroutine,
+        };
+        bodies[lane] = coroutine.resume().map(Body::Suspended);
+        STARTED.with_borrow_mut(|started| {
+            bodies.extend(started.drain(..).map(|job| Some(Body::Unstarted(job))));
+        });
     }
 }
 
@@ -110,7 +121,7 @@ fn next_step(world: &mut World, strategy: &mut dyn Strategy) -> Option<usize> {
     Some(lane)
 }
 
-fn as_task<'a>(job: impl FnOnce() + 'a) -> std::io::Result<Coroutine<'a>> {
+fn as_task<'a>(job: impl FnOnce() + 'a) -> Coroutine<'a> {
     Coroutine::new(|| {
         job();
         super::current_task().finish();
@@ -150,8 +161,7 @@ pub(super) fn spawn(name: &str, job: Job) -> Result<Task, TooManyTasks> {
     if with(|world| world.live.len()) > limits::TASKS {
         return Err(TooManyTasks);
     }
-    let coroutine = as_task(job).map_err(|_| TooManyTasks)?;
-    STARTED.with_borrow_mut(|started| started.push(coroutine));
+    STARTED.with_borrow_mut(|started| started.push(job));
     Ok(with(|world| world.spawn(name)))
 }
 

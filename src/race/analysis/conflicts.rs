@@ -48,7 +48,7 @@ impl Conflict {
     }
 
     fn width(self) -> usize {
-        self.second - self.first
+        self.stale_write.unwrap_or(self.second) - self.first
     }
 }
 
@@ -113,7 +113,8 @@ pub fn conflicts(
     each_stale_write(history, cells, |conflict| add(conflict, conflict.first));
     each_pair(history, cells, |visit, second, touch| {
         let is_access = matches!(history.trace.entries[second].action, Action::Access(..));
-        if is_access && touch.conflicts_with(visit.touch) {
+        let is_status = [visit.last, second].iter().any(|&index| history.is_final_status(index));
+        if is_access && !is_status && touch.conflicts_with(visit.touch) {
             add(Conflict { first: visit.last, second, stale_write: None }, visit.first);
         }
     });

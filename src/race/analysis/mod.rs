@@ -12,6 +12,7 @@ pub use conflicts::{Conflict, Signature, conflicts};
 pub use locks::{Blocked, Hold, Locks, deadlock};
 pub use unordered::{Site, racy_sites};
 
+use crate::concurrency::AccessKind;
 use crate::concurrency::simulation::{Action, Entry, Trace};
 
 pub struct History {
@@ -34,6 +35,16 @@ impl History {
     pub fn is_side_effect(&self, index: usize) -> bool {
         let is_access = |entry: &Entry| matches!(entry.action, Action::Access(..));
         matches!(&self.trace.entries[..=index], [.., main, side] if main.step == side.step && is_access(main) && is_access(side))
+    }
+
+    /// Whether an entry is the engine noting that a thread has ended. Asking for a thread's status is
+    /// how to wait without a conflict, so this write is never one.
+    pub fn is_final_status(&self, index: usize) -> bool {
+        let sets_status = |place: usize| self.trace.places[place] == "STATUS";
+        matches!(&self.trace.entries[index..], [write, Entry { action: Action::End, task, .. }, ..]
+            if write.task == *task
+                && self.trace.tasks[*task].parent != 0
+                && matches!(write.action, Action::Access(place, AccessKind::Write) if sets_status(place)))
     }
 
     pub fn has_threads(&self) -> bool {

@@ -78,7 +78,9 @@ pub fn each_stale_write(history: &History, cells: &Cells, mut found: impl FnMut(
                     == history.requests[task];
                 // An append looks at the length by itself.
                 let refreshed = refreshed || (settled && touch != Touch::Write);
-                if !(refreshed && (same_request || settled)) {
+                // An append lands on whichever element is next, whatever was once read there.
+                let is_incidental = touch == Touch::Append && history.is_side_effect(index);
+                if !(is_incidental || refreshed && (same_request || settled)) {
                     found(Conflict {
                         first: read,
                         second: foreign_write,

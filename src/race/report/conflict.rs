@@ -84,7 +84,13 @@ impl Case<'_> {
                 self.earlier(self.culprit).next_back().filter(|&read| self.kind(read) == Read),
             );
         } else if self.kind(self.victim) == Read {
-            key.extend(self.earlier(self.victim).rfind(|&write| self.kind(write) == Write));
+            let last_write = |index| self.earlier(index).rfind(|&write| self.kind(write) == Write);
+            key.extend(last_write(self.victim));
+            // A read that came too early may have fallen between two writes.
+            key.extend(
+                last_write(self.culprit)
+                    .filter(|&write| write < self.victim && self.victim < self.culprit),
+            );
         }
         key.sort_unstable();
         key

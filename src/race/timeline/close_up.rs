@@ -9,6 +9,7 @@ use crate::race::report::scene::{Scene, position};
 const WIDTH: f64 = 1058.0;
 const LEFT: f64 = 58.0;
 const ROW_HEIGHT: f64 = 38.0;
+const DOT_DEPTH: f64 = 12.0;
 const CHARACTER_WIDTH: f64 = 7.3;
 
 /// How many steps are shown on either side of each that matters.
@@ -58,7 +59,7 @@ pub fn draw(scene: Scene, steps: &[usize], key: &[usize]) -> String {
                 column_width - 18.0,
                 ROW_HEIGHT - 2.0
             );
-            points.push((x + 18.0, top + 12.0));
+            points.push((x + 18.0, top + DOT_DEPTH));
         }
         locks.advance_to(index + 1);
         for (column, &task) in tasks.iter().enumerate() {
@@ -83,8 +84,20 @@ pub fn draw(scene: Scene, steps: &[usize], key: &[usize]) -> String {
     }
     format!(
         "<svg viewBox=\"0 0 {WIDTH} {top}\" role=\"img\" aria-label=\"Steps\">\n{}{svg}</svg>\n",
-        joined(&points)
+        joined(&points, &route(&points))
     )
+}
+
+/// A way from dot to dot that keeps to the margins and the gaps between rows, clear of any text.
+fn route(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    let mut route: Vec<(f64, f64)> = vec![];
+    for &(x, y) in points {
+        if let Some(&(from, _)) = route.last() {
+            route.extend([(from, y - DOT_DEPTH), (x, y - DOT_DEPTH)]);
+        }
+        route.push((x, y));
+    }
+    route
 }
 
 /// The entries to show, in order.

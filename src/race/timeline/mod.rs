@@ -32,6 +32,15 @@ impl<T: fmt::Display> fmt::Display for Escaped<T> {
     }
 }
 
+/// A sentence of a report, with what it has in backticks set as code.
+fn prose(text: &str) -> String {
+    let tags = [("", ""), ("<code>", "</code>")].into_iter().cycle();
+    text.split('`')
+        .zip(tags)
+        .map(|(part, (open, close))| format!("{open}{}{close}", Escaped(part)))
+        .collect()
+}
+
 /// The text, with its end left off if it has more than `most` characters.
 fn shortened(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
@@ -105,10 +114,10 @@ fn section(number: usize, scene: Scene, accounts: &[Account]) -> String {
     }
     for (index, Account { diagnostic, help, key, .. }) in accounts.iter().enumerate() {
         let kind = Escaped(diagnostic.code.as_deref().unwrap_or_default());
-        let (anchor, message) = (anchor(index), Escaped(&diagnostic.message));
+        let (anchor, message) = (anchor(index), prose(&diagnostic.message));
         html += &format!("<h2 id=\"{anchor}\"><span class=\"kind\">{kind}</span> {message}</h2>\n");
         html += &close_up::draw(scene, &steps, key);
-        html += &format!("<p><b>To fix it,</b> {}.</p>\n", Escaped(help));
+        html += &format!("<p><b>To fix it,</b> {}.</p>\n", prose(help));
     }
     if accounts.is_empty() {
         html += "<h2>No conflict to show. These are the first steps.</h2>\n";

@@ -79,7 +79,7 @@ pub fn draw(scene: Scene, steps: &[usize], marks: &[(String, &[usize])]) -> Stri
             ))
         };
         let points: Vec<_> = key.iter().filter_map(point).collect();
-        svg += &format!("<a href=\"#{anchor}\">{}</a>\n", joined(&points));
+        svg += &format!("<a href=\"#{anchor}\">{}</a>\n", joined(&points, &points));
     }
 
     let legend: String = BARS
@@ -99,9 +99,9 @@ pub fn draw(scene: Scene, steps: &[usize], marks: &[(String, &[usize])]) -> Stri
     )
 }
 
-/// Dots, joined by a line.
-pub fn joined(points: &[(f64, f64)]) -> String {
-    let line: Vec<_> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
+/// Dots, and the line that joins them.
+pub fn joined(points: &[(f64, f64)], route: &[(f64, f64)]) -> String {
+    let line: Vec<_> = route.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
     let dots = points
         .iter()
         .map(|(x, y)| format!("<circle class=\"conflict\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"5\"/>"));

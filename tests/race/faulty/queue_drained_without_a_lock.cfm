@@ -5,7 +5,7 @@ if (structKeyExists(url, "setup")) {
     application.jobs = ["first", "second"];
     abort;
 }
-job = application.jobs[1]; // any
-arrayDeleteAt(application.jobs, 1); // any
+job = application.jobs[1]; // check-then-act
+arrayDeleteAt(application.jobs, 1);
 writeOutput(job);
 </cfscript>
