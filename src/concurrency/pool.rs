@@ -3,6 +3,9 @@
 //! Starting or waking a thread costs more than a small task does, so only one worker is *called* at a
 //! time. When it arrives and takes a task, it calls the next if more are queued. Tasks that block
 //! thus all get a thread, one after another, while a stream of tiny ones is served by a few.
+//!
+//! A called worker may be stuck behind a busy one on the same core. So a task that is about to wait,
+//! and thus to free a core, calls one more.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,17 +23,17 @@ const IDLE_LIFE: Duration = Duration::from_secs(10);
 struct Pool {
     queue: VecDeque<(Task, Job)>,
     running: usize,
-    /// Whether a worker is on its way to the queue.
-    called: bool,
+    /// How many workers are on their way to the queue.
+    called: usize,
 }
 
-static POOL: Mutex<Pool> = Mutex::new(Pool { queue: VecDeque::new(), running: 0, called: false });
+static POOL: Mutex<Pool> = Mutex::new(Pool { queue: VecDeque::new(), running: 0, called: 0 });
 static IDLE: Condvar = Condvar::new();
 
 pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     let mut pool = POOL.lock();
     while pool.running + pool.queue.len() >= limits::TASKS {
-        if !pool.called {
+        if pool.called == 0 {
             return Err(TooManyTasks);
         }
         // The queued tasks may be short, so let them start before refusing this one.
@@ -38,7 +41,7 @@ pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     }
     let id = task.id();
     pool.queue.push_back((task, job));
-    if call_worker(pool) {
+    if call_worker(pool, 1) {
         return Ok(());
     }
     let mut pool = POOL.lock();
@@ -48,16 +51,22 @@ pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     refused.map_or(Ok(()), |_| Err(TooManyTasks))
 }
 
-/// Sees that a worker is coming for what is queued. Returns false if the system has no more threads.
-fn call_worker(mut pool: MutexGuard<Pool>) -> bool {
-    if pool.called || pool.queue.is_empty() {
+/// For a task that is about to wait.
+pub(super) fn offer_core() {
+    call_worker(POOL.lock(), 2);
+}
+
+/// Calls a worker for what is queued, unless `enough` are coming already. Returns false if the system
+/// has no more threads.
+fn call_worker(mut pool: MutexGuard<Pool>, enough: usize) -> bool {
+    if pool.called >= enough.min(pool.queue.len()) {
         return true;
     }
-    pool.called = true;
+    pool.called += 1;
     drop(pool);
     let coming = IDLE.notify_one() || stack::big_thread().spawn(work).is_ok();
     if !coming {
-        POOL.lock().called = false;
+        POOL.lock().called -= 1;
     }
     coming
 }
@@ -66,10 +75,10 @@ fn work() {
     stack::mark_top();
     let mut pool = POOL.lock();
     loop {
-        pool.called = false;
+        pool.called -= 1;
         while let Some((task, job)) = pool.queue.pop_front() {
             pool.running += 1;
-            call_worker(pool);
+            call_worker(pool, 1);
             run(task, job);
             pool = POOL.lock();
             pool.running -= 1;

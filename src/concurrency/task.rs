@@ -209,6 +209,7 @@ impl Task {
         if is_simulated() {
             return simulation::park(until, reason);
         }
+        pool::offer_core();
         let left = Duration::from_nanos(until.saturating_sub(clock::ticks()));
         let mut woken = self.0.woken.lock();
         self.0.wakeup.wait_while_for(&mut woken, |woken| !*woken, left);

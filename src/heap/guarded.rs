@@ -21,6 +21,22 @@ pub struct Open<'a, T> {
     _lock: Option<MutexGuard<'a, ()>>,
 }
 
+/// Takes a mutex that is only ever held for nanoseconds.
+#[inline]
+pub fn lock_briefly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    /// The holder gets on faster alone, so it is left in peace for longer each time. The mutex by itself
+    /// would soon go to the kernel, which is worth it only if the holder has lost its core.
+    #[cold]
+    fn back_off<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+        let after_a_pause = |round: u32| {
+            (0..1 << round).for_each(|_| std::hint::spin_loop());
+            mutex.try_lock()
+        };
+        (5..10).find_map(after_a_pause).unwrap_or_else(|| mutex.lock())
+    }
+    mutex.try_lock().unwrap_or_else(|| back_off(mutex))
+}
+
 impl<T> Guarded<T> {
     #[inline]
     pub fn guard(contents: T) -> Self {
@@ -29,7 +45,7 @@ impl<T> Guarded<T> {
 
     #[inline]
     pub fn open(&self) -> Open<'_, T> {
-        let lock = self.identity().map(|_| self.lock.lock());
+        let lock = self.identity().map(|_| lock_briefly(&self.lock));
         Open { contents: self.contents.borrow_mut(), _lock: lock }
     }
 

@@ -25,7 +25,7 @@ use std::fmt;
 use std::ops::Deref;
 
 pub use counted::{Ref, Weak};
-pub use guarded::{Guarded, Lockable, Open};
+pub use guarded::{Guarded, Lockable, Open, lock_briefly};
 
 /// A value that can be made safe for other threads.
 ///

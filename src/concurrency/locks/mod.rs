@@ -11,17 +11,25 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use self::slot::{Hold, Slot, Woken};
+use self::slot::{Hold, Retry, Slot, Temper, Woken};
 use super::clock::{self, Ticks};
 use super::simulation::{self, Action, Next, Wait, is_simulated};
 use super::task::{Interrupt, Task, TaskId, current, current_task};
 use crate::diagnostic::Span;
+use crate::heap::lock_briefly;
 use crate::text::Text;
 
 const SHARDS: usize = 64;
 
 /// How long a waiter lets newcomers overtake it before it has the lock handed over.
 const PATIENCE: Ticks = 1_000_000;
+
+/// How long a newcomer keeps trying before it sleeps. Most blocks are over sooner than a thread wakes.
+const LINGER: Ticks = 5_000;
+
+/// The time between two looks at a lock, and how long a waiter keeps that up.
+const GLANCE: Ticks = 2_000;
+const WATCH: Ticks = 250_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum LockId<'a> {
@@ -141,7 +149,7 @@ impl LockTable {
 impl Shard {
     #[inline]
     fn try_enter(&self, id: LockId, hash: u32, hold: Hold) -> Option<usize> {
-        let mut slots = self.0.lock();
+        let mut slots = lock_briefly(&self.0);
         let index = slot::find(&mut slots, id, hash);
         slots[index].try_enter(hold).then_some(index)
     }
@@ -154,40 +162,70 @@ impl Shard {
         hold: Hold,
         traced: usize,
     ) -> Result<usize, LockFailure> {
-        // Most blocks are over sooner than a thread can go to sleep.
-        for round in (4..8).filter(|_| !is_simulated()) {
-            (0..1 << round).for_each(|_| std::hint::spin_loop());
-            if let Some(index) = self.try_enter(request.id, hash, hold) {
-                return Ok(index);
-            }
-        }
-
         let me = current_task();
         let until = clock::after(Some(request.timeout));
-        // A simulation hands over in strict order, as Lucee does, since its switches cost nothing.
-        let impatient_at = clock::recent_ticks() + if is_simulated() { 0 } else { PATIENCE };
+        let arrived = clock::recent_ticks();
         let index = {
-            let mut slots = self.0.lock();
+            let mut slots = lock_briefly(&self.0);
             let index = slot::find(&mut slots, request.id, hash);
             slots[index].enqueue(me.clone(), hold);
             index
         };
         let LockRequest { mode, skippable, .. } = *request;
         let waited = me.wait(until, Wait::Lock { lock: traced, mode, skippable }, || {
-            let now = clock::recent_ticks();
-            self.0.lock()[index].retry(hold.task, now, now >= impatient_at)
+            self.try_again(index, hold.task, arrived)
         });
         if waited == Ok(true) {
             return Ok(index);
         }
 
-        let mut slots = self.0.lock();
+        let mut slots = lock_briefly(&self.0);
         let Some(woken) = slots[index].give_up(hold.task) else { return Ok(index) };
         let holds = slots[index].holds().to_vec();
         drop(slots);
         simulation::record(Action::GiveUp(traced));
         wake(woken);
         Err(waited.map_or_else(LockFailure::Interrupted, |_| timed_out(holds, hold.task)))
+    }
+
+    /// Returns whether the waiter has the lock, or else must sleep until it is called.
+    fn try_again(&self, index: usize, task: TaskId, arrived: Ticks) -> bool {
+        let (simulated, began) = (is_simulated(), clock::recent_ticks());
+        loop {
+            if !simulated {
+                pause(clock::recent_ticks() - began);
+            }
+            let now = clock::ticks();
+            // A simulation hands over in strict order, as Lucee does, since its switches cost nothing.
+            let temper = Temper {
+                defers: !simulated && now - began < PATIENCE,
+                insists: simulated || now - arrived >= PATIENCE,
+            };
+            let retry = lock_briefly(&self.0)[index].retry(task, now, temper);
+            match retry {
+                Retry::Entered(woken) => {
+                    wake(woken);
+                    return true;
+                }
+                Retry::Blocked if simulated || now - arrived > LINGER => return false,
+                Retry::Blocked | Retry::Deferred => {}
+            }
+        }
+    }
+}
+
+/// Lets time pass between two looks at a lock: a moment at first, and naps once it has been watched
+/// for long.
+fn pause(watched: Ticks) {
+    if watched > WATCH {
+        return std::thread::sleep(Duration::from_nanos(WATCH));
+    }
+    if watched > LINGER {
+        std::thread::yield_now();
+    }
+    let until = clock::ticks() + GLANCE;
+    while clock::ticks() < until {
+        std::hint::spin_loop();
     }
 }
 
@@ -213,7 +251,7 @@ fn wake(woken: Woken) {
 impl Drop for Held<'_> {
     fn drop(&mut self) {
         simulation::record(Action::Release(self.traced, self.mode));
-        let mut slots = self.shard.0.lock();
+        let mut slots = lock_briefly(&self.shard.0);
         let slot = &mut slots[self.slot];
         if slot.leave(self.task, self.mode) {
             let woken = slot.admit();

@@ -4,6 +4,10 @@
 //! longer than most blocks. So a release only *calls* the first waiter to try again, and a running
 //! task may take the lock before it. A waiter that has been overtaken for too long *insists*, and the
 //! next release makes it the holder. Nobody starves, and a busy lock stays busy.
+//!
+//! Two cores that take turns at a lock in a tight loop are several times slower than one, because the
+//! data moves with the lock. So while a lock is being taken in quick succession, the first waiter
+//! *defers*: it only watches, until the loop ends or its patience does.
 
 use std::collections::VecDeque;
 
@@ -15,6 +19,9 @@ use crate::concurrency::clock::{self, Ticks};
 use crate::concurrency::{Task, TaskId};
 use crate::diagnostic::Span;
 use crate::text::caseless_eq;
+
+/// A lock that is taken this often between two looks of a waiter is in a tight loop.
+const TIGHT_LOOP: u32 = 3;
 
 /// The tasks to wake once the shard is unlocked.
 pub type Woken = SmallVec<[Task; 2]>;
@@ -32,6 +39,23 @@ struct Waiter {
     hold: Hold,
     called: bool,
     insists: bool,
+    /// The slot's `entries` at its last look.
+    seen: u32,
+}
+
+/// How a waiter goes about another try.
+#[derive(Clone, Copy)]
+pub struct Temper {
+    pub defers: bool,
+    pub insists: bool,
+}
+
+pub enum Retry {
+    /// It holds the lock, and so may these others.
+    Entered(Woken),
+    /// It will not be woken, and must look again.
+    Deferred,
+    Blocked,
 }
 
 #[derive(Default, PartialEq)]
@@ -50,6 +74,8 @@ pub struct Slot {
     /// One for each time the lock was entered, oldest first.
     holds: SmallVec<[Hold; 1]>,
     queue: VecDeque<Waiter>,
+    /// Counts the times it has been taken without a wait.
+    entries: u32,
 }
 
 /// The index of the lock's slot. It stays the same while anybody holds or awaits the lock.
@@ -90,6 +116,7 @@ impl Slot {
         let may = free || self.reenters(hold) || self.admits(hold.mode, self.queue.len());
         if may {
             self.holds.push(hold);
+            self.entries = self.entries.wrapping_add(1);
         }
         may
     }
@@ -113,27 +140,27 @@ impl Slot {
     }
 
     pub fn enqueue(&mut self, task: Task, hold: Hold) {
-        self.queue.push_back(Waiter { task, hold, called: false, insists: false });
+        let called = self.queue.is_empty();
+        self.queue.push_back(Waiter { task, hold, called, insists: false, seen: self.entries });
     }
 
     fn position(&self, task: TaskId) -> Option<usize> {
         self.queue.iter().position(|waiter| waiter.hold.task == task)
     }
 
-    /// Returns whether a waiter now holds the lock, by its own effort or by a handover.
-    pub fn retry(&mut self, task: TaskId, now: Ticks, insist: bool) -> bool {
-        let Some(position) = self.position(task) else { return true };
-        let hold = self.queue[position].hold;
-        // Only the first waiter may jump in as a writer, so that those who were called keep their turn.
-        let enters = (position == 0 || hold.mode == ReadOnly) && self.admits(hold.mode, position);
-        if enters {
+    pub fn retry(&mut self, task: TaskId, now: Ticks, temper: Temper) -> Retry {
+        let Some(position) = self.position(task) else { return Retry::Entered(Woken::new()) };
+        let Waiter { hold, seen, .. } = self.queue[position];
+        let defers = temper.defers && self.entries.wrapping_sub(seen) >= TIGHT_LOOP;
+        if !defers && self.admits(hold.mode, position) {
             self.queue.remove(position);
             self.holds.push(Hold { since: now, ..hold });
-        } else {
-            let waiter = &mut self.queue[position];
-            (waiter.called, waiter.insists) = (false, insist);
+            return Retry::Entered(self.admit());
         }
-        enters
+        let waiter = &mut self.queue[position];
+        waiter.seen = self.entries;
+        (waiter.called, waiter.insists) = (defers && position == 0, temper.insists && !defers);
+        if waiter.called { Retry::Deferred } else { Retry::Blocked }
     }
 
     /// Leaves the queue, or returns `None` if the lock was handed over at the last moment.
