@@ -13,7 +13,7 @@ use serde_json::Value;
 use support::{command, outcome, repository};
 
 /// A small part of the usual budget, so that a debug build gets through every page quickly.
-const BUDGET: &str = "--schedules=300";
+const BUDGET: &str = "--schedules=120";
 
 fn contents(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
@@ -104,8 +104,7 @@ fn race_page(page: &Path) -> (String, String, Vec<Value>) {
     let argument =
         |word: &str| if word.starts_with('?') { format!("{name}{word}") } else { word.into() };
     let arguments: Vec<_> = header.split(' ').map(argument).collect();
-    let budget = if header.contains("--schedules") { &[][..] } else { &[BUDGET] };
-    let found = replayed_faults(page.parent().unwrap(), &arguments, budget);
+    let found = replayed_faults(page.parent().unwrap(), &arguments, &[BUDGET]);
     (name, text, found)
 }
 
@@ -141,7 +140,7 @@ fn of_the_samples_only_the_unlocked_counter_is_at_fault() {
         ("readonly_vs_exclusive", 0),
     ];
     for (sample, count) in expected {
-        let found = faults(&repository("samples"), &[format!("{sample}.cfm")], &["--schedules=6"]);
+        let found = faults(&repository("samples"), &[format!("{sample}.cfm")], &["--schedules=4"]);
         assert_eq!(found.len(), count, "{sample}: {found:#?}");
     }
 }

@@ -22,7 +22,7 @@ use crate::diagnostic::Span;
 const HEARINGS: u8 = 3;
 
 /// The most reversals tried for one run.
-const REVERSALS: usize = 48;
+const REVERSALS: usize = 160;
 
 /// The most runs spent on making one schedule shorter.
 const SHRINK_ATTEMPTS: usize = 200;
@@ -198,23 +198,27 @@ impl<'a> Judge<'a> {
 
     /// The conflicts to reverse: those of known faults first, since they may explain everything.
     fn candidates(&mut self, run: &Run, cells: &Cells) -> Vec<(Conflict, bool)> {
-        let mut candidates = vec![];
+        let (mut candidates, outcome) = (vec![], run.outcome().fingerprint);
         for (signature, instances) in conflicts(run, cells) {
-            let hearings = self.hearings.entry((run.outcome().fingerprint, signature)).or_default();
-            *hearings = hearings.saturating_add(1);
-            let (is_open, samples) = (*hearings <= HEARINGS, instances.samples());
-            let known = self.knows(run, &Cause::Conflict(samples[0]));
-            if known || is_open {
-                candidates.extend(
-                    samples.into_iter().enumerate().map(|(rank, sample)| (!known, rank, sample)),
-                );
+            let hearings = self.hearings.get(&(outcome, signature)).copied().unwrap_or(0);
+            let samples = instances.samples();
+            let new = !self.knows(run, &Cause::Conflict(samples[0]));
+            if !new || hearings < HEARINGS {
+                let ranked = samples.into_iter().enumerate();
+                candidates.extend(ranked.map(|(rank, sample)| ((new, rank / 2, hearings), sample)));
             }
         }
-        candidates.sort_by_key(|&(new, rank, _)| (new, rank / 2));
-        if !candidates.iter().any(|&(new, ..)| new) {
+        candidates.sort_by_key(|&(priority, _)| priority);
+        candidates.truncate(REVERSALS);
+        let new = candidates.iter().filter(|((new, ..), _)| *new);
+        let heard: HashSet<_> = new.map(|(_, conflict)| conflict.signature(&run.trace)).collect();
+        if heard.is_empty() {
             return vec![];
         }
-        candidates.into_iter().map(|(new, _, conflict)| (conflict, !new)).take(REVERSALS).collect()
+        for signature in heard {
+            *self.hearings.entry((outcome, signature)).or_default() += 1;
+        }
+        candidates.into_iter().map(|((new, ..), conflict)| (conflict, !new)).collect()
     }
 
     /// Returns whether some conflict explains the run's unexpected outcome.

@@ -5,6 +5,6 @@ done = 0;
 for (name in ["a", "b"]) {
     thread name=name { variables.done++; } // lost-update
 }
-while (done < 2) sleep(10);
+while (done < 2) sleep(2000);
 writeOutput("finished");
 </cfscript>
