@@ -51,7 +51,7 @@ fn a_replay_tells_the_steps_until_the_code_is_fixed() {
     site.write("buy.cfm", format!("<cflock name='stock' timeout='5'>{BUY}</cflock>"));
     site.cfmini(&replay).reports(2, &["no longer fits"]);
     site.cfmini(&[&RACE[..], &["--replay", "1a04"]].concat()).reports(2, &["not a replay token"]);
-    assert!(site.cfmini(&RACE).success().contains("which stand for all that there are"));
+    assert!(site.cfmini(&RACE).success().contains("The search was exhaustive"));
 }
 
 #[test]
@@ -92,7 +92,10 @@ fn the_fix_fits_the_fault() {
         (format!("lock scope='session' {{ {read} {write} }}"), "its own copy of the session lock"),
         ("if (isNull(application.id)) lock name='n' { application.id = createUUID(); } echo(application.id);".into(), "test again inside"),
     ];
-    for (code, fix) in cases {
+    let published = "if (isNull(application.s)) lock name='n' {
+        if (isNull(application.s)) { application.s = {}; application.s.rate = 6; }
+    } echo(application.s.rate);";
+    for (code, fix) in cases.into_iter().chain([(published.into(), "only when it is complete")]) {
         let report = json(&script(&code), &["race", "page.cfm"]);
         assert!(
             report["faults"][0]["details"]["help"].as_str().unwrap().contains(fix),

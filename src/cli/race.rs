@@ -189,10 +189,12 @@ fn summary(report: &Report) -> String {
         (0, Some(_), _) => "No fault in this schedule.".into(),
         (faults, Some(_), _) => format!("{} in this schedule.", count(faults, "fault")),
         (0, None, true) => {
-            format!("No fault found in {schedules}, which stand for all that there are.")
+            format!("No fault found in {schedules}. The search was exhaustive.")
         }
         (0, None, false) => {
-            format!("No fault found in {schedules}. There are more: `--schedules N` tries further.")
+            format!(
+                "No fault found in {schedules}. The search was not exhaustive; `--schedules N` goes further."
+            )
         }
         (faults, None, _) => format!("{} found in {schedules}.", count(faults, "fault")),
     }];

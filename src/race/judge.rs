@@ -209,6 +209,9 @@ impl<'a> Judge<'a> {
             }
         }
         candidates.sort_by_key(|&(priority, _)| priority);
+        // A pair that is part of a stale write has the same reversal, and the longer story is clearer.
+        let all: Vec<_> = candidates.iter().map(|&(_, conflict)| conflict).collect();
+        candidates.retain(|(_, pair)| !all.iter().any(|other| other.extends(*pair, run)));
         candidates.truncate(REVERSALS);
         let new = candidates.iter().filter(|((new, ..), _)| *new);
         let heard: HashSet<_> = new.map(|(_, conflict)| conflict.signature(&run.trace)).collect();

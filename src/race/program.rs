@@ -146,7 +146,10 @@ impl Program {
                 let is_theirs = |visitor: &Visitor| {
                     shared.visitor.as_ref().is_some_and(|id| *id == visitor.id())
                 };
-                let request = visitors.iter().position(is_theirs).filter(|_| !self.same_session);
+                let request = visitors
+                    .iter()
+                    .position(is_theirs)
+                    .filter(|_| !self.same_session && visitors.len() > 1);
                 let owners = [
                     request.map(|request| format!(" of request {}", request + 1)),
                     (several_applications && shared.name != "server")

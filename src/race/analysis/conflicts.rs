@@ -47,6 +47,16 @@ impl Conflict {
         [self.first, self.second].into_iter().chain(self.stale_write)
     }
 
+    /// Whether this is `pair` and then the write that it made stale.
+    pub fn extends(self, pair: Self, history: &History) -> bool {
+        pair == Self { stale_write: None, ..self } && self.is_telling(history)
+    }
+
+    /// Adding or removing a key is seldom what a task does with a stale count of them.
+    fn is_telling(self, history: &History) -> bool {
+        self.stale_write.is_some_and(|write| !history.is_side_effect(write))
+    }
+
     fn width(self) -> usize {
         self.stale_write.unwrap_or(self.second) - self.first
     }
@@ -60,10 +70,10 @@ impl Signature {
     /// Lower for the kinds that tell the clearer story.
     fn obscurity(self) -> u8 {
         match self.kinds {
-            _ if self.stale_write.is_some() => 0,
+            _ if self.stale_write.is_some() => 2,
             [_, Some(AccessKind::Read)] => 1,
-            [Some(AccessKind::Read), _] => 2,
-            _ => 3,
+            [Some(AccessKind::Read), _] => 3,
+            _ => 4,
         }
     }
 }
@@ -118,6 +128,9 @@ pub fn conflicts(
             add(Conflict { first: visit.last, second, stale_write: None }, visit.first);
         }
     });
-    all.sort_by_cached_key(|signature, all| (signature.obscurity(), all.narrowest[0].0.width()));
+    all.sort_by_cached_key(|signature, instances| {
+        let (narrowest, _) = instances.narrowest[0];
+        (!narrowest.is_telling(history), signature.obscurity(), narrowest.width())
+    });
     all
 }

@@ -5,7 +5,7 @@ use crate::race::outcome::{Difference, Outcome, Subject};
 use crate::race::program::Program;
 
 /// How many differences are shown, and how many characters of each.
-const SHOWN: usize = 4;
+const SHOWN: usize = 3;
 const WIDTH: usize = 90;
 
 /// `sources` are where to look for the spelling of variables.

@@ -53,7 +53,14 @@ impl<'a> Scene<'a> {
         let name = &self.history.trace.tasks[task].name;
         let request = self.history.requests[task].filter(|_| self.has_several_requests());
         // The engine's own threads, such as those of a parallel loop, have descriptions for names.
-        let thread = if name.contains(' ') { name.to_string() } else { format!("thread {name}") };
+        let mut thread =
+            if name.contains(' ') { name.to_string() } else { format!("thread {name}") };
+        let (tasks, requests) = (&self.history.trace.tasks, &self.history.requests);
+        let twins =
+            (0..tasks.len()).filter(|&it| tasks[it].name == name && requests[it] == requests[task]);
+        if twins.clone().count() > 1 {
+            thread += &format!(" #{}", twins.take_while(|&twin| twin <= task).count());
+        }
         match (self.is_thread(task), request) {
             (true, Some(request)) => format!("{thread} of request {}", request + 1),
             (true, None) => thread,
@@ -105,7 +112,11 @@ impl<'a> Scene<'a> {
     }
 
     pub fn value(&self, index: usize) -> &'a str {
-        self.history.trace.values.get(&index).map_or("", String::as_str)
+        match self.history.trace.values.get(&index).map_or("", String::as_str) {
+            "1 keys" => "1 key",
+            "1 elements" => "1 element",
+            value => value,
+        }
     }
 
     /// What an access did, and the word that leads from that to the variable.
@@ -119,6 +130,9 @@ impl<'a> Scene<'a> {
             (AccessKind::Read, value) if whole => (format!("saw {value}"), " in"),
             (AccessKind::Read, value) => (format!("read {value}"), " from"),
             (AccessKind::Write, "nothing") => ("deleted the key".into(), ""),
+            (AccessKind::Write, "no keys" | "0 elements") if whole => {
+                ("removed everything".into(), " from")
+            }
             (AccessKind::Write, value) if whole => (format!("left {value}"), " in"),
             (AccessKind::Commute, "a key removed") => ("removed a key".into(), " from"),
             (AccessKind::Commute, value @ ("a new key" | "a new element")) => {

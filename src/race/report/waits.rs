@@ -1,6 +1,6 @@
 //! The reports of faults that need no conflict: deadlocks, upgrades, lost errors and skipped blocks.
 
-use super::scene::Scene;
+use super::scene::{Scene, list, position};
 use super::{Account, story};
 use crate::concurrency::simulation::{Action, Wait};
 use crate::diagnostic::{Diagnostic, Span};
@@ -28,8 +28,7 @@ pub fn deadlock(scene: Scene, cycle: &[Blocked]) -> Account {
         _ => {
             let mut tasks: Vec<_> = cycle.iter().map(|link| scene.entry(link.wait).task).collect();
             tasks.sort_unstable();
-            let names =
-                super::scene::list(tasks.into_iter().map(|task| scene.task(task)).collect());
+            let names = list(tasks.into_iter().map(|task| scene.task(task)).collect());
             let help = if has_join {
                 "leave the lock before joining a thread that needs it"
             } else {
@@ -49,13 +48,17 @@ pub fn deadlock(scene: Scene, cycle: &[Blocked]) -> Account {
     }
     diagnostic = diagnostic.footer("steps", story::tell(scene, &key));
     let links: Vec<_> = cycle.iter().map(|link| tell_link(scene, link)).collect();
-    diagnostic = diagnostic.footer("cycle", links.join("\n"));
+    diagnostic =
+        diagnostic.footer(if cycle.len() > 1 { "cycle" } else { "where" }, links.join("\n"));
     Account { diagnostic, help: help.into(), key, variable: None }
 }
 
 fn tell_link(scene: Scene, link: &Blocked) -> String {
     let (waiter, blocker) = (scene.who(link.wait), scene.task(link.by));
     let link_text = match (scene.entry(link.wait).action, link.hold) {
+        (_, Some(hold)) if hold.task == scene.entry(link.wait).task => {
+            format!("{waiter} is in its own way at {}", position(scene.entry(link.wait).span))
+        }
         (_, Some(hold)) => {
             format!("{waiter} needs {}, which {blocker} holds", scene.lock(hold.lock))
         }

@@ -1,12 +1,13 @@
-//! The report of a conflict: what kind it is, and the fix that fits.
+//! The report of a conflict: what kind it is, and who did what.
+
+mod fix;
 
 use super::Variable;
 use super::scene::{Scene, position};
 use super::variable::reference_ending_in;
 use super::{Account, story};
 use crate::concurrency::AccessKind::{self, Commute, Read, Write};
-use crate::concurrency::LockMode;
-use crate::concurrency::simulation::{Action, PlacePart};
+use crate::concurrency::simulation::{Action, Entry, PlacePart};
 use crate::diagnostic::Diagnostic;
 use crate::race::analysis::{Conflict, Hold, Locks};
 
@@ -92,8 +93,38 @@ impl Case<'_> {
                     .filter(|&write| write < self.victim && self.victim < self.culprit),
             );
         }
+        key.extend(self.published_early().into_iter().flatten());
         key.sort_unstable();
         key
+    }
+
+    /// If the victim picked up a container that the culprit had yet to fill: where the one looked into
+    /// it, and where the other then wrote.
+    fn published_early(&self) -> Option<[usize; 2]> {
+        let trace = &self.scene.history.trace;
+        let after = |start: usize| {
+            (start + 1..trace.entries.len()).filter_map(move |index| match trace.entries[index] {
+                Entry { task, action: Action::Access(place, kind), .. }
+                    if task == self.task(start) =>
+                {
+                    Some((index, trace.place_at(place).container, kind))
+                }
+                _ => None,
+            })
+        };
+        let is_container = ["a struct", "an array", "an instance"]
+            .iter()
+            .any(|kind| self.scene.value(self.victim).starts_with(kind));
+        if !is_container || self.kind(self.victim) != Read || self.victim < self.culprit {
+            return None;
+        }
+        let holder = trace.place_at(access(self.scene, self.victim).0).container;
+        let mut fills =
+            after(self.culprit).filter(|&(_, into, kind)| kind != Read && into != holder);
+        let (write, filled, _) = fills.find(|&(index, ..)| index > self.victim)?;
+        let (look, ..) =
+            after(self.victim).find(|&(index, into, _)| into == filled && index < write)?;
+        Some([look, write])
     }
 
     fn label(&self, mut diagnostic: Diagnostic, key: &[usize]) -> Diagnostic {
@@ -147,6 +178,12 @@ impl Case<'_> {
             return (
                 "missing-var",
                 format!("`{name}` has no `var`, so {one} shared it with {other}"),
+            );
+        }
+        if self.published_early().is_some() {
+            return (
+                "racing-read",
+                format!("{one} used {variable} before {other} had finished building it"),
             );
         }
         match (self.conflict.stale_write, self.kind(self.victim)) {
@@ -208,132 +245,5 @@ impl Case<'_> {
             (is_field || !declared()).then(|| name.to_string())
         });
         names.next()?.and(names.next()?)
-    }
-
-    fn is_on_table(&self) -> bool {
-        let place = self.scene.history.trace.place_at(access(self.scene, self.victim).0);
-        self.scene.names.get(&place.container).is_some_and(|container| container.is_database)
-    }
-
-    fn fix_in_database(&self) -> String {
-        let scene = self.scene;
-        let (mine, theirs) = (self.holds(self.victim), self.holds(self.culprit));
-        let is_copy = |hold: &&Hold| {
-            theirs
-                .iter()
-                .any(|it| it.lock != hold.lock && scene.lock(it.lock) == scene.lock(hold.lock))
-        };
-        let cause = mine.iter().find(is_copy).map(|hold| {
-            format!(
-                "each server has its own {}, so ",
-                scene.lock(hold.lock).trim_start_matches("the ")
-            )
-        });
-        let fix = match (self.kind(self.victim), self.kind(self.culprit)) {
-            (_, Commute) => {
-                "add a UNIQUE constraint, or first lock a parent row with `SELECT … FOR UPDATE`"
-            }
-            (Read, _) => "read it in one statement, or in a transaction with `SELECT … FOR UPDATE`",
-            _ => {
-                "test and change the row in one UPDATE, or read it in a transaction with `SELECT … FOR UPDATE`"
-            }
-        };
-        format!("{}let the database decide: {fix}", cause.unwrap_or_default())
-    }
-
-    fn fix(&self) -> String {
-        if self.is_on_table() {
-            return self.fix_in_database();
-        }
-        if let Some(name) = self.lacks_var() {
-            return format!("declare it as `var {name}`, so that each call has its own");
-        }
-        let scene = self.scene;
-        let (mine, theirs) = (self.holds(self.victim), self.holds(self.culprit));
-        let shared = mine.iter().find(|hold| theirs.iter().any(|other| other.lock == hold.lock));
-        let at = |index: usize| position(scene.entry(index).span);
-        let read = self.conflict.first;
-        match (shared, mine.last(), theirs.last()) {
-            (Some(hold), ..)
-                if mine.iter().all(|it| it.lock != hold.lock || it.mode == LockMode::ReadOnly) =>
-            {
-                format!(
-                    "make {} exclusive where it is written: readonly locks do not exclude each other",
-                    scene.lock(hold.lock)
-                )
-            }
-            (Some(hold), ..) if self.is_test() => {
-                format!(
-                    "test again inside {}, just before {}",
-                    scene.lock(hold.lock),
-                    at(self.victim)
-                )
-            }
-            (Some(hold), ..) => {
-                format!(
-                    "hold {} exclusively, without a break, from the read at {} to the write at {}",
-                    scene.lock(hold.lock),
-                    at(read),
-                    at(self.victim)
-                )
-            }
-            (None, Some(mine), Some(theirs))
-                if scene.lock(mine.lock) == scene.lock(theirs.lock) =>
-            {
-                let wider = "use a lock that both can see, or let the database decide";
-                format!("each has its own copy of {}: {wider}", scene.lock(mine.lock))
-            }
-            (None, Some(mine), Some(theirs)) => {
-                format!(
-                    "{} and {} do not exclude each other: take the same one in both places",
-                    scene.lock(mine.lock),
-                    scene.lock(theirs.lock)
-                )
-            }
-            (None, None, Some(hold)) if self.is_half_built() => {
-                format!(
-                    "build the value in a local variable and assign it last, or take {} at {} too",
-                    scene.lock(hold.lock),
-                    at(self.victim)
-                )
-            }
-            (None, None, Some(hold)) => {
-                format!("take {} at {} too", scene.lock(hold.lock), at(self.victim))
-            }
-            (None, Some(hold), None) => {
-                format!("take {} at {} too", scene.lock(hold.lock), at(self.culprit))
-            }
-            (None, None, None) => self.fix_without_locks().into(),
-        }
-    }
-
-    /// Whether a read met a container that was being emptied or filled.
-    fn is_half_built(&self) -> bool {
-        let fills = match self.kind(self.culprit) {
-            Write if self.is_whole(self.culprit) => true,
-            Write => self.scene.value(self.victim) == "nothing" && self.victim < self.culprit,
-            _ => self.scene.value(self.culprit) != "a key removed",
-        };
-        self.conflict.stale_write.is_none() && self.kind(self.victim) == Read && fills
-    }
-
-    fn fix_without_locks(&self) -> &'static str {
-        let parent = |index| self.scene.history.trace.tasks[self.task(index)].parent;
-        match (self.conflict.stale_write, self.kind(self.victim)) {
-            (Some(_), _) if self.is_test() => {
-                "put the test and the change inside one exclusive lock"
-            }
-            (Some(_), _) => "put the read and the write inside one exclusive lock",
-            (None, Read) if parent(self.victim) == self.task(self.culprit) => {
-                "pass the value to the thread as an attribute, which is copied when it starts"
-            }
-            (None, Read) if parent(self.culprit) == self.task(self.victim) => {
-                "join the thread before reading this: a sleep does not wait for it"
-            }
-            (None, Read) if self.is_half_built() => {
-                "build the new value in a local variable and assign it once, or put both sides inside one lock"
-            }
-            _ => "give each its own variable, or put all that each does with it inside one lock",
-        }
     }
 }
