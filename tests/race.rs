@@ -140,7 +140,7 @@ fn of_the_samples_only_the_unlocked_counter_is_at_fault() {
         ("readonly_vs_exclusive", 0),
     ];
     for (sample, count) in expected {
-        let found = faults(&repository("samples"), &[format!("{sample}.cfm")], &["--schedules=4"]);
+        let found = faults(&repository("samples"), &[format!("{sample}.cfm")], &["--schedules=6"]);
         assert_eq!(found.len(), count, "{sample}: {found:#?}");
     }
 }
