@@ -5,6 +5,7 @@
 //! | `LUCEE_URL` | A running Lucee that serves this repository's folder, to compare with |
 //! | `CFMINI_BINARY` | The binary to time, in place of the one that cargo builds |
 
+mod database;
 mod lost_updates;
 mod lucee;
 mod measure;
@@ -59,7 +60,11 @@ fn main() -> Result<()> {
     let lucee = env::var("LUCEE_URL").ok().map(lucee::Lucee::new);
 
     // A section that fails must not cost the figures of the others.
-    let sections =
-        [pages::run(&bench, lucee.as_ref()), lost_updates::run(&bench), races::run(&bench)];
+    let sections = [
+        pages::run(&bench, lucee.as_ref()),
+        lost_updates::run(&bench),
+        races::run(&bench),
+        database::run(&bench),
+    ];
     sections.into_iter().collect()
 }
