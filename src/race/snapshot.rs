@@ -47,14 +47,16 @@ impl Snapshot {
         Self { items: vec![], names: with_names.then(Names::default) }
     }
 
-    pub fn add_table(&mut self, Table { container, datasource, name, rows }: Table) {
+    pub fn add_table(&mut self, Table { containers, datasource, name, rows }: Table) {
         let mut path = datasource.clone();
         push_key(&mut path, &name);
         let rows = Vec::from_iter(rows.iter().map(|row| format!("({row})")));
         let value = if rows.is_empty() { "no rows".into() } else { rows.join(" ") };
         self.items.push(Item { subject: Subject::Variable(path), value });
         let database = Container { path: datasource, component: None, is_database: true };
-        self.names.as_mut().map(|names| names.insert(container, database));
+        self.names
+            .as_mut()
+            .map(|names| names.extend(containers.map(|container| (container, database.clone()))));
     }
 
     pub fn add_scope(&mut self, name: &str, owner: &str, scope: &Struct, hidden: &[&str]) {

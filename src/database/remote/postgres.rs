@@ -2,23 +2,30 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use postgres::config::SslMode;
-use postgres::error::Severity;
+use postgres::error::{Severity, SqlState};
 use postgres::fallible_iterator::FallibleIterator;
-use postgres::{Client, Config};
+use postgres::types::Type;
+use postgres::{Client, Config, Statement};
 
 use super::address::{Address, Tls};
 use super::postgres_types::{Cell, declared_type};
 use super::{Driver, Request, Stopper, postgres_tls};
 use crate::database::connection::Control;
-use crate::database::{Reply, failure, refusal};
+use crate::database::{Parameter, Reply, failure, refusal};
 use crate::value::{Error, Result};
 use crate::{limits, value};
+
+const STATEMENTS_REMEMBERED: usize = 256;
 
 pub struct Postgres {
     client: Client,
     /// Whether a statement has failed since the transaction began.
     failed: bool,
+    in_transaction: bool,
+    /// Statements that the server has accepted, each with the parameters that it needed a type for.
+    known: HashMap<String, Vec<usize>>,
     broken: bool,
 }
 
@@ -43,7 +50,16 @@ impl Driver for Postgres {
         let client = config.connect(tls.clone())?;
         let token = client.cancel_token();
         let stopper = Box::new(move || drop(token.cancel_query(tls)));
-        Ok((Self { client, failed: false, broken: false }, stopper))
+        Ok((
+            Self {
+                client,
+                failed: false,
+                in_transaction: false,
+                known: HashMap::default(),
+                broken: false,
+            },
+            stopper,
+        ))
     }
 
     fn run(&mut self, request: &Request) -> Result<Reply> {
@@ -57,6 +73,7 @@ impl Driver for Postgres {
     }
 
     fn control(&mut self, control: Control) -> Result<()> {
+        self.in_transaction = !matches!(control, Control::Commit | Control::Rollback);
         match control {
             Control::Begin(_) => self.failed = false,
             // To commit a transaction that has failed is to roll it back, without a word.
@@ -81,10 +98,50 @@ impl Driver for Postgres {
 }
 
 impl Postgres {
+    /// Where the server cannot tell a parameter's type, as in `? IS NULL` or `concat(?, a)`, it is text.
+    fn prepare(
+        &mut self,
+        sql: String,
+        parameters: &[Parameter],
+    ) -> Result<Statement, postgres::Error> {
+        let mut types = Vec::from_iter(parameters.iter().map(declared_type));
+        // Only a refusal says which those are, and a refusal would end the transaction.
+        let guarded =
+            self.in_transaction && types.contains(&Type::UNKNOWN) && !self.known.contains_key(&sql);
+        let mut texts = self.known.remove(&sql).unwrap_or_default();
+        if guarded {
+            self.client.batch_execute("SAVEPOINT cfmini_types")?;
+        }
+        let prepared = loop {
+            for &index in &texts {
+                if types[index] == Type::UNKNOWN {
+                    types[index] = Type::TEXT;
+                }
+            }
+            let error = match self.client.prepare_typed(&sql, &types) {
+                Ok(prepared) => break prepared,
+                Err(error) => error,
+            };
+            let index =
+                untyped_parameter(&error).filter(|&index| types.get(index) == Some(&Type::UNKNOWN));
+            texts.push(index.filter(|_| guarded || !self.in_transaction).ok_or(error)?);
+            if guarded {
+                self.client.batch_execute("ROLLBACK TO cfmini_types")?;
+            }
+        };
+        if guarded {
+            self.client.batch_execute("RELEASE cfmini_types")?;
+        }
+        if self.known.len() == STATEMENTS_REMEMBERED {
+            self.known.clear();
+        }
+        self.known.insert(sql, texts);
+        Ok(prepared)
+    }
+
     fn query(&mut self, request: &Request) -> Result<Result<Reply>, postgres::Error> {
         let returning = if request.wants_keys { " RETURNING *" } else { "" };
-        let types = Vec::from_iter(request.parameters.iter().map(declared_type));
-        let prepared = self.client.prepare_typed(&format!("{}{returning}", request.sql), &types)?;
+        let prepared = self.prepare(format!("{}{returning}", request.sql), &request.parameters)?;
         let columns = prepared.columns().iter().map(|column| (column.name().into(), vec![]));
         let mut reply = Reply { columns: columns.collect(), ..Reply::default() };
 
@@ -114,6 +171,19 @@ impl Postgres {
         }
         Ok(Ok(reply))
     }
+}
+
+/// The place of the parameter in "could not determine data type of parameter $1", in any language.
+fn untyped_parameter(error: &postgres::Error) -> Option<usize> {
+    let error =
+        error.as_db_error().filter(|error| *error.code() == SqlState::INDETERMINATE_DATATYPE)?;
+    let (_, number) = error.message().split_once('$')?;
+    number
+        .split(|letter: char| !letter.is_ascii_digit())
+        .next()?
+        .parse::<usize>()
+        .ok()?
+        .checked_sub(1)
 }
 
 impl From<postgres::Error> for Error {

@@ -9,7 +9,7 @@ use super::Model;
 use super::changes::RowId;
 use super::footprint::Footprint;
 use super::store::Attempt;
-use crate::concurrency::{self, AccessKind, Held, LockMode};
+use crate::concurrency::{self, Access, AccessKind, Held, LockMode, Part};
 use crate::database::connection::{Connection, Control, Isolation, Statement};
 use crate::database::{Engine, Reply, refusal};
 use crate::diagnostic::Span;
@@ -27,14 +27,21 @@ struct Open {
     rows: HashSet<RowId>,
     /// In the order they were taken, which is the order they are released in.
     held: Vec<Held<'static>>,
-    /// What it has written and where, to tell the scheduler again when others come to see it.
-    written: IndexMap<(String, AccessKind), Span>,
+    /// Its last write to each table, to tell the scheduler of when others come to see it.
+    written: IndexMap<(String, AccessKind), (Span, String)>,
+    holds_keys: bool,
 }
 
 impl Open {
     fn new() -> Self {
         let id = concurrency::new_identity();
-        Self { id, rows: HashSet::default(), held: vec![], written: IndexMap::new() }
+        Self {
+            id,
+            rows: HashSet::default(),
+            held: vec![],
+            written: IndexMap::new(),
+            holds_keys: false,
+        }
     }
 }
 
@@ -76,17 +83,18 @@ impl Client {
 
     fn commit(&mut self) -> Result<()> {
         let Some(open) = &self.transaction else { return Ok(()) };
-        let written =
-            open.written.iter().map(|((table, kind), span)| (Text::from(&**table), *kind, *span));
-        let written = Vec::from_iter(written);
-        if let Some((table, kind, _)) = written.first() {
-            concurrency::about_to(self.model.access(table, *kind));
+        let model = &self.model;
+        if let Some(((table, kind), _)) = open.written.first() {
+            concurrency::about_to(access(model.committed, &table.as_str().into(), *kind));
         }
-        self.model.store.lock().commit(open.id)?;
+        model.store.lock().commit(open.id)?;
         let here = concurrency::position();
-        for (table, kind, span) in &written {
+        for ((table, kind), (span, what)) in &open.written {
             concurrency::at(*span);
-            concurrency::did(self.model.access(table, *kind), &|| "a commit".into());
+            for container in [model.committed, model.uncommitted] {
+                let table = table.as_str().into();
+                concurrency::did(access(container, &table, *kind), &|| what.clone());
+            }
         }
         concurrency::at(here);
         self.transaction = None;
@@ -97,6 +105,10 @@ impl Client {
         let Some(open) = self.transaction.take() else { return Ok(()) };
         self.model.store.lock().rollback(open.id)
     }
+}
+
+fn access(container: u32, table: &Text, kind: AccessKind) -> Access<'_> {
+    Access { container, part: Part::Key(table), kind }
 }
 
 /// The lock that a transaction holds while others may clash with its uncommitted keys.
@@ -113,16 +125,18 @@ impl Connection for Client {
 
         let (mut single, alone) = (None, self.transaction.is_none());
         let open = self.transaction.as_mut().unwrap_or_else(|| single.insert(Open::new()));
-        let writes = accesses.iter().filter(|(_, kind)| *kind != AccessKind::Read);
-        if !alone && open.written.is_empty() && writes.clone().next().is_some() {
-            open.held.push(model.lock(&keys_of(open.id), LockMode::Exclusive, None)?);
-        }
-        for (table, kind) in writes {
-            open.written.insert((table.to_string(), *kind), concurrency::position());
+        if !alone && !open.holds_keys && footprint.written().next().is_some() {
+            // A lock with no position is the engine's own, which reports leave out.
+            let here = concurrency::position();
+            concurrency::at(Span::default());
+            let held = model.lock(&keys_of(open.id), LockMode::Exclusive, None);
+            concurrency::at(here);
+            open.held.push(held?);
+            open.holds_keys = true;
         }
 
         if let Some((table, kind)) = accesses.last() {
-            concurrency::about_to(model.access(table, *kind));
+            concurrency::about_to(access(model.committed, table, *kind));
         }
         let reply = match Self::settle(&model, open, alone, (statement, &footprint)) {
             Ok(reply) => reply,
@@ -131,7 +145,17 @@ impl Connection for Client {
         for (table, kind) in &accesses {
             // A statement that failed has changed nothing, but has learnt something of the table.
             let kind = if reply.is_ok() { *kind } else { AccessKind::Read };
-            concurrency::did(model.access(table, kind), &|| describe(&reply, kind));
+            let tell = |container| {
+                concurrency::did(access(container, table, kind), &|| describe(&reply, kind))
+            };
+            if alone || kind == AccessKind::Read {
+                tell(model.committed);
+            }
+            if kind != AccessKind::Read {
+                tell(model.uncommitted);
+                let write = (concurrency::position(), describe(&reply, kind));
+                open.written.insert((table.to_string(), kind), write);
+            }
         }
         reply.map_err(|error| in_terms_of(model.replaces, error))
     }

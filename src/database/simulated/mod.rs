@@ -7,7 +7,9 @@
 //! - Inserts take no row locks. One whose key clashes with an uncommitted row waits for that row's
 //!   transaction to end, as it does on PostgreSQL and MySQL.
 //! - The locks are ordinary locks of the scheduler, so a cycle with a `cflock` is a deadlock like any
-//!   other. To the scheduler, a table is one place.
+//!   other.
+//! - To the scheduler, a table is two places: its committed rows, which queries read, and its
+//!   uncommitted ones, which only other writers run into.
 
 mod changes;
 mod client;
@@ -26,7 +28,7 @@ use self::client::Client;
 use self::store::Store;
 use super::connection::{Connection, Statement};
 use super::{Datasource, Engine, failure};
-use crate::concurrency::{self, Access, AccessKind, Held, Part, TaskId};
+use crate::concurrency::{self, Held, TaskId};
 use crate::concurrency::{LockFailure, LockId, LockMode, LockRequest, LockTable};
 use crate::limits;
 use crate::text::Text;
@@ -41,7 +43,9 @@ pub(super) struct Model {
     pub name: String,
     /// The real database that this stands in for.
     pub replaces: Option<Engine>,
-    identity: u32,
+    /// The containers of those two places.
+    committed: u32,
+    uncommitted: u32,
     store: Mutex<Store>,
     /// Why some lock covered more than a real database's would. That matters once two tasks lock.
     coarse: OnceLock<&'static str>,
@@ -51,8 +55,8 @@ pub(super) struct Model {
 
 /// A table at the end of a simulation.
 pub struct Table {
-    /// With the table's name as a key, the place that the scheduler knows it as.
-    pub container: u32,
+    /// With the table's name as a key, the places that the scheduler knows it as.
+    pub containers: [u32; 2],
     pub datasource: String,
     pub name: String,
     /// Each row as text, sorted.
@@ -64,7 +68,8 @@ impl Model {
         Ok(Arc::new(Self {
             name: datasource.name.clone(),
             replaces: Some(datasource.engine).filter(|_| !datasource.is_in_memory()),
-            identity: concurrency::new_identity(),
+            committed: concurrency::new_identity(),
+            uncommitted: concurrency::new_identity(),
             store: Mutex::new(Store::new()?),
             coarse: OnceLock::new(),
             first_locker: OnceLock::new(),
@@ -77,8 +82,8 @@ impl Model {
     }
 
     pub fn tables(&self) -> Result<Vec<Table>> {
-        let (container, datasource) = (self.identity, &self.name);
-        let table = |(name, rows)| Table { container, datasource: datasource.clone(), name, rows };
+        let (containers, datasource) = ([self.committed, self.uncommitted], &self.name);
+        let table = |(name, rows)| Table { containers, datasource: datasource.clone(), name, rows };
         Ok(self.store.lock().committed()?.into_iter().map(table).collect())
     }
 
@@ -103,10 +108,6 @@ impl Model {
                 })
             }
         })
-    }
-
-    fn access<'a>(&self, table: &'a Text, kind: AccessKind) -> Access<'a> {
-        Access { container: self.identity, part: Part::Key(table), kind }
     }
 
     /// SQL that the real database may well accept must not pass for a failure that a page can catch.

@@ -6,6 +6,12 @@ queryExecute("INSERT INTO people VALUES (:id, ':id ?', :id) -- :none ?", [{ name
 say("rows", queryExecute("SELECT * FROM people ORDER BY id;"));
 say("null", column("SELECT id FROM people WHERE age IS NULL"));
 say("optional", column("SELECT id FROM people WHERE :name IS NULL OR name = :name ORDER BY id", { name: { null: true } }));
+for (round in [1, 2]) {
+    transaction {
+        queryExecute("UPDATE people SET age = age");
+        say("joined", column("SELECT CONCAT(?, id, ?) FROM people WHERE id = ?", ["<", ">", round]));
+    }
+}
 say("list", column("SELECT id FROM people WHERE id IN (:ids) ORDER BY id", { ids: { value: "1, 3", list: true, type: "integer" } }));
 say("separator", column("SELECT id FROM people WHERE id IN (?) ORDER BY id", [{ value: "2|3", list: true, separator: "|" }]));
 say("array", column("SELECT id FROM people WHERE id IN (?) AND id > ?", [{ value: [1, 2] }, 1]));
