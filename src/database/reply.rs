@@ -40,6 +40,7 @@ impl Reply {
     }
 
     /// Adds a row, given a way to read each of its cells.
+    #[inline]
     pub(super) fn push_row(&mut self, mut cell: impl FnMut(usize) -> Result<Value>) -> Result<()> {
         Error::check_elements(self.record_count() + 1)?;
         for (index, (_, cells)) in self.columns.iter_mut().enumerate() {
@@ -88,7 +89,7 @@ pub(super) fn date(text: &str) -> Value {
 #[inline]
 pub(super) fn text(bytes: &[u8]) -> Result<Value> {
     Error::check_bytes(bytes.len())?;
-    Ok(compact_str::CompactString::from_utf8_lossy(bytes).into())
+    Ok((*String::from_utf8_lossy(bytes)).into())
 }
 
 pub(super) fn binary(bytes: &[u8]) -> Result<Value> {

@@ -1,6 +1,7 @@
 //! A statement as the page wrote it: where its parameters go, and what kind of thing it does.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -14,6 +15,8 @@ pub struct Sql {
     text: Text,
     engine: Engine,
     marks: Vec<Mark>,
+    /// The names of its last result's columns. Making them anew is much of a small query's cost.
+    columns: RefCell<Vec<Text>>,
     pub(super) verb: Verb,
     pub(super) for_update: bool,
     /// Whether it says `RETURNING`.
@@ -68,6 +71,7 @@ impl Sql {
             text: if end == text.len() { text.clone() } else { text[..end].into() },
             engine,
             marks: marks(tokens),
+            columns: RefCell::default(),
             verb: verb(tokens),
             for_update: lock_clause.is_some(),
             #[cfg(any(feature = "postgres", feature = "mysql"))]
@@ -105,6 +109,17 @@ impl Sql {
             }
         }
         Cow::Owned(text + &self.text[copied..])
+    }
+
+    /// `name` as a text. Ask for the columns in order.
+    #[inline]
+    pub(super) fn column_name(&self, index: usize, name: &str) -> Text {
+        let mut known = self.columns.borrow_mut();
+        if known.get(index).is_none_or(|known| known.as_str() != name) {
+            known.truncate(index);
+            known.push(name.into());
+        }
+        known[index].clone()
     }
 
     pub(super) fn only_reads(&self) -> bool {

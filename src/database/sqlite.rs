@@ -13,7 +13,6 @@ use super::connection::{Connection, Control, Patience, Statement};
 use super::sql::Verb;
 use super::{Datasource, Parameter, Reply, refusal, reply};
 use crate::limits;
-use crate::text::Text;
 use crate::value::{Error, Result, Value};
 
 /// How many of SQLite's instructions pass between two looks at whether to stop.
@@ -86,28 +85,34 @@ pub fn execute(
     statement: &Statement,
 ) -> Result<Reply> {
     let verb = statement.sql.verb;
-    let mut reply = Reply::default();
+    let (mut reply, mut dates) = (Reply::default(), vec![]);
+    let mut start_columns = |prepared: &rusqlite::Statement| {
+        let columns = prepared.columns().enumerate().map(|(index, column)| {
+            dates.extend(column.decl_type().is_some_and(holds_dates).then_some(index));
+            (statement.sql.column_name(index, column.name()), vec![])
+        });
+        Vec::from_iter(columns)
+    };
     let mut rows = prepared.query(rusqlite::params_from_iter(&statement.parameters))?;
+    // The columns are certain only after the first step, since the schema may have changed.
     while let Some(row) = rows.next()? {
-        // The columns are certain only after the first step, since the schema may have changed.
         if reply.columns.is_empty() {
-            reply.columns = vec![(Text::default(), vec![]); row.as_ref().column_count()];
+            reply.columns = start_columns(row.as_ref());
         }
         if reply.record_count() < statement.max_rows() {
-            reply.push_row(|index| cell(row.get_ref(index)?))?;
+            reply.push_row(|index| cell(row.get_ref_unwrap(index)))?;
         } else if verb == Verb::Select {
             break;
         }
     }
     drop(rows);
-
-    reply.columns.resize_with(prepared.column_count(), Default::default);
-    for ((name, cells), column) in reply.columns.iter_mut().zip(prepared.columns()) {
-        *name = column.name().into();
-        if column.decl_type().is_some_and(holds_dates) {
-            cells.iter_mut().for_each(read_as_date);
-        }
+    if reply.columns.is_empty() {
+        reply.columns = start_columns(prepared);
     }
+    for index in dates {
+        reply.columns[index].1.iter_mut().for_each(read_as_date);
+    }
+
     if matches!(verb, Verb::Insert | Verb::Change) {
         reply.affected = connection.changes();
     }

@@ -132,6 +132,9 @@ impl Signature {
 
 fn options(attributes: &Args) -> Result<Options> {
     const DAY_SECONDS: f64 = 86_400.0;
+    if attributes.values.is_empty() {
+        return Ok(Options::default());
+    }
     let seconds =
         |seconds: f64| Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
     let cached_within = match attributes.value(attribute::CACHED_WITHIN) {
