@@ -54,9 +54,9 @@ impl Snapshot {
         let value = if rows.is_empty() { "no rows".into() } else { rows.join(" ") };
         self.items.push(Item { subject: Subject::Variable(path), value });
         let database = Container { path: datasource, component: None, is_database: true };
-        self.names
-            .as_mut()
-            .map(|names| names.extend(containers.map(|container| (container, database.clone()))));
+        if let Some(names) = &mut self.names {
+            names.extend(containers.map(|container| (container, database.clone())));
+        }
     }
 
     pub fn add_scope(&mut self, name: &str, owner: &str, scope: &Struct, hidden: &[&str]) {

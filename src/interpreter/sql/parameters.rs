@@ -119,6 +119,10 @@ fn bind_described(
     if null == Some(true) {
         return bind_one(&Value::Null);
     }
+    if value.is_null() {
+        return Err(Error::expression("key [value] doesn't exist")
+            .hint("for NULL, give the parameter `null: true`"));
+    }
     let items: Vec<Value> = match &value {
         Value::Array(items) if list != Some(false) => items.to_vec(),
         _ if list == Some(true) => {

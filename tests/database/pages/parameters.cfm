@@ -26,6 +26,7 @@ for (bad in [
     ["SELECT ?", [{ value: 1, type: "whole" }]],
     ["SELECT ?", [{ value: "abc", maxLength: 2 }]],
     ["SELECT 1 IN (:none)", { none: { value: "", list: true } }],
+    ["SELECT ?", [{ type: "integer" }]],
     ["SELECT 1; DELETE FROM people", []]
 ]) {
     e = failure(() => queryExecute(bad[1], bad[2]));
