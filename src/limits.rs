@@ -125,7 +125,7 @@ pub const RACE_REQUESTS: usize = 8;
 pub const RACE_TASKS: usize = 2_000;
 
 /// The steps after which `race` takes a run never to end.
-pub const RACE_RUN_STEPS: usize = 4_000_000;
+pub const RACE_RUN_STEPS: usize = 2_500_000;
 
 /// How many actions of a run a timeline shows.
 pub const TIMELINE_ACTIONS: usize = 2_000_000;

@@ -125,6 +125,9 @@ fn a_page_that_cannot_run_gets_no_verdict() {
         if (application.busy) try { cfhttp(url='x'); } catch (any e) {}";
     refused(only_in_a_race, &["cfhttp", "not supported"]);
     refused("thread name='t' { cfhttp(url='x'); }", &["cfhttp", "not supported"]);
+    let handled = script("echo(missing);");
+    handled.write("Application.cfc", "component { function onError() { echo('Sorry'); } }");
+    handled.cfmini(&["race", "page.cfm"]).reports(2, &["MISSING"]);
     refused("while (true) sleep(1000);", &["even when"]);
 }
 

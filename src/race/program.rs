@@ -12,7 +12,7 @@ use crate::concurrency::{self, simulation};
 use crate::database::{Databases, Datasource};
 use crate::diagnostic::Diagnostic;
 use crate::server::{ENGINE_KEYS, Page, Response, Server, Site, Visitor};
-use crate::value::Ending;
+use crate::value::{Ending, Error};
 
 #[derive(Clone)]
 pub struct Program {
@@ -68,7 +68,7 @@ impl Program {
 
         let before = finish(vec![start(&servers[0], &owner, self.before.as_ref())?], &unsupported)?;
         if let Some(before) = before.first() {
-            if let Some(error) = before.error.as_ref().filter(|error| !is_abandoned(error.ending)) {
+            if let Some(error) = error_of(before).filter(|error| !is_abandoned(error.ending)) {
                 return Err(error.to_diagnostic().note("the `--before` page must succeed").into());
             }
             owner.remember(before);
@@ -99,7 +99,7 @@ impl Program {
         }
 
         let failure = |(subject, response): &(Subject, Response)| {
-            Some((subject.clone(), response.error.as_ref()?.to_diagnostic()))
+            Some((subject.clone(), error_of(response)?.to_diagnostic()))
         };
         let failures = answers.iter().filter_map(failure).collect();
         let items = answers
@@ -164,6 +164,11 @@ impl Program {
     }
 }
 
+/// A page has failed even if `onError` has put a good face on it.
+fn error_of(response: &Response) -> Option<&Error> {
+    response.error.as_ref().or(response.handled.as_ref())
+}
+
 fn is_abandoned(ending: Option<Ending>) -> bool {
     ending == Some(Ending::Interrupted(concurrency::Interrupt::Abandoned))
 }
@@ -197,7 +202,7 @@ fn finish(started: Vec<Pending>, unsupported: &Unsupported) -> Result<Vec<Respon
 
 /// All of a response that a visitor would notice.
 fn summarise(response: &Response) -> String {
-    if let Some(error) = &response.error {
+    if let Some(error) = error_of(response) {
         return format!("error: {}", error.message);
     }
     // The indentation of tags is output too, and shows which branches ran.

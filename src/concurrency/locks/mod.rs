@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use self::slot::{Hold, Retry, Slot, Temper, Woken};
+use self::slot::{Hold, Retry, Slots, Temper, Woken};
 use super::clock::{self, Ticks};
 use super::simulation::{self, Action, Next, Wait, is_simulated};
 use super::task::{Interrupt, Task, TaskId, current, current_task};
@@ -92,7 +92,7 @@ pub struct LockTable {
 /// Aligned so that cores using different shards share no cache line.
 #[derive(Default)]
 #[repr(align(64))]
-struct Shard(Mutex<Vec<Slot>>);
+struct Shard(Mutex<Slots>);
 
 /// A lock that is held until this is dropped.
 #[must_use]

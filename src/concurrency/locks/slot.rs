@@ -11,6 +11,7 @@
 
 use std::collections::VecDeque;
 
+use compact_str::CompactString;
 use smallvec::SmallVec;
 
 use super::LockMode::{Exclusive, ReadOnly};
@@ -22,6 +23,9 @@ use crate::text::caseless_eq;
 
 /// A lock that is taken this often between two looks of a waiter is in a tight loop.
 const TIGHT_LOOP: u32 = 3;
+
+/// One slot lies in the shard itself, which spares a cache miss when locks move between cores.
+pub type Slots = SmallVec<[Slot; 1]>;
 
 /// The tasks to wake once the shard is unlocked.
 pub type Woken = SmallVec<[Task; 2]>;
@@ -70,7 +74,7 @@ enum Kind {
 pub struct Slot {
     hash: u32,
     kind: Kind,
-    name: String,
+    name: CompactString,
     /// One for each time the lock was entered, oldest first.
     holds: SmallVec<[Hold; 1]>,
     queue: VecDeque<Waiter>,
@@ -80,7 +84,7 @@ pub struct Slot {
 
 /// The index of the lock's slot. It stays the same while anybody holds or awaits the lock.
 #[inline]
-pub fn find(slots: &mut Vec<Slot>, id: LockId, hash: u32) -> usize {
+pub fn find(slots: &mut Slots, id: LockId, hash: u32) -> usize {
     let (kind, name) = match id {
         LockId::Named(name) => (Kind::Named, name.as_str()),
         LockId::Scope(scope, which) => (Kind::Scope(scope, which), ""),
@@ -101,7 +105,8 @@ pub fn find(slots: &mut Vec<Slot>, id: LockId, hash: u32) -> usize {
     });
     let slot = &mut slots[index];
     (slot.hash, slot.kind) = (hash, kind);
-    name.clone_into(&mut slot.name);
+    slot.name.clear();
+    slot.name.push_str(name);
     index
 }
 

@@ -63,6 +63,9 @@ impl Case<'_> {
                     scene.lock(hold.lock)
                 )
             }
+            (Some(hold), ..) if self.is_walk() => {
+                format!("hold {} around the whole loop at {}", scene.lock(hold.lock), at(read))
+            }
             (Some(hold), ..) if self.is_test() => {
                 format!(
                     "test again inside {}, just before {}",

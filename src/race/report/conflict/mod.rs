@@ -187,6 +187,9 @@ impl Case<'_> {
             );
         }
         match (self.conflict.stale_write, self.kind(self.victim)) {
+            _ if self.is_walk() => {
+                ("racing-read", format!("{one} walked {variable} while {other} changed it"))
+            }
             (Some(_), _) if self.is_test() => (
                 "check-then-act",
                 format!(
@@ -206,18 +209,28 @@ impl Case<'_> {
         }
     }
 
+    /// Whether one of these words comes before the access on its line.
+    fn follows_keyword(&self, index: usize, keywords: &[&str]) -> bool {
+        self.scene.entry(index).span.locate().is_some_and(|at| {
+            let start = at.span.range().start;
+            let before = &at.source.text()[at.source.lines_around(start..start).start..start];
+            let mut words = before.split(|c: char| !c.is_alphanumeric());
+            words.any(|word| keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword)))
+        })
+    }
+
+    /// Whether the stale read was a loop's look at what to visit.
+    fn is_walk(&self) -> bool {
+        let read = self.conflict.first;
+        self.conflict.stale_write.is_some()
+            && self.is_whole(read)
+            && self.follows_keyword(read, &["for", "cfloop", "loop"])
+    }
+
     /// Whether the stale read decided what to do, rather than what to write.
     fn is_test(&self) -> bool {
         let read = self.conflict.first;
-        let line = self.scene.entry(read).span.locate().map(|at| {
-            let lines = at.source.lines_around(at.span.range());
-            at.source.text()[lines.start..at.span.range().start].to_lowercase()
-        });
-        let is_keyword =
-            |word: &str| ["if", "cfif", "cfelseif", "while", "param", "cfparam"].contains(&word);
-        let in_condition =
-            line.is_some_and(|line| line.split(|c: char| !c.is_alphanumeric()).any(is_keyword));
-        in_condition
+        self.follows_keyword(read, &["if", "cfif", "cfelseif", "while", "param", "cfparam"])
             || self.kind(self.victim) == Commute
             || self.earlier(self.victim).next_back() != Some(read)
     }
