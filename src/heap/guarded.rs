@@ -52,7 +52,13 @@ impl<T> Guarded<T> {
     /// The contents, unless they are shared.
     #[inline(always)]
     pub fn open_private(&self) -> Option<RefMut<'_, T>> {
-        self.identity().is_none().then(|| self.contents.borrow_mut())
+        self.identity().is_none().then(|| self.contents.try_borrow_mut().ok())?
+    }
+
+    /// As `open_private`, but only to read, which may nest.
+    #[inline(always)]
+    pub fn read_private(&self) -> Option<std::cell::Ref<'_, T>> {
+        self.identity().is_none().then(|| self.contents.try_borrow().ok())?
     }
 }
 

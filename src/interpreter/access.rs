@@ -250,7 +250,7 @@ pub(super) fn offset(position: f64, length: impl FnOnce() -> usize) -> Option<us
 }
 
 /// The key that `arguments[2]` means.
-pub(super) fn argument_at(structure: &Struct, key: &Text) -> Option<Text> {
+fn argument_at(structure: &Struct, key: &Text) -> Option<Text> {
     let position = key.parse::<usize>().ok().filter(|_| structure.is_arguments())?;
     structure.inspect(position).into_iter().nth(position.checked_sub(1)?).map(|(key, _)| key)
 }

@@ -23,6 +23,11 @@ impl Signature {
         self.required.len() + self.optional.len()
     }
 
+    #[inline]
+    pub fn accepts(&self, count: usize) -> bool {
+        count >= self.required.len() && (self.open || count <= self.count())
+    }
+
     /// The first name of each parameter.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         self.parameters().map(|names| names.split('|').next().unwrap_or(names))
@@ -58,6 +63,13 @@ impl<const N: usize> FewValues<N> {
     }
 
     #[inline(always)]
+    pub fn push(&mut self, value: Value) {
+        // What it replaces is a null.
+        std::mem::forget(std::mem::replace(&mut self.values[self.used], value));
+        self.used += 1;
+    }
+
+    #[inline(always)]
     pub fn as_slice(&self) -> &[Value] {
         &self.values[..self.used]
     }
@@ -68,6 +80,8 @@ impl<const N: usize> Drop for FewValues<N> {
     fn drop(&mut self) {
         self.values.iter_mut().take(self.used).for_each(|value| match std::mem::take(value) {
             Value::Text(text) => drop(text),
+            Value::Struct(structure) => drop(structure),
+            Value::Array(array) => drop(array),
             other => other.discard(),
         });
     }
@@ -83,7 +97,7 @@ pub struct Args<'a> {
 }
 
 impl Args<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, index: usize) -> &Value {
         self.values.get(index).unwrap_or(const { &Value::Null })
     }
@@ -100,7 +114,7 @@ impl Args<'_> {
     }
 
     /// The first few arguments: `let (text, count): (Text, Option<i64>) = args.unpack()?`.
-    #[inline]
+    #[inline(always)]
     pub fn unpack<T: Unpack>(&self) -> Result<T> {
         T::unpack(self)
     }
@@ -146,7 +160,7 @@ impl<T: FromValue> FromValue for Option<T> {
 macro_rules! from_value {
     ($($target:ty: |$value:ident| $conversion:expr),* $(,)?) => {$(
         impl FromValue for $target {
-            #[inline]
+            #[inline(always)]
             fn from_value($value: &Value) -> Result<Self> {
                 $conversion
             }
@@ -164,22 +178,7 @@ from_value! {
     Struct: |value| value.as_struct().cloned().ok_or_else(|| value.cannot_cast("struct")),
     Array: |value| match value {
         Value::Array(array) => Ok(array.clone()),
-        Value::Struct(arguments) if arguments.is_arguments() => {
-            Ok(arguments.entries().into_iter().map(|(_, value)| value).collect())
-        }
-        Value::Struct(numbered) => {
-            let array = Array::new();
-            for (key, element) in numbered.entries() {
-                let index = key.parse::<usize>().ok().and_then(|position| position.checked_sub(1));
-                array.set(index.ok_or_else(|| value.cannot_cast("array"))?, element)?;
-            }
-            Ok(array)
-        }
-        Value::Binary(bytes) => {
-            Error::check_elements(bytes.len())?;
-            Ok(bytes.iter().map(|&byte| i32::from(byte as i8)).collect())
-        }
-        other => Err(other.cannot_cast("array")),
+        other => as_array(other),
     },
     Query: |value| match value {
         Value::Query(query) => Ok(query.clone()),
@@ -197,6 +196,29 @@ from_value! {
         Value::Binary(bytes) => Ok(bytes.clone()),
         other => Err(other.cannot_cast("binary")),
     },
+}
+
+/// A copy, as an array, of something that can stand for one.
+#[inline(never)]
+fn as_array(value: &Value) -> Result<Array> {
+    match value {
+        Value::Struct(arguments) if arguments.is_arguments() => {
+            Ok(arguments.entries().into_iter().map(|(_, value)| value).collect())
+        }
+        Value::Struct(numbered) => {
+            let array = Array::new();
+            for (key, element) in numbered.entries() {
+                let index = key.parse::<usize>().ok().and_then(|position| position.checked_sub(1));
+                array.set(index.ok_or_else(|| value.cannot_cast("array"))?, element)?;
+            }
+            Ok(array)
+        }
+        Value::Binary(bytes) => {
+            Error::check_elements(bytes.len())?;
+            Ok(bytes.iter().map(|&byte| i32::from(byte as i8)).collect())
+        }
+        other => Err(other.cannot_cast("array")),
+    }
 }
 
 pub trait Unpack: Sized {

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::Frame;
-use super::access::{argument_at, missing_key, offset};
+use super::access::{missing_key, offset};
 use super::builtins;
 use super::frame::fill;
 use super::operators::{arithmetic, division_by_zero};
@@ -25,7 +25,7 @@ enum Place<'e> {
 }
 
 /// What an assignment adds to the end of its own target.
-enum Tail<'e> {
+pub(super) enum Tail<'e> {
     Parts(&'e [Expr]),
     /// An element of a list, and the delimiter that goes before it.
     Element(&'e Expr, &'e str),
@@ -33,7 +33,7 @@ enum Tail<'e> {
 
 /// For `s = s & x` and `s = listAppend(s, x)`, where `s` is read and what is added to it.
 #[inline]
-fn extension<'e>(target: &Expr, value: &'e Expr) -> Option<(&'e Expr, Tail<'e>)> {
+pub(super) fn extension<'e>(target: &Expr, value: &'e Expr) -> Option<(&'e Expr, Tail<'e>)> {
     let (first, tail) = match &value.kind {
         ExprKind::Concat(parts) => parts.split_first().map(|(s, rest)| (s, Tail::Parts(rest)))?,
         ExprKind::Call(call)
@@ -55,61 +55,71 @@ fn extension<'e>(target: &Expr, value: &'e Expr) -> Option<(&'e Expr, Tail<'e>)>
 }
 
 impl Frame<'_> {
-    /// Evaluates an expression whose value is not needed.
     #[inline(always)]
-    pub(super) fn effect(&mut self, expr: &Expr) -> Result<()> {
+    pub(super) fn increment_statement(&mut self, expr: &Expr) -> Result<()> {
         match &expr.kind {
             ExprKind::Increment { target, by, .. }
                 if self.change_number(target, |n| Some(n + by)) =>
             {
                 Ok(())
             }
-            ExprKind::Assign { target, value } => self.assign_statement(expr, target, value),
-            ExprKind::Update { op, target, value } => {
-                self.update_statement(expr, *op, target, value)
-            }
-            _ => self.eval(expr).map(Value::discard),
+            _ => self.assignment_statement(expr),
         }
     }
 
-    #[inline(never)]
-    fn assign_statement(&mut self, expr: &Expr, target: &Expr, value: &Expr) -> Result<()> {
-        if matches!(value.kind, ExprKind::Formula(..) | ExprKind::Choice(_) | ExprKind::Number(_)) {
-            let new = self.glance_number(value);
-            if !new.is_nan() && self.change_number(target, |_| Some(new)) {
-                return Ok(());
-            }
+    /// `path = formula`.
+    #[inline(always)]
+    pub(super) fn assign_number_statement(&mut self, expr: &Expr) -> Result<()> {
+        if let ExprKind::Assign { target, value } = &expr.kind
+            && let new = self.formula(value)
+            && !new.is_nan()
+        {
+            let done = self.change_number(target, |_| Some(new));
+            return if done { Ok(()) } else { self.assign_any(target, new.into()) };
         }
-        self.assign_any_value(expr, target, value)
+        self.assignment_statement(expr)
     }
 
-    #[inline(never)]
-    fn assign_any_value(&mut self, expr: &Expr, target: &Expr, value: &Expr) -> Result<()> {
-        if is_plain(target) && extension(target, value).is_none() {
-            let value = self.operand(value)?;
-            return self.assign(target, value);
-        }
-        self.assignment(expr).map(Value::discard)
+    /// `name = value`.
+    #[inline(always)]
+    pub(super) fn assign_plain_statement(&mut self, expr: &Expr) -> Result<()> {
+        let ExprKind::Assign { target, value } = &expr.kind else {
+            return self.assignment_statement(expr);
+        };
+        let value = self.eval(value)?;
+        self.assign(target, value)
     }
 
-    #[inline(never)]
-    fn update_statement(
-        &mut self,
-        expr: &Expr,
-        op: Arithmetic,
-        target: &Expr,
-        value: &Expr,
-    ) -> Result<()> {
-        let operand = self.glance_number(value);
-        if !operand.is_nan() && self.change_number(target, |old| arithmetic(op, old, operand)) {
+    /// `path += formula`.
+    #[inline(always)]
+    pub(super) fn update_by_number_statement(&mut self, expr: &Expr) -> Result<()> {
+        if let ExprKind::Update { op, target, value } = &expr.kind
+            && let operand = self.formula(value)
+            && !operand.is_nan()
+            && self.change_number(target, |old| arithmetic(*op, old, operand))
+        {
             return Ok(());
         }
-        let old = if is_plain(target) { self.glance_number(target) } else { f64::NAN };
-        if old.is_nan() {
-            return self.assignment(expr).map(Value::discard);
+        self.assignment_statement(expr)
+    }
+
+    /// `name += value`.
+    #[inline(always)]
+    pub(super) fn update_plain_statement(&mut self, expr: &Expr) -> Result<()> {
+        if let ExprKind::Update { op, target, value } = &expr.kind
+            && let old = self.formula(target)
+            && !old.is_nan()
+        {
+            let new = arithmetic(*op, old, self.number(value)?);
+            return self
+                .assign(target, new.ok_or_else(|| division_by_zero(*op).at(expr.span))?.into());
         }
-        let new = arithmetic(op, old, self.number(value)?);
-        self.assign(target, new.ok_or_else(|| division_by_zero(op).at(expr.span))?.into())
+        self.assignment_statement(expr)
+    }
+
+    #[inline(never)]
+    fn assignment_statement(&mut self, expr: &Expr) -> Result<()> {
+        self.assignment(expr).map(Value::discard)
     }
 
     #[inline(always)]
@@ -177,7 +187,7 @@ impl Frame<'_> {
                 let (old, new) = self.update(target, Arithmetic::Add, |_| Ok(*by))?;
                 Ok(Value::from(if *postfix { old } else { new }))
             }
-            _ => self.eval(expr),
+            _ => self.eval_any(expr),
         }
     }
 
@@ -332,9 +342,7 @@ impl Frame<'_> {
     fn load(&mut self, place: &Place, span: Span) -> Result<Value> {
         self.now_at(span);
         match place {
-            Place::Slot(slot) => {
-                self.in_slot(slot).cloned().map_or_else(|| self.empty_slot(slot, span), Ok)
-            }
+            Place::Slot(slot) => self.slot(slot, span),
             Place::Variable(site) => self.variable(site, span),
             Place::Named(site) => self.variable(site, span),
             Place::Scoped(scope, Site { name, hint }) => {
@@ -443,9 +451,7 @@ impl Frame<'_> {
         }
         let key = index.to_text()?;
         match (object, object.as_struct()) {
-            (_, Some(structure)) => {
-                structure.set(argument_at(structure, &key).as_ref().unwrap_or(&key), value)
-            }
+            (_, Some(structure)) => structure.set(&key, value),
             (Value::Query(query), _) => match query.column(&key) {
                 Some(column) if !column.is_empty() => column.set(self.current_row(query), value),
                 _ => Err(missing_key(object, &key)),
@@ -481,7 +487,7 @@ impl Frame<'_> {
 
 /// Whether evaluating the path to this target can have no effect, so that its order is of no matter.
 #[inline(always)]
-fn is_plain(target: &Expr) -> bool {
+pub(super) fn is_plain(target: &Expr) -> bool {
     matches!(target.kind, ExprKind::Slot(_) | ExprKind::Variable(_))
 }
 

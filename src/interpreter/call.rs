@@ -7,37 +7,114 @@ use super::builtins::{self, Builtin, Evaluation, java};
 use super::functions::{Actuals, Callee};
 use super::{Args, Frame};
 use crate::diagnostic::Span;
-use crate::syntax::tree::{Argument, Binding, Call, ExprKind, Scope, Site, Slot};
+use crate::syntax::tree::{Argument, Binding, Call, Expr, ExprKind, Scope, Site, Slot};
 use crate::text::{Name, Text};
-use crate::value::{At, Error, Result, Value};
+use crate::value::{At, Error, Function, Result, Value};
 
 impl Frame<'_> {
-    #[inline(always)]
-    pub(super) fn call_expression(&mut self, call: &Call, span: &Span) -> Result<Value> {
+    #[inline(never)]
+    pub(super) fn call_any(&mut self, call: &Call, span: Span) -> Result<Value> {
         match (&call.callee.kind, call.binding) {
             (ExprKind::Variable(_), Some(binding)) => {
                 self.call_builtin(builtins::function(binding), None, &call.arguments, span)
             }
-            (ExprKind::Variable(site) | ExprKind::Slot(Slot { site, .. }), _) => {
-                self.call_by_name(call, &site.name, span)
+            (
+                ExprKind::Variable(Site { name, .. })
+                | ExprKind::Slot(Slot { site: Site { name, .. }, .. }),
+                _,
+            ) => {
+                let Some(Value::Function(function)) = &self.probe(&call.callee)? else {
+                    return self.call_hidden_function(name, &call.arguments, span);
+                };
+                self.call_with(
+                    Callee { function, this: None, called_as: Some(&name.spelled), span },
+                    &call.arguments,
+                )
             }
-            (ExprKind::Member { safe, .. }, _) => self.call_member_of(call, *safe, span),
-            _ => self.call_computed(call, span),
+            (ExprKind::Member { safe, .. }, _) => self.call_member_of(call, *safe, &span),
+            _ => self.call_computed(call, &span),
         }
     }
 
-    #[inline(never)]
-    fn call_by_name(&mut self, call: &Call, name: &Name, span: &Span) -> Result<Value> {
-        let found = match self.glance(&call.callee) {
-            None => self.probe(&call.callee)?,
-            found => found,
+    /// `name(…)`, where a glance finds the function.
+    #[inline(always)]
+    pub(super) fn call_by_name(&mut self, expr: &Expr) -> Result<Value> {
+        if let ExprKind::Call(call) = &expr.kind
+            && let ExprKind::Variable(site) | ExprKind::Slot(Slot { site, .. }) = &call.callee.kind
+            && let Some(function) = self.glance_function(&call.callee, site)
+        {
+            let callee = Callee {
+                function: &function,
+                this: None,
+                called_as: Some(&site.name.spelled),
+                span: expr.span,
+            };
+            return self.call_inline(callee, &call.arguments);
+        }
+        self.eval_any(expr)
+    }
+
+    #[inline(always)]
+    fn glance_function(&self, callee: &Expr, Site { name, hint }: &Site) -> Option<Function> {
+        let function = |value: &Value| match value {
+            Value::Function(function) => Some(function.clone()),
+            _ => None,
         };
-        let Some(Value::Function(function)) = found else {
-            return self.call_hidden_function(name, &call.arguments, *span);
-        };
-        let callee =
-            Callee { function: &function, this: None, called_as: Some(&name.spelled), span: *span };
-        self.call_with(callee, &call.arguments)
+        let page = self.plain_variables.filter(|_| matches!(callee.kind, ExprKind::Variable(_)));
+        page.and_then(|scope| scope.peek(&name.key, hint, function)).or_else(|| {
+            match self.glance(callee)? {
+                Value::Function(function) => Some(function),
+                _ => None,
+            }
+        })
+    }
+
+    /// `object.name(…)`.
+    #[inline(always)]
+    pub(super) fn call_member_expression(&mut self, expr: &Expr) -> Result<Value> {
+        if let ExprKind::Call(call) = &expr.kind
+            && let ExprKind::Member { object, site, safe: false } = &call.callee.kind
+            && !matches!(object.kind, ExprKind::Scope(Scope::Super | Scope::Static))
+        {
+            return match self.eval(object)? {
+                Value::Component(this) => {
+                    self.now_at(expr.span);
+                    self.call_method(&this, site, &call.arguments, expr.span)
+                }
+                receiver => {
+                    self.call_member(receiver, site, call.binding, &call.arguments, expr.span)
+                }
+            };
+        }
+        self.eval_any(expr)
+    }
+
+    /// A built-in with `N` positional arguments, which is as many as it may have.
+    #[inline(always)]
+    pub(super) fn call_plain_builtin<const N: usize>(&mut self, expr: &Expr) -> Result<Value> {
+        if let ExprKind::Call(call) = &expr.kind
+            && let (Some(binding), Ok(arguments)) =
+                (call.binding, <&[Argument; N]>::try_from(&*call.arguments))
+        {
+            let mut values = FewValues::<N>::default();
+            for argument in arguments {
+                values.push(self.eval(&argument.value)?);
+            }
+            return self.run_builtin(builtins::function(binding), values.as_slice(), &expr.span);
+        }
+        self.eval_any(expr)
+    }
+
+    #[inline(always)]
+    fn run_builtin(
+        &mut self,
+        builtin: &'static Builtin,
+        values: &[Value],
+        span: &Span,
+    ) -> Result<Value> {
+        self.enter_site(*span);
+        (builtin.run)(self, &Args { signature: &builtin.signature, values, others: &[] })
+            .map_err(|error| error.at(*span))
     }
 
     /// A call passes over nearer variables of the same name that are not functions.
@@ -89,7 +166,7 @@ impl Frame<'_> {
             {
                 Ok(Value::Null)
             }
-            _ => self.call_expression(call, &span),
+            _ => self.call_any(call, span),
         }
         .map(Value::defined)
     }
@@ -133,7 +210,7 @@ impl Frame<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn call_member(
         &mut self,
         receiver: Value,
@@ -172,7 +249,7 @@ impl Frame<'_> {
         };
         let chained = member.chains.then(|| receiver.clone());
         let result =
-            self.call_builtin(builtin, Some((member.position, receiver)), arguments, &span)?;
+            self.call_builtin(builtin, Some((member.position, receiver)), arguments, span)?;
         Ok(chained.unwrap_or(result))
     }
 
@@ -234,39 +311,31 @@ impl Frame<'_> {
     }
 
     /// Calls a built-in. For a member call, `receiver` says which argument is given already.
-    #[inline(never)]
+    #[inline(always)]
     fn call_builtin(
         &mut self,
         builtin: &'static Builtin,
         receiver: Option<(usize, Value)>,
         arguments: &[Argument],
-        span: &Span,
+        span: Span,
     ) -> Result<Value> {
         const FEW: usize = 4;
-        let (signature, given) = (&builtin.signature, usize::from(receiver.is_some()));
-        let count = given + arguments.len();
-        let is_usual = (signature.required.len()..=signature.count().min(FEW)).contains(&count)
-            && arguments.first().is_none_or(|first| first.name.is_none())
-            && match receiver {
-                Some((position, _)) => position == 0,
-                None => {
-                    builtin.first_argument == Evaluation::Plain
-                        || builtin.first_argument == Evaluation::Column
-                            && matches!(arguments, [first, ..] if matches!(first.value.kind, ExprKind::Slot(_)))
+        let count = arguments.len() + 1;
+        match receiver {
+            Some((0, receiver))
+                if count <= FEW
+                    && builtin.signature.accepts(count)
+                    && arguments.first().is_none_or(|first| first.name.is_none()) =>
+            {
+                let mut values = FewValues::<FEW>::default();
+                values.push(receiver);
+                for argument in arguments {
+                    values.push(self.operand(&argument.value)?);
                 }
-            };
-        if !is_usual {
-            return self.call_builtin_in_any_way(builtin, receiver, arguments, *span);
+                self.run_builtin(builtin, values.as_slice(), &span)
+            }
+            _ => self.call_builtin_in_any_way(builtin, receiver, arguments, span),
         }
-        let mut values = FewValues::<FEW>::default();
-        if let Some((_, receiver)) = receiver {
-            values.set(0, receiver);
-        }
-        for (index, argument) in arguments.iter().enumerate() {
-            values.set(given + index, self.operand(&argument.value)?);
-        }
-        self.enter_site(*span);
-        (builtin.run)(self, &Args { signature, values: values.as_slice(), others: &[] }).at(*span)
     }
 
     #[inline(never)]
@@ -302,14 +371,10 @@ impl Frame<'_> {
             values.resize(position, Value::Null);
             values.push(value);
         }
-        let signature = &builtin.signature;
-        if values.len() < signature.required.len()
-            || (values.len() > signature.count() && !signature.open)
-        {
+        if !builtin.signature.accepts(values.len()) {
             return Err(wrong_count(builtin, values.len()).at(span));
         }
-        self.enter_site(span);
-        (builtin.run)(self, &Args { signature, values: &values, others: &[] }).at(span)
+        self.run_builtin(builtin, &values, &span)
     }
 
     #[inline(never)]

@@ -7,7 +7,8 @@
 use std::sync::Arc;
 
 use super::Frame;
-use crate::syntax::tree::{self, Expr, ExprKind, Key};
+use super::formula::is_computed_number;
+use crate::syntax::tree::{self, Expr, ExprKind, Key, Scope};
 use crate::text::Text;
 use crate::value::{Array, At, Captured, Error, Function, Result, Struct, Value};
 
@@ -17,94 +18,87 @@ impl Frame<'_> {
         match &expr.kind {
             ExprKind::Slot(slot) if let Some(value) = self.in_slot(slot) => Ok(value.clone()),
             ExprKind::Text(text) => Ok(Value::Text(Text::clone(text))),
-            _ => self.eval_compound(expr),
+            _ => self.eval_routed(expr),
         }
-    }
-
-    /// Each arm is one call, so that this function needs no stack frame of its own.
-    #[inline(never)]
-    fn eval_compound(&mut self, expr: &Expr) -> Result<Value> {
-        match &expr.kind {
-            ExprKind::Null => Ok(Value::Null),
-            ExprKind::Bool(truth) => Ok((*truth).into()),
-            ExprKind::Number(number) => Ok((*number).into()),
-            ExprKind::Text(text) => Ok(Value::Text(Text::clone(text))),
-            ExprKind::Concat(parts) => self.concat(parts),
-            ExprKind::Array(elements) => self.array(elements),
-            ExprKind::Struct(entries) => self.structure(entries),
-            ExprKind::Closure(definition) => self.closure(definition),
-            ExprKind::Variable(_) | ExprKind::Member { .. } | ExprKind::Index { .. } => {
-                self.path(expr)
-            }
-            ExprKind::Call(call) => self.call_expression(call, &expr.span),
-            ExprKind::Arithmetic(..) | ExprKind::Formula(..) | ExprKind::Negate(_) => {
-                self.number_value(expr)
-            }
-            ExprKind::Compare(..) | ExprKind::Test(..) | ExprKind::Logic(..) | ExprKind::Not(_) => {
-                self.truth_value(expr)
-            }
-            ExprKind::Ternary(parts) | ExprKind::Choice(parts) => self.ternary(parts),
-            ExprKind::Elvis(first, fallback) => self.elvis(first, fallback),
-            ExprKind::Assign { .. }
-            | ExprKind::Update { .. }
-            | ExprKind::Append { .. }
-            | ExprKind::Increment { .. } => self.assignment(expr),
-            _ => self.eval_rarer(expr),
-        }
-    }
-
-    #[inline(never)]
-    fn path(&mut self, expr: &Expr) -> Result<Value> {
-        match self.glance(expr) {
-            Some(value) => Ok(value),
-            None => self.eval_rarer(expr),
-        }
-    }
-
-    #[inline(never)]
-    fn eval_rarer(&mut self, expr: &Expr) -> Result<Value> {
-        match &expr.kind {
-            ExprKind::Variable(site) => self.variable(site, expr.span),
-            ExprKind::Slot(slot) => self.empty_slot(slot, expr.span),
-            ExprKind::Scope(scope) => self.scope_value(*scope, expr.span),
-            ExprKind::Member { safe: true, .. } => self.probe(expr).map(Option::unwrap_or_default),
-            ExprKind::Member { object, site, .. } => self.member(object, site, expr.span),
-            ExprKind::Index { object, index } => self.index(object, index, expr.span),
-            ExprKind::Static { component, name } => self.static_member(component, name, expr.span),
-            ExprKind::New(new) => self.new_expression(new, expr.span),
-            ExprKind::Declare(path) => self.eval_compound(path),
-            ExprKind::Unsupported(what) => Err(Error::unsupported(what).at(expr.span)),
-            _ => self.eval_compound(expr),
-        }
-    }
-
-    #[inline(never)]
-    fn number_value(&mut self, expr: &Expr) -> Result<Value> {
-        self.number(expr).map(Value::from)
-    }
-
-    #[inline(never)]
-    fn truth_value(&mut self, expr: &Expr) -> Result<Value> {
-        self.truth(expr).map(Value::from)
-    }
-
-    #[inline(never)]
-    fn ternary(&mut self, parts: &[Expr; 3]) -> Result<Value> {
-        let [condition, yes, no] = parts;
-        let chosen = if self.truth(condition)? { yes } else { no };
-        self.operand(chosen)
     }
 
     /// Evaluates something that is likely to be a number.
     #[inline(always)]
     pub(super) fn operand(&mut self, expr: &Expr) -> Result<Value> {
-        if matches!(expr.kind, ExprKind::Formula(..) | ExprKind::Choice(_)) {
-            let number = self.glance_number(expr);
+        if is_computed_number(expr) {
+            let number = self.formula(expr);
             if !number.is_nan() {
                 return Ok(number.into());
             }
         }
         self.eval(expr)
+    }
+
+    #[inline(never)]
+    pub(super) fn eval_any(&mut self, expr: &Expr) -> Result<Value> {
+        match &expr.kind {
+            ExprKind::Null => Ok(Value::Null),
+            ExprKind::Bool(truth) => Ok((*truth).into()),
+            ExprKind::Number(number) => Ok((*number).into()),
+            ExprKind::Text(text) => Ok(Value::Text(Text::clone(text))),
+            ExprKind::Concat(_) => self.concat(expr),
+            ExprKind::Array(elements) => self.array(elements),
+            ExprKind::Struct(entries) => self.structure(entries),
+            ExprKind::Closure(definition) => self.closure(definition),
+            ExprKind::Variable(site) => self.variable(site, expr.span),
+            ExprKind::Slot(slot) => self.slot(slot, expr.span),
+            ExprKind::Scope(Scope::This) if let Some(this) = self.this => Ok(this.clone().into()),
+            ExprKind::Scope(scope) => self.scope_value(*scope, expr.span),
+            ExprKind::Member { safe: true, .. } => self.probe(expr).map(Option::unwrap_or_default),
+            ExprKind::Member { object, site, .. } => self.member(object, site, expr.span),
+            ExprKind::Index { object, index } => self.index(object, index, expr.span),
+            ExprKind::Static { component, name } => self.static_member(component, name, expr.span),
+            ExprKind::Call(call) => self.call_any(call, expr.span),
+            ExprKind::New(new) => self.new_expression(new, expr.span),
+            ExprKind::Arithmetic(..) | ExprKind::Negate(_) => self.number(expr).map(Value::from),
+            ExprKind::Compare(..) | ExprKind::Logic(..) | ExprKind::Not(_) => {
+                self.truth(expr).map(Value::from)
+            }
+            ExprKind::Ternary(_) => self.ternary(expr),
+            ExprKind::Elvis(first, fallback) => self.elvis(first, fallback),
+            ExprKind::Assign { .. }
+            | ExprKind::Update { .. }
+            | ExprKind::Append { .. }
+            | ExprKind::Increment { .. } => self.assignment(expr),
+            ExprKind::Declare(path) => self.eval(path),
+            ExprKind::Unsupported(what) => Err(Error::unsupported(what).at(expr.span)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn eval_for_effect(&mut self, expr: &Expr) -> Result<()> {
+        self.eval_routed(expr).map(Value::discard)
+    }
+
+    #[inline(always)]
+    pub(super) fn path(&mut self, expr: &Expr) -> Result<Value> {
+        match self.glance_inline(expr) {
+            Some(value) => Ok(value),
+            None => self.eval_any(expr),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn number_value(&mut self, expr: &Expr) -> Result<Value> {
+        self.number(expr).map(Value::from)
+    }
+
+    #[inline(always)]
+    pub(super) fn truth_value(&mut self, expr: &Expr) -> Result<Value> {
+        self.truth(expr).map(Value::from)
+    }
+
+    #[inline]
+    pub(super) fn ternary(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Ternary(parts) = &expr.kind else { return self.eval_any(expr) };
+        let [condition, yes, no] = &**parts;
+        let chosen = if self.truth(condition)? { yes } else { no };
+        self.eval(chosen)
     }
 
     pub(super) fn text(&mut self, expr: &Expr) -> Result<Text> {
@@ -119,8 +113,9 @@ impl Frame<'_> {
         self.probe(first)?.map_or_else(|| self.eval(fallback), Ok)
     }
 
-    #[inline(never)]
-    fn concat(&mut self, parts: &[Expr]) -> Result<Value> {
+    #[inline]
+    pub(super) fn concat(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Concat(parts) = &expr.kind else { return self.eval_any(expr) };
         self.join(parts, |joined| joined.into())
     }
 

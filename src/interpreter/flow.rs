@@ -3,7 +3,7 @@
 use super::Frame;
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Block, Case, Expr, Loop, LoopKind, Stmt, StmtKind, Switch};
-use crate::text::Name;
+use crate::text::{Literal, Name};
 use crate::value::{At, Result, Value};
 
 /// How a statement ended. It is a whole word, so that a `Result<Flow>` comes back in registers.
@@ -45,7 +45,6 @@ impl Frame<'_> {
         for statement in block {
             let flow = match &statement.kind {
                 StmtKind::Expr(expr) => self.effect(expr).map(|()| Flow::Next),
-                StmtKind::If { branches, otherwise } => self.branch(branches, otherwise),
                 _ => self.statement(statement),
             }?;
             if !flow.is_next() {
@@ -55,33 +54,51 @@ impl Frame<'_> {
         Ok(Flow::Next)
     }
 
+    /// Each arm is one call, so that this function needs no stack frame of its own.
     #[inline(never)]
     fn statement(&mut self, statement: &Stmt) -> Result<Flow> {
         match &statement.kind {
             StmtKind::Text { text, in_output } => {
-                if *in_output || self.context.output.only_in_cfoutput == 0 {
-                    self.write(text).at(statement.span)?;
-                }
+                self.text_statement(text, *in_output, &statement.span)
             }
-            StmtKind::Print(expr) => self.print_expression(expr)?,
-            StmtKind::Expr(expr) => self.effect(expr)?,
-            StmtKind::If { branches, otherwise } => return self.branch(branches, otherwise),
-            StmtKind::Switch(switch) => return self.switch(switch),
-            StmtKind::Loop(repeat) => return self.repeat(repeat, statement.span),
-            StmtKind::Try(attempt) => return self.attempt(attempt),
-            StmtKind::Return(value) => {
-                if let Some(value) = value {
-                    let value = self.operand(value)?;
-                    std::mem::replace(&mut self.context.returned, value).discard();
-                }
-                return Ok(Flow::Return);
-            }
-            StmtKind::Break(label) => return Ok(self.jump(Flow::Break, label)),
-            StmtKind::Continue(label) => return Ok(self.jump(Flow::Continue, label)),
-            StmtKind::Rethrow => return Err(self.rethrow().at(statement.span)),
-            StmtKind::Tag(tag) => return self.tag(tag),
+            StmtKind::Print(expr) => self.print_statement(expr),
+            StmtKind::If { branches, otherwise } => self.branch(branches, otherwise),
+            StmtKind::Switch(switch) => self.switch(switch),
+            StmtKind::Loop(repeat) => self.repeat(repeat, &statement.span),
+            StmtKind::Try(attempt) => self.attempt(attempt),
+            StmtKind::Return(value) => self.return_statement(value.as_ref()),
+            StmtKind::Tag(tag) => self.tag(tag),
+            _ => self.rarer_statement(statement),
+        }
+    }
+
+    #[inline(never)]
+    fn rarer_statement(&mut self, statement: &Stmt) -> Result<Flow> {
+        match &statement.kind {
+            StmtKind::Break(label) => Ok(self.jump(Flow::Break, label)),
+            StmtKind::Continue(label) => Ok(self.jump(Flow::Continue, label)),
+            StmtKind::Rethrow => Err(self.rethrow().at(statement.span)),
+            _ => self.block(std::slice::from_ref(statement)),
+        }
+    }
+
+    #[inline(never)]
+    fn text_statement(&mut self, text: &Literal, in_output: bool, span: &Span) -> Result<Flow> {
+        if in_output || self.context.output.only_in_cfoutput == 0 {
+            self.write(text).map_err(|error| error.at(*span))?;
         }
         Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn print_statement(&mut self, expr: &Expr) -> Result<Flow> {
+        let value = self.eval(expr)?;
+        let printed = match self.context.sql.body {
+            Some(_) => self.print_in_query(expr, &value),
+            None => self.print(&value),
+        };
+        value.discard();
+        printed.map(|()| Flow::Next).at(expr.span)
     }
 
     #[inline(never)]
@@ -97,15 +114,14 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn print_expression(&mut self, expr: &Expr) -> Result<()> {
-        let value = self.eval(expr)?;
-        if self.context.sql.body.is_some() {
-            return self.print_in_query(expr, &value).at(expr.span);
+    fn return_statement(&mut self, value: Option<&Expr>) -> Result<Flow> {
+        if let Some(value) = value {
+            let value = self.eval(value)?;
+            std::mem::replace(&mut self.context.returned, value).discard();
         }
-        self.print(&value).at(expr.span)
+        Ok(Flow::Return)
     }
 
-    #[inline(never)]
     fn jump(&mut self, flow: Flow, label: &Option<Name>) -> Flow {
         self.context.label.clone_from(label);
         flow
@@ -124,7 +140,7 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn repeat(&mut self, Loop { label, kind, body }: &Loop, span: Span) -> Result<Flow> {
+    fn repeat(&mut self, Loop { label, kind, body }: &Loop, &span: &Span) -> Result<Flow> {
         let label = label.as_ref().map(|label| label.key.as_str());
         match kind {
             LoopKind::For { start, condition, step } => {

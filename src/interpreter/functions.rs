@@ -79,9 +79,14 @@ impl Frame<'_> {
         })
     }
 
-    /// Evaluates the arguments straight into the callee's slots, where each plainly has one.
     #[inline(never)]
     pub(super) fn call_with(&mut self, callee: Callee, arguments: &[Argument]) -> Result<Value> {
+        self.call_inline(callee, arguments)
+    }
+
+    /// Evaluates the arguments straight into the callee's slots, where each plainly has one.
+    #[inline(always)]
+    pub(super) fn call_inline(&mut self, callee: Callee, arguments: &[Argument]) -> Result<Value> {
         let definition = &**callee.function.definition();
         let named = |argument: &Argument| match &argument.name {
             Some(Key::Name(name)) => {
@@ -95,14 +100,18 @@ impl Frame<'_> {
         {
             return self.call_with_any(callee, arguments);
         }
-        with_slots(definition, |slots| {
-            for (index, argument) in arguments.iter().enumerate() {
-                let value = self.operand(&argument.value)?;
-                let index = if by_name { named(argument).unwrap_or(index) } else { index };
-                fill(&mut slots[index], value);
-            }
-            self.run_inline(&callee, slots, Surplus::Positional(&[]))
-        })
+        with_slots(
+            definition,
+            #[inline(always)]
+            |slots| {
+                for (index, argument) in arguments.iter().enumerate() {
+                    let value = self.operand(&argument.value)?;
+                    let index = if by_name { named(argument).unwrap_or(index) } else { index };
+                    fill(&mut slots[index], value);
+                }
+                self.run_inline(&callee, slots, Surplus::Positional(&[]))
+            },
+        )
     }
 
     #[inline(never)]
@@ -201,7 +210,10 @@ impl Frame<'_> {
         if frame.context.simulated {
             tell_call(callee);
         }
-        let result = frame.deeper(|frame| frame.body(&call));
+        let result = frame.deeper(
+            #[inline(always)]
+            |frame| frame.body(&call),
+        );
         if frame.context.simulated {
             tell_return();
         }
@@ -227,7 +239,7 @@ impl Frame<'_> {
         }
         let result = match &*definition.body {
             _ if definition.output == Some(false) => self.silent_body(definition),
-            [Stmt { kind: StmtKind::Return(Some(value)), .. }] => self.operand(value),
+            [Stmt { kind: StmtKind::Return(Some(value)), .. }] => self.eval_routed(value),
             statements => self.statements_of_body(statements),
         }?;
         if conforms(&result, &definition.returns) {
@@ -246,7 +258,7 @@ impl Frame<'_> {
             _ => (statements, None),
         };
         match (self.block(statements)?, result) {
-            (Flow::Next, Some(result)) => self.operand(result),
+            (Flow::Next, Some(result)) => self.eval(result),
             _ => Ok(std::mem::take(&mut self.context.returned)),
         }
     }

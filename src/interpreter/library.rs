@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{builtins, tags};
-use crate::syntax::tree::{Binding, Template};
+use super::{builtins, routes, tags};
+use crate::syntax::tree::{Binding, Expr, Route, Template};
 use crate::syntax::{Library, resolve};
 use crate::text::Name;
 
@@ -30,6 +30,10 @@ impl Library for Standard {
 
     fn attribute(&self, tag: u16, name: &Name) -> Binding {
         tags::definition(tag).signature.position(&name.key).map(|index| index as u16)
+    }
+
+    fn route(&self, expr: &Expr) -> Route {
+        routes::choose(expr)
     }
 
     fn is_target(&self, tag: u16, attribute: u16) -> bool {

@@ -1,29 +1,34 @@
 //! Arithmetic, comparison and logic.
 
 use super::Frame;
+use super::formula::is_formula;
 use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
 use crate::value::{At, Error, Result, Value, Word, number};
 
 impl Frame<'_> {
     #[inline(always)]
     pub(super) fn number(&mut self, expr: &Expr) -> Result<f64> {
-        if expr.may_glance() {
-            let number = self.glance_number(expr);
+        if is_formula(expr) {
+            let number = self.formula(expr);
             if !number.is_nan() {
                 return Ok(number);
             }
         }
-        self.compute(expr).map(Word::<f64>::get)
+        match expr.kind {
+            ExprKind::Call(_) => self.eval_routed(expr)?.into_number().at(expr.span),
+            _ => self.compute(expr).map(Word::<f64>::get),
+        }
     }
 
     #[inline(never)]
     pub(super) fn compute(&mut self, expr: &Expr) -> Result<Word<f64>> {
         let number = match &expr.kind {
-            ExprKind::Arithmetic(op, left, right) | ExprKind::Formula(op, left, right) => {
+            ExprKind::Arithmetic(op, left, right) => {
                 let (left, right) = (self.number(left)?, self.number(right)?);
                 arithmetic(*op, left, right).ok_or_else(|| division_by_zero(*op).at(expr.span))?
             }
             ExprKind::Negate(operand) => -self.number(operand)?,
+            ExprKind::Number(number) => *number,
             _ => self.eval(expr)?.into_number().at(expr.span)?,
         };
         Ok(number.into())
@@ -31,10 +36,11 @@ impl Frame<'_> {
 
     #[inline(always)]
     pub(super) fn truth(&mut self, expr: &Expr) -> Result<bool> {
-        if let ExprKind::Test(op, left, right) = &expr.kind
-            && let Some(truth) = self.glance_test(*op, left, right)
-        {
-            return Ok(truth);
+        if is_formula(expr) {
+            let test = self.formula(expr);
+            if !test.is_nan() {
+                return Ok(test != 0.0);
+            }
         }
         self.decide(expr).map(Word::<bool>::get)
     }
@@ -42,7 +48,7 @@ impl Frame<'_> {
     #[inline(never)]
     fn decide(&mut self, expr: &Expr) -> Result<Word<bool>> {
         let truth = match &expr.kind {
-            ExprKind::Compare(op, left, right) | ExprKind::Test(op, left, right) => {
+            ExprKind::Compare(op, left, right) => {
                 let (left, right) = (self.operand(left)?, self.operand(right)?);
                 let truth = compare(*op, &left, &right).at(expr.span)?;
                 left.discard();
@@ -117,7 +123,12 @@ fn compare(op: Comparison, left: &Value, right: &Value) -> Result<bool> {
         Comparison::NotIdentical => !left.is_identical(right),
         Comparison::Contains => contains(left, right)?,
         Comparison::DoesNotContain => !contains(left, right)?,
-        _ => op.accepted() >> (left.compare(right)? as i8 + 1) & 1 == 1,
+        Comparison::Equal => left.compare(right)?.is_eq(),
+        Comparison::NotEqual => left.compare(right)?.is_ne(),
+        Comparison::Less => left.compare(right)?.is_lt(),
+        Comparison::LessOrEqual => left.compare(right)?.is_le(),
+        Comparison::Greater => left.compare(right)?.is_gt(),
+        Comparison::GreaterOrEqual => left.compare(right)?.is_ge(),
     })
 }
 

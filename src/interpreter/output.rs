@@ -13,7 +13,7 @@ pub(super) struct Output {
 }
 
 impl Frame<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, text: &str) -> Result<()> {
         let output = &mut self.context.output.text;
         Error::check_bytes(output.len() + text.len())?;
@@ -21,7 +21,7 @@ impl Frame<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn print(&mut self, value: &Value) -> Result<()> {
         value.write_to(&mut self.context.output.text)?;
         Error::check_bytes(self.context.output.text.len())

@@ -10,15 +10,17 @@ pub(super) fn conforms(value: &Value, kind: &Type) -> bool {
 
 #[inline(always)]
 pub(super) fn plainly_conforms(value: &Value, kind: &Type) -> bool {
-    matches!(kind, Type::Any)
-        || matches!(
-            (kind, value),
-            (Type::Numeric, Value::Number(_))
-                | (Type::String, Value::Text(_))
-                | (Type::Boolean, Value::Bool(_))
-                | (Type::Array, Value::Array(_))
-                | (Type::Struct, Value::Struct(_))
-        )
+    if matches!(kind, Type::Any) {
+        return true;
+    }
+    match value {
+        Value::Number(_) => matches!(kind, Type::Numeric),
+        Value::Text(_) => matches!(kind, Type::String),
+        Value::Bool(_) => matches!(kind, Type::Boolean),
+        Value::Array(_) => matches!(kind, Type::Array),
+        Value::Struct(_) => matches!(kind, Type::Struct),
+        _ => false,
+    }
 }
 
 #[inline(never)]

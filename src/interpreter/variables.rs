@@ -27,7 +27,7 @@ impl Frame<'_> {
     /// Looks for a name that has no slot.
     #[inline(always)]
     pub(super) fn find_variable(&mut self, site: &Site, span: Span) -> Result<Option<Value>> {
-        let ready = |value: &mut Value| value.clone().defined();
+        let ready = |value: &Value| value.clone().defined();
         match self.plain_variables.and_then(|scope| scope.peek(&site.name.key, &site.hint, ready)) {
             Some(value) => Ok(Some(value)),
             None => self.search_scopes(site, span),
@@ -92,8 +92,12 @@ impl Frame<'_> {
         Ok(scope.lookup(&name.key, Some(hint)).and_then(Value::defined))
     }
 
+    pub(super) fn slot(&mut self, slot: &Slot, span: Span) -> Result<Value> {
+        self.in_slot(slot).cloned().map_or_else(|| self.empty_slot(slot, span), Ok)
+    }
+
     #[inline(never)]
-    pub(super) fn empty_slot(&mut self, slot: &Slot, span: Span) -> Result<Value> {
+    fn empty_slot(&mut self, slot: &Slot, span: Span) -> Result<Value> {
         match (self.find_beyond_slot(slot, span)?, slot.scope) {
             (Some(value), _) => Ok(value),
             (None, Some(Scope::Arguments)) => Ok(Value::Null),

@@ -41,7 +41,7 @@ impl Builder<'_> {
         let value = match value {
             Some(value) if value.as_rule() == Rule::expression => self.expression(value)?,
             Some(value) => self.operand(value)?,
-            None => Expr { kind: ExprKind::Bool(true), span },
+            None => Expr::new(ExprKind::Bool(true), span),
         };
         Ok(self.attribute(name, value, span))
     }

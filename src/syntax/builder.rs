@@ -144,7 +144,7 @@ impl<'s> Builder<'s> {
     }
 
     pub fn text(&self, text: &str, span: Span) -> Expr {
-        Expr { kind: ExprKind::Text(self.literal(text)), span }
+        Expr::new(ExprKind::Text(self.literal(text)), span)
     }
 
     pub fn within<T>(&mut self, context: Context, build: impl FnOnce(&mut Self) -> T) -> T {

@@ -92,7 +92,8 @@ impl Builder<'_> {
             function.body.push(Stmt { kind: StmtKind::Return(Some(value)), span });
             span
         };
-        Ok(Expr { span: function.span.to(end), kind: ExprKind::Closure(finished(function)) })
+        let span = function.span.to(end);
+        Ok(Expr::new(ExprKind::Closure(finished(function)), span))
     }
 
     /// Everything from the parameters on.
@@ -216,7 +217,7 @@ impl Builder<'_> {
             return None;
         }
         let (name, span) = (function.name.clone()?, function.span);
-        let node = |kind| Box::new(Expr { kind, span });
+        let node = |kind| Box::new(Expr::new(kind, span));
         let in_this = self.origin == Origin::ComponentFile && function.access != Access::Private;
         let mut value = node(ExprKind::Closure(function));
         for scope in std::iter::once(Scope::Variables).chain(in_this.then_some(Scope::This)) {
@@ -249,5 +250,5 @@ fn access_named(word: &str) -> Option<Access> {
 
 /// A statement that stops the run when it is reached.
 pub fn unsupported(what: &'static str, span: Span) -> Stmt {
-    Stmt { kind: StmtKind::Expr(Expr { kind: ExprKind::Unsupported(what), span }), span }
+    Stmt { kind: StmtKind::Expr(Expr::new(ExprKind::Unsupported(what), span)), span }
 }

@@ -19,6 +19,8 @@ pub trait Library {
     fn attribute(&self, tag: u16, name: &Name) -> Binding;
     /// Whether the attribute's value spells out a variable that the tag assigns.
     fn is_target(&self, tag: u16, attribute: u16) -> bool;
+    /// The routines for a node whose children are resolved.
+    fn route(&self, expr: &Expr) -> Route;
 }
 
 pub fn resolve(template: &mut Template, library: &dyn Library) {
@@ -210,8 +212,14 @@ impl Resolver<'_> {
         }
         if let Some(slot) = self.slot(expr) {
             expr.kind = ExprKind::Slot(slot);
-        } else if !self.declaring {
-            mark_if_pure(expr);
+        }
+        if let ExprKind::Negate(operand) = &expr.kind
+            && let ExprKind::Number(number) = operand.kind
+        {
+            expr.kind = ExprKind::Number(-number);
+        }
+        if !self.declaring {
+            expr.route = self.library.route(expr);
         }
     }
 
@@ -295,28 +303,6 @@ fn intern_path(path: &mut Expr) {
     }
 }
 
-/// Turns an operation into its `Formula`, `Test` or `Choice`, if its operands allow.
-fn mark_if_pure(expr: &mut Expr) {
-    let pure = |a: &Expr, b: &Expr| a.may_glance() && b.may_glance();
-    expr.kind = match std::mem::replace(&mut expr.kind, ExprKind::Null) {
-        ExprKind::Negate(operand) if let ExprKind::Number(number) = operand.kind => {
-            ExprKind::Number(-number)
-        }
-        ExprKind::Arithmetic(op, left, right) if pure(&left, &right) => {
-            ExprKind::Formula(op, left, right)
-        }
-        ExprKind::Compare(op, left, right) if op.is_ordering() && pure(&left, &right) => {
-            ExprKind::Test(op, left, right)
-        }
-        ExprKind::Ternary(parts)
-            if matches!(parts[0].kind, ExprKind::Test(..)) && pure(&parts[1], &parts[2]) =>
-        {
-            ExprKind::Choice(parts)
-        }
-        other => other,
-    };
-}
-
 /// Rewrites `var a.b` as `local.a.b`, which is what it means.
 fn spell_out_local(expr: &mut Expr) {
     let ExprKind::Declare(mut path) = std::mem::replace(&mut expr.kind, ExprKind::Null) else {
@@ -336,7 +322,7 @@ fn spell_out_local(expr: &mut Expr) {
         _ => None,
     };
     if let Some(name) = name {
-        let object = Box::new(Expr { kind: ExprKind::Scope(Scope::Local), span: root.span });
+        let object = Box::new(Expr::new(ExprKind::Scope(Scope::Local), root.span));
         root.kind = ExprKind::Member { object, site: name.into(), safe: false };
     }
     *expr = *path;

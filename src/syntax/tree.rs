@@ -291,23 +291,23 @@ pub struct Attribute {
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+    pub route: Route,
+}
+
+/// Resolved: which of the interpreter's routines evaluate a node. The default suits any node.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Route {
+    /// For its value.
+    pub value: u8,
+    /// For its effect alone.
+    pub effect: u8,
+    /// For a number or a test that can be worked out with no effect.
+    pub formula: u8,
 }
 
 impl Expr {
-    /// Whether this is a number, a path or a formula: something that may well be read without effect.
-    #[inline(always)]
-    pub fn may_glance(&self) -> bool {
-        use ExprKind::*;
-        matches!(
-            self.kind,
-            Number(_)
-                | Slot(_)
-                | Variable(_)
-                | Member { .. }
-                | Index { .. }
-                | Formula(..)
-                | Choice(_)
-        )
+    pub fn new(kind: ExprKind, span: Span) -> Self {
+        Self { kind, span, route: Route::default() }
     }
 
     /// The text of a string literal without interpolation.
@@ -364,12 +364,6 @@ pub enum ExprKind {
     Logic(Logic, Box<Expr>, Box<Expr>),
     /// `condition ? a : b`.
     Ternary(Box<[Expr; 3]>),
-    /// Resolved from `Arithmetic` whose operands have no effects, and so can be read twice.
-    Formula(Arithmetic, Box<Expr>, Box<Expr>),
-    /// Resolved from a `Compare` that orders two such operands.
-    Test(Comparison, Box<Expr>, Box<Expr>),
-    /// Resolved from a `Ternary` that chooses between two such operands by a `Test`.
-    Choice(Box<[Expr; 3]>),
     /// `a ?: b`.
     Elvis(Box<Expr>, Box<Expr>),
     Assign {
@@ -515,28 +509,16 @@ pub enum Arithmetic {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
-    Less = 0b001,
-    Equal = 0b010,
-    LessOrEqual = 0b011,
-    Greater = 0b100,
-    NotEqual = 0b101,
-    GreaterOrEqual = 0b110,
-    Identical = 0b1000,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Identical,
     NotIdentical,
     Contains,
     DoesNotContain,
-}
-
-impl Comparison {
-    pub fn is_ordering(self) -> bool {
-        (self as u8) < Self::Identical as u8
-    }
-
-    /// For an ordering, a bit for each outcome that makes it true: less, equal and greater.
-    #[inline(always)]
-    pub fn accepted(self) -> u8 {
-        self as u8
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

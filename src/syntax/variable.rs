@@ -9,7 +9,7 @@ use crate::text::{Literal, Name};
 ///
 /// This runs while pages do, so it uses neither pest nor recursion.
 pub fn parse_variable(text: &str, span: Span) -> Option<Expr> {
-    let node = |kind| Expr { kind, span };
+    let node = |kind| Expr::new(kind, span);
     let (root, mut rest) = split_name(text.trim())?;
     if root.starts_with(|c: char| c.is_ascii_digit()) {
         return None;

@@ -77,7 +77,7 @@ impl Array {
     /// The element, if this array is private and has one there.
     #[inline(always)]
     pub fn peek(&self, index: usize) -> Option<Value> {
-        self.0.open_private()?.0.get(index).filter(|value| !value.is_null()).cloned()
+        self.0.read_private()?.0.get(index).filter(|value| !value.is_null()).cloned()
     }
 
     /// Sets an element, and leaves holes if it lies past the end.

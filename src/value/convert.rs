@@ -35,7 +35,7 @@ impl Value {
     }
 
     /// Appends the value as text, without making a string of it first.
-    #[inline]
+    #[inline(always)]
     pub fn write_to(&self, out: &mut impl Write) -> Result<()> {
         // The only writers are strings, which cannot fail.
         let _ = match self {

@@ -77,6 +77,7 @@ impl Value {
     pub fn discard(self) {
         match self {
             Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_) => std::mem::forget(self),
+            Self::Text(text) => drop(text),
             other => drop(other),
         }
     }
@@ -169,6 +170,7 @@ impl Clone for Value {
         match self {
             Self::Number(number) => Self::Number(*number),
             Self::Text(text) => Self::Text(text.clone()),
+            Self::Struct(structure) => Self::Struct(structure.clone()),
             other => other.clone_rarer(),
         }
     }

@@ -148,22 +148,37 @@ impl Struct {
         self.0.address()
     }
 
-    /// Runs `operation` on the key's value if this struct is private and `hint` is right. It is
-    /// the shortcut for the hottest reads and writes, and must store nothing but numbers.
+    /// Looks at the key's value in place, if this struct is private and `hint` is right.
     #[inline(always)]
     pub fn peek<R>(
         &self,
         key: &Text,
         hint: &Hint,
-        operation: impl FnOnce(&mut Value) -> Option<R>,
+        look: impl FnOnce(&Value) -> Option<R>,
     ) -> Option<R> {
-        operation(self.0.open_private()?.table.guess(key, hint)?)
+        look(self.0.read_private()?.table.guess(key, hint)?)
     }
 
-    /// The key's value if this struct is private, for a key that is not the same each time.
+    /// As `peek`, to change a number. It passes no barrier, so `change` must store nothing else.
     #[inline(always)]
-    pub fn peek_computed(&self, key: &Text) -> Option<Value> {
-        self.0.open_private()?.table.get(key, None).filter(|value| !value.is_null()).cloned()
+    pub fn poke<R>(
+        &self,
+        key: &Text,
+        hint: &Hint,
+        change: impl FnOnce(&mut Value) -> Option<R>,
+    ) -> Option<R> {
+        change(self.0.open_private()?.table.guess_mut(key, hint)?)
+    }
+
+    /// The key's value, if it has one and reading it tells nobody anything.
+    #[inline(never)]
+    pub fn glance(&self, key: &Text, hint: Option<&Hint>) -> Option<Value> {
+        if self.0.identity().is_some() && concurrency::is_simulated() {
+            return None;
+        }
+        let entries = self.0.open();
+        let is_watched = matches!(entries.role, Role::Watched(_));
+        (!is_watched).then(|| entries.get(key, hint))?.filter(|value| !value.is_null()).cloned()
     }
 
     /// The key's value, or `Some(Null)` if the key is listed with null.

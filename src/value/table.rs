@@ -107,16 +107,39 @@ impl Table {
 
     /// The value where `hint` points, if that is plainly this key.
     #[inline(always)]
-    pub fn guess(&mut self, key: &Text, hint: &Hint) -> Option<&mut Value> {
-        self.entry_mut(hint.get())
-            .filter(|(other, _)| other.is_spelling_of(key))
-            .map(|(_, value)| value)
+    pub fn guess(&self, key: &Text, hint: &Hint) -> Option<&Value> {
+        match self {
+            Self::Scanned(entries) => entries
+                .get(hint.get())
+                .filter(|(other, _)| other.is_spelling_of(key))
+                .map(|(_, value)| value),
+            Self::Hashed(hashed) => hashed
+                .entries
+                .get_index(hint.get())
+                .filter(|(other, _)| other.is_plainly(key))
+                .map(|(_, value)| value),
+        }
+    }
+
+    #[inline(always)]
+    pub fn guess_mut(&mut self, key: &Text, hint: &Hint) -> Option<&mut Value> {
+        match self {
+            Self::Scanned(entries) => entries
+                .get_mut(hint.get())
+                .filter(|(other, _)| other.is_spelling_of(key))
+                .map(|(_, value)| value),
+            Self::Hashed(hashed) => hashed
+                .entries
+                .get_index_mut(hint.get())
+                .filter(|(other, _)| other.is_plainly(key))
+                .map(|(_, value)| value),
+        }
     }
 
     #[inline(always)]
     fn find(&self, key: &Text, hint: Option<&Hint>) -> Option<usize> {
         let Some(hint) = hint else { return self.position(key) };
-        if self.entry(hint.get()).is_some_and(|(other, _)| other.is_spelling_of(key)) {
+        if self.guess(key, hint).is_some() {
             return Some(hint.get());
         }
         // Threads share the hint, so it is written only when it is wrong.
@@ -200,6 +223,13 @@ impl FromIterator<(Text, Value)> for Table {
         let mut table = Self::with_capacity(entries.size_hint().0);
         entries.for_each(|(key, value)| table.insert(key, value));
         table
+    }
+}
+
+impl Key {
+    #[inline(always)]
+    fn is_plainly(&self, key: &Text) -> bool {
+        matches!(self, Self::Live(text, false) if text.is_spelling_of(key))
     }
 }
 

@@ -67,9 +67,6 @@ impl<'t> Gatherer<'t> {
             | ExprKind::Number(_)
             | ExprKind::Text(_)
             | ExprKind::Slot(_)
-            | ExprKind::Formula(..)
-            | ExprKind::Test(..)
-            | ExprKind::Choice(_)
             | ExprKind::Static { .. }
             | ExprKind::Unsupported(_) => Origins::default(),
         }

@@ -44,7 +44,7 @@ pub fn bind_function(name: &Name) -> Binding {
     FUNCTIONS.get(name.key.as_str()).copied()
 }
 
-#[inline]
+#[inline(always)]
 pub fn function(binding: u16) -> &'static Builtin {
     let [family, place] = binding.to_be_bytes().map(usize::from);
     &FAMILIES[family].1[place]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{flag, text_attribute};
 use crate::diagnostic::Span;
+use crate::interpreter::routes;
 use crate::syntax::tree::*;
 use crate::text::Name;
 
@@ -71,6 +72,7 @@ impl Builder {
     }
 
     fn expr(&self, kind: ExprKind) -> Expr {
-        Expr { kind, span: self.span }
+        let expr = Expr::new(kind, self.span);
+        Expr { route: routes::choose(&expr), ..expr }
     }
 }

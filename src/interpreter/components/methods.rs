@@ -10,6 +10,7 @@ use crate::text::{Name, Text};
 use crate::value::{Class, Component, Error, Function, Result, Role, Struct, Value};
 
 impl Frame<'_> {
+    #[inline(always)]
     pub(in crate::interpreter) fn call_method(
         &mut self,
         this: &Component,
@@ -28,6 +29,17 @@ impl Frame<'_> {
                 arguments,
             );
         }
+        self.call_other_method(this, name, arguments, span)
+    }
+
+    #[inline(never)]
+    fn call_other_method(
+        &mut self,
+        this: &Component,
+        name: &Name,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Result<Value> {
         let actuals = self.actuals(arguments)?;
         self.invoke_with(this, &name.spelled, actuals, span)
     }

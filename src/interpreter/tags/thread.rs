@@ -99,6 +99,8 @@ fn start(frame: &mut Frame, tag: &Tag, name: Option<Text>, args: &Args) -> Resul
     let started = frame.fork(&name, move |frame| {
         own_watch.owner.get_or_init(concurrency::current);
         let (scope, attributes) = scopes.into_inner();
+        // A copy is private to the thread, which can then read it without a lock.
+        let attributes = Struct::with_role(Role::Arguments, attributes.inspect(usize::MAX));
         frame.context.scopes[Scope::Thread as usize] = Some(scope.clone());
         let began = concurrency::now();
         let outcome = body.map_or(Ok(()), |body| run_body(frame, &body, &attributes));

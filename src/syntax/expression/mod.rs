@@ -53,12 +53,12 @@ impl Builder<'_> {
             ("+", ExprKind::Number(number)) => ExprKind::Number(*number),
             ("-", _) => ExprKind::Negate(Box::new(operand)),
             ("+", _) => {
-                ExprKind::Negate(Box::new(Expr { kind: ExprKind::Negate(Box::new(operand)), span }))
+                ExprKind::Negate(Box::new(Expr::new(ExprKind::Negate(Box::new(operand)), span)))
             }
             ("++" | "--", _) => self.increment(operand, operator, false)?,
             _ => return self.declaration(operand, span),
         };
-        Ok(Expr { kind, span })
+        Ok(Expr::new(kind, span))
     }
 
     /// `var x`. After `var`, a scope's name is an ordinary name, and `var local.x` is `var x`.
@@ -83,7 +83,7 @@ impl Builder<'_> {
                 _ => return Err(syntax_error(span, "expected a variable's name after `var`")),
             }
         }
-        Ok(Expr { kind: ExprKind::Declare(Box::new(target)), span })
+        Ok(Expr::new(ExprKind::Declare(Box::new(target)), span))
     }
 
     fn infix(&mut self, mut left: Expr, operator: &str, row: &mut Parts) -> Result<Expr> {
@@ -116,7 +116,7 @@ impl Builder<'_> {
             Infix::Compare(op) => ExprKind::Compare(op, left.into(), right.into()),
             Infix::Arithmetic(op) => ExprKind::Arithmetic(op, left.into(), right.into()),
         };
-        Ok(Expr { kind, span })
+        Ok(Expr::new(kind, span))
     }
 
     fn ternary(&mut self, condition: Expr, question: Pair, row: &mut Parts) -> Result<Expr> {
@@ -124,7 +124,7 @@ impl Builder<'_> {
         let then = self.expression(inner(question))?;
         let otherwise = self.climb(row, Precedence::Assignment)?;
         let span = condition.span.to(otherwise.span);
-        Ok(Expr { kind: ExprKind::Ternary(Box::new([condition, then, otherwise])), span })
+        Ok(Expr::new(ExprKind::Ternary(Box::new([condition, then, otherwise])), span))
     }
 
     fn suffixed(&mut self, left: Expr, suffix: Pair) -> Result<Expr> {
@@ -164,7 +164,7 @@ impl Builder<'_> {
             Rule::increment => self.increment(left, text, true)?,
             _ => return Err(self.error(text, "expected parameters before `=>`")),
         };
-        Ok(Expr { kind, span })
+        Ok(Expr::new(kind, span))
     }
 
     fn increment(&mut self, target: Expr, operator: &str, postfix: bool) -> Result<ExprKind> {
@@ -172,7 +172,7 @@ impl Builder<'_> {
         // On anything but a variable, `++` only adds, and only if it comes first.
         if !is_assignable(&target) {
             let by = if postfix { 0.0 } else { by };
-            let by = Expr { kind: ExprKind::Number(by), span: target.span };
+            let by = Expr::new(ExprKind::Number(by), target.span);
             return Ok(ExprKind::Arithmetic(Arithmetic::Add, target.into(), by.into()));
         }
         Ok(ExprKind::Increment { target: Box::new(target), by, postfix })
@@ -221,6 +221,9 @@ fn is_assignable(expr: &Expr) -> bool {
 fn computed_name(name: Expr) -> Expr {
     match name.kind {
         ExprKind::Text(_) | ExprKind::Concat(_) => name,
-        _ => Expr { span: name.span, kind: ExprKind::Concat(vec![name]) },
+        _ => {
+            let span = name.span;
+            Expr::new(ExprKind::Concat(vec![name]), span)
+        }
     }
 }

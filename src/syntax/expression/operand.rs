@@ -51,7 +51,7 @@ impl Builder<'_> {
             // Text that needs no quotes where it stands, such as an attribute's value.
             _ => ExprKind::Text(self.literal(text)),
         };
-        Ok(Expr { kind, span: self.span(text) })
+        Ok(Expr::new(kind, self.span(text)))
     }
 
     fn word(&mut self, word: &str) -> ExprKind {
@@ -116,7 +116,7 @@ impl Builder<'_> {
                     let kind = ExprKind::Unsupported("a listener on a call");
                     items.push(Argument {
                         name: None,
-                        value: Expr { kind, span: self.span(value.as_str()) },
+                        value: Expr::new(kind, self.span(value.as_str())),
                     });
                     continue;
                 }

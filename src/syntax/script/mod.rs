@@ -108,7 +108,7 @@ impl Builder<'_> {
         // In a file, `x;` and `var x;` make the variable an empty string.
         if self.origin != Origin::Snippet && is_plain_path(&expr) {
             let (at, value) = (expr.span, Box::new(self.text("", expr.span)));
-            expr = Expr { kind: ExprKind::Assign { target: Box::new(expr), value }, span: at };
+            expr = Expr::new(ExprKind::Assign { target: Box::new(expr), value }, at);
         }
         Ok(Stmt { kind: StmtKind::Expr(expr), span })
     }

@@ -92,14 +92,14 @@ impl Builder<'_> {
         let kind = take(&mut attributes, "type").map(|kind| kind.constant()).transpose()?;
         let kind = self.name(kind.as_deref().unwrap_or("any"));
         let name = self.name("cfcatch");
-        let cfcatch = || Expr { kind: ExprKind::Variable(name.clone().into()), span };
+        let cfcatch = || Expr::new(ExprKind::Variable(name.clone().into()), span);
         let mut block = vec![];
         // `name` gives the error a second name.
         if let Some(alias) = take(&mut attributes, "name") {
             let target = parse_variable(&alias.constant()?, alias.span)
                 .ok_or_else(|| alias.must_be("a variable's name"))?;
             let kind = ExprKind::Assign { target: Box::new(target), value: Box::new(cfcatch()) };
-            block.push(Stmt { kind: StmtKind::Expr(Expr { kind, span }), span });
+            block.push(Stmt { kind: StmtKind::Expr(Expr::new(kind, span)), span });
         }
         block.extend(self.pieces(body)?);
         Ok(Catch { kind, target: cfcatch(), body: block, span })

@@ -62,5 +62,5 @@ fn typed_default(default: Expr, kind: &Type) -> Expr {
         (Type::Boolean, Err(_)) => boolean(text).map(ExprKind::Bool),
         _ => None,
     });
-    Expr { kind: typed.unwrap_or(default.kind), span: default.span }
+    Expr::new(typed.unwrap_or(default.kind), default.span)
 }

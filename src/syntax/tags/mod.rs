@@ -149,7 +149,7 @@ impl Builder<'_> {
 
     /// The expression in `<cfset …>` and its like. Left out, it is false.
     fn tag_value(&mut self, tag: &Opening) -> Result<Expr> {
-        let missing = Expr { kind: ExprKind::Bool(false), span: self.span(tag.pair.as_str()) };
+        let missing = Expr::new(ExprKind::Bool(false), self.span(tag.pair.as_str()));
         Ok(self.optional_tag_value(tag)?.unwrap_or(missing))
     }
 

@@ -1,0 +1,244 @@
+//! Arithmetic and tests on what a glance can read.
+//!
+//! These routines give a bare `f64`, with 1 and 0 for a test, and decline by giving NaN, which
+//! arithmetic passes on by itself. There is one for each operator and each shape of its operands, so
+//! that `n - 1` is a load and a subtraction.
+
+use super::Frame;
+use super::operators::arithmetic;
+use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
+use crate::value::Value;
+
+const DECLINED: f64 = f64::NAN;
+
+type Routine = fn(&Frame, &Expr) -> f64;
+
+impl Frame<'_> {
+    /// The value of a formula, or NaN if the general path must work it out.
+    #[inline(always)]
+    pub(super) fn formula(&self, expr: &Expr) -> f64 {
+        ROUTINES[usize::from(expr.route.formula)](self, expr)
+    }
+}
+
+// The places in `ROUTINES`. Those from `LOGIC` up are tests.
+const NONE: u8 = 0;
+const LITERAL: u8 = 1;
+const SLOT: u8 = 2;
+const VARIABLE: u8 = 3;
+const MEMBER: u8 = 4;
+const ELEMENT: u8 = 5;
+const CHOICE: u8 = 6;
+const ARITHMETIC: u8 = 7;
+const LOGIC: u8 = ARITHMETIC + OPERATORS.len() as u8 * SHAPES;
+const COMPARISON: u8 = LOGIC + 1;
+
+/// An operand is `LITERAL`, `SLOT` or, for any other, `NONE`.
+const SHAPES: u8 = 3 * 3;
+
+const OPERATORS: [Arithmetic; 7] = {
+    use Arithmetic::*;
+    [Add, Subtract, Multiply, Divide, IntegerDivide, Modulo, Power]
+};
+
+const ORDERINGS: [Comparison; 6] = {
+    use Comparison::*;
+    [Less, LessOrEqual, Equal, NotEqual, GreaterOrEqual, Greater]
+};
+
+static ROUTINES: [Routine; 256] = {
+    let mut table = [decline as Routine; 256];
+    let simple: [Routine; 7] = [decline, literal, slot, variable, member, element, choice];
+    let operators = [
+        shapes::<0>(),
+        shapes::<1>(),
+        shapes::<2>(),
+        shapes::<3>(),
+        shapes::<4>(),
+        shapes::<5>(),
+        shapes::<6>(),
+    ];
+    let orderings = [
+        shapes::<7>(),
+        shapes::<8>(),
+        shapes::<9>(),
+        shapes::<10>(),
+        shapes::<11>(),
+        shapes::<12>(),
+    ];
+    place(&mut table, NONE, &simple);
+    place(&mut table, ARITHMETIC, operators.as_flattened());
+    place(&mut table, LOGIC, &[logic]);
+    place(&mut table, COMPARISON, orderings.as_flattened());
+    table
+};
+
+const fn place(table: &mut [Routine], start: u8, routines: &[Routine]) {
+    table.split_at_mut(start as usize).1.split_at_mut(routines.len()).0.copy_from_slice(routines);
+}
+
+#[rustfmt::skip]
+const fn shapes<const OP: usize>() -> [Routine; SHAPES as usize] {
+    [
+        binary::<OP, NONE, NONE>,    binary::<OP, NONE, LITERAL>,    binary::<OP, NONE, SLOT>,
+        binary::<OP, LITERAL, NONE>, binary::<OP, LITERAL, LITERAL>, binary::<OP, LITERAL, SLOT>,
+        binary::<OP, SLOT, NONE>,    binary::<OP, SLOT, LITERAL>,    binary::<OP, SLOT, SLOT>,
+    ]
+}
+
+/// Whether the node has a routine that gives its value, where that is a number.
+#[inline(always)]
+pub(super) fn is_number(expr: &Expr) -> bool {
+    (LITERAL..LOGIC).contains(&expr.route.formula)
+}
+
+/// As `is_number`, for a node that is more than a path, and so is likely to give a number.
+#[inline(always)]
+pub(super) fn is_computed_number(expr: &Expr) -> bool {
+    (CHOICE..LOGIC).contains(&expr.route.formula)
+}
+
+#[inline(always)]
+pub(super) fn is_formula(expr: &Expr) -> bool {
+    expr.route.formula != NONE
+}
+
+/// The routine for a node whose children have theirs.
+pub(super) fn choose(expr: &Expr) -> u8 {
+    let binary = |first: u8, op: Option<usize>, left: &Expr, right: &Expr| {
+        let shape = |operand: &Expr| {
+            Some(operand.route.formula).filter(|&code| code <= SLOT).unwrap_or(NONE)
+        };
+        let op = op.filter(|_| is_formula(left) && is_formula(right));
+        op.map_or(NONE, |op| first + op as u8 * SHAPES + shape(left) * 3 + shape(right))
+    };
+    let is_path = |path: &Expr| matches!(path.kind, ExprKind::Scope(_)) || is_number(path);
+    match &expr.kind {
+        ExprKind::Number(_) => LITERAL,
+        ExprKind::Slot(_) => SLOT,
+        ExprKind::Variable(_) => VARIABLE,
+        ExprKind::Member { object, .. } if is_path(object) => MEMBER,
+        ExprKind::Index { object, index }
+            if is_path(object) && (is_number(index) || index.as_text().is_some()) =>
+        {
+            ELEMENT
+        }
+        ExprKind::Ternary(parts) if is_formula(&parts[0]) && parts[1..].iter().all(is_number) => {
+            CHOICE
+        }
+        ExprKind::Arithmetic(op, left, right) => {
+            binary(ARITHMETIC, OPERATORS.iter().position(|each| each == op), left, right)
+        }
+        ExprKind::Compare(op, left, right) => {
+            binary(COMPARISON, ORDERINGS.iter().position(|each| each == op), left, right)
+        }
+        ExprKind::Logic(Logic::And | Logic::Or, left, right)
+            if is_formula(left) && is_formula(right) =>
+        {
+            LOGIC
+        }
+        _ => NONE,
+    }
+}
+
+#[inline(always)]
+fn as_number(value: &Value) -> Option<f64> {
+    match value {
+        Value::Number(number) => Some(number.get()),
+        _ => None,
+    }
+}
+
+fn decline(_: &Frame, _: &Expr) -> f64 {
+    DECLINED
+}
+
+fn literal(frame: &Frame, expr: &Expr) -> f64 {
+    operand::<LITERAL>(frame, expr).unwrap_or(DECLINED)
+}
+
+fn slot(frame: &Frame, expr: &Expr) -> f64 {
+    operand::<SLOT>(frame, expr).unwrap_or_else(|| element(frame, expr))
+}
+
+fn variable(frame: &Frame, expr: &Expr) -> f64 {
+    let ExprKind::Variable(site) = &expr.kind else { return DECLINED };
+    let found =
+        frame.plain_variables.and_then(|scope| scope.peek(&site.name.key, &site.hint, as_number));
+    found.unwrap_or_else(|| element(frame, expr))
+}
+
+fn member(frame: &Frame, expr: &Expr) -> f64 {
+    let ExprKind::Member { object, site, .. } = &expr.kind else { return DECLINED };
+    frame.glance_key(object, site, as_number).unwrap_or(DECLINED)
+}
+
+/// Serves any path.
+#[inline(never)]
+fn element(frame: &Frame, expr: &Expr) -> f64 {
+    frame.glance(expr).as_ref().and_then(as_number).unwrap_or(DECLINED)
+}
+
+fn choice(frame: &Frame, expr: &Expr) -> f64 {
+    let ExprKind::Ternary(parts) = &expr.kind else { return DECLINED };
+    match frame.formula(&parts[0]) {
+        test if test.is_nan() => DECLINED,
+        test => frame.formula(&parts[if test != 0.0 { 1 } else { 2 }]),
+    }
+}
+
+fn logic(frame: &Frame, expr: &Expr) -> f64 {
+    let ExprKind::Logic(op, left, right) = &expr.kind else { return DECLINED };
+    let mut test = frame.formula(left);
+    if !test.is_nan() && (test != 0.0) == (*op == Logic::And) {
+        test = frame.formula(right);
+    }
+    if test.is_nan() { DECLINED } else { f64::from(test != 0.0) }
+}
+
+/// `None` if a slot holds no number, though the variable may be found some other way.
+#[inline(always)]
+fn operand<const SHAPE: u8>(frame: &Frame, expr: &Expr) -> Option<f64> {
+    match (SHAPE, &expr.kind) {
+        (NONE, _) => Some(frame.formula(expr)),
+        (LITERAL, ExprKind::Number(number)) => Some(*number),
+        (SLOT, ExprKind::Slot(slot)) => as_number(frame.slots.get(slot.index as usize)?.as_ref()?),
+        _ => None,
+    }
+}
+
+/// `OP` counts through `OPERATORS` and then `ORDERINGS`.
+#[inline(never)]
+fn binary<const OP: usize, const LEFT: u8, const RIGHT: u8>(frame: &Frame, expr: &Expr) -> f64 {
+    let (left, right) = match &expr.kind {
+        ExprKind::Arithmetic(_, left, right) if OP < OPERATORS.len() => (left, right),
+        ExprKind::Compare(_, left, right) if OP >= OPERATORS.len() => (left, right),
+        _ => return DECLINED,
+    };
+    // Slots come first, so that nothing has been worked out in vain if one of them is empty.
+    let operands = match RIGHT {
+        SLOT => operand::<RIGHT>(frame, right)
+            .and_then(|right| Some((operand::<LEFT>(frame, left)?, right))),
+        _ => operand::<LEFT>(frame, left)
+            .and_then(|left| Some((left, operand::<RIGHT>(frame, right)?))),
+    };
+    let Some((left, right)) = operands else { return binary::<OP, NONE, NONE>(frame, expr) };
+    match OP.checked_sub(OPERATORS.len()) {
+        None => arithmetic(OPERATORS[OP % OPERATORS.len()], left, right).unwrap_or(DECLINED),
+        Some(ordering) => left
+            .partial_cmp(&right)
+            .map_or(DECLINED, |_| f64::from(holds(ORDERINGS[ordering], left, right))),
+    }
+}
+
+#[inline(always)]
+fn holds(op: Comparison, left: f64, right: f64) -> bool {
+    match op {
+        Comparison::Less => left < right,
+        Comparison::LessOrEqual => left <= right,
+        Comparison::Equal => left == right,
+        Comparison::GreaterOrEqual => left >= right,
+        Comparison::Greater => left > right,
+        _ => left != right,
+    }
+}
