@@ -91,6 +91,12 @@ pub fn leave_call() {
     }
 }
 
+/// Whether a shared struct must list its keys sorted, for `race` to see if their order is all that differs.
+#[inline]
+pub fn hides_key_order() -> bool {
+    is_simulated() && simulation::with(|world| world.hides_key_order())
+}
+
 pub fn note(event: Event) {
     if is_simulated() {
         simulation::with(|world| world.note(event));

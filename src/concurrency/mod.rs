@@ -20,7 +20,9 @@ mod tests;
 
 pub use clock::{deadline, now, set_deadline};
 pub use hooks::{Access, AccessKind, Event, Part};
-pub use hooks::{about_to, at, did, enter_call, leave_call, new_identity, note, position};
+pub use hooks::{
+    about_to, at, did, enter_call, hides_key_order, leave_call, new_identity, note, position,
+};
 pub use locks::{Held, Holder, LockFailure, LockId, LockMode, LockRequest, LockScope, LockTable};
 pub use simulation::{is_simulated, simulate_seeded};
 pub use stack::{on_os_stack, stack_left, with_big_stack};

@@ -44,7 +44,7 @@ pub struct Judge<'a> {
     ignore: &'a [String],
     shrink_attempts: usize,
     hearings: HashMap<(u64, Signature), u8>,
-    /// The outcomes that differ by nothing but the date.
+    /// The outcomes that differ by nothing but the date or the order of keys.
     dated: HashSet<u64>,
     pub findings: Vec<Finding>,
     /// The first run whose outcome was unexpected through nobody's fault.
@@ -275,7 +275,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Whether the run's outcome is still unexpected, and still unlike `other`'s, if time stands still.
+    /// Whether the run's outcome is still unexpected, and still unlike `other`'s, if time stands still
+    /// and key order is hidden.
     fn survives_freezing(&mut self, run: &Run, other: Option<&Run>) -> Result<bool> {
         let stage = self.stage.frozen();
         let frozen = self.rerun(stage, &run.schedule)?;

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use foldhash::HashMap;
 
 use super::analysis::History;
-use super::outcome::Outcome;
+use super::outcome::{Outcome, Subject};
 use super::program::{Performance, Program};
 use super::schedule::{Schedule, Switch, Token};
 use super::turn::{Chooser, Recorder, Step, Turn};
@@ -80,7 +80,8 @@ impl<'a> Stage<'a> {
             performance.outcome = Outcome::endless();
         }
         let work = work + OVERHEAD + performance.outcome.items().len();
-        let history = History { trace, requests };
+        let has_crash = performance.failures.iter().any(|(page, _)| *page != Subject::After);
+        let history = History { trace, requests, has_crash };
         Ok(Run { history, steps, option_sets, schedule, ending, performance, work })
     }
 

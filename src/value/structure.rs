@@ -365,6 +365,9 @@ impl Struct {
             let table = entries.whole();
             let mut keys = Vec::with_capacity(table.len());
             keys.extend(table.iter().map(|(key, _)| key.clone()));
+            if self.0.identity().is_some() && concurrency::hides_key_order() {
+                keys.sort_by(|a, b| crate::text::caseless_cmp(a, b));
+            }
             keys
         };
         step(&self.0, (Part::Shape, Read), list, |_, keys| format!("{} keys", keys.len()))

@@ -45,7 +45,7 @@ pub enum Calendar {
     Shared,
     /// For each task, by its own waits and those of the tasks it joins, whatever the schedule.
     PerTask,
-    /// The same, but it stands still while tasks overlap.
+    /// The same, but it stands still while tasks overlap. The order in which they added keys is hidden too.
     Frozen,
 }
 

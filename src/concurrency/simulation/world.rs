@@ -59,8 +59,8 @@ pub struct Lane {
     /// How far the date has moved for this task, when each has its own.
     elapsed: Ticks,
     date_reads: u64,
-    /// Whether no task but the root has overlapped with it so far.
-    solo: bool,
+    /// Whether it is a child of the root that none of the others has overlapped with so far.
+    lone: bool,
 }
 
 pub struct World {
@@ -179,10 +179,10 @@ impl World {
             identities: (id.0 >> 33) as u32,
             elapsed,
             date_reads: 0,
-            solo: self.live.len() == 1,
+            lone: self.live.len() == 1,
         });
-        if let Some(&other) = self.live.get(1) {
-            self.lanes[other].solo = false;
+        if let Some(&other) = self.live.get(1).filter(|_| self.current == 0) {
+            self.lanes[other].lone = false;
         }
         self.changes += 1;
         self.live.push(lane);
@@ -253,9 +253,19 @@ impl World {
 
     /// Moves the running task's own date on by a wait that ran out.
     pub(super) fn waited(&mut self, ticks: Ticks) {
-        if self.running().solo || self.settings.calendar != Calendar::Frozen {
+        let &mut Lane { lone, children, .. } = self.running();
+        if (lone && children == 0) || self.settings.calendar != Calendar::Frozen {
             self.running().elapsed = self.running().elapsed.saturating_add(ticks);
         }
+    }
+
+    /// Whether the running task is summing up after others that overlapped, in a frozen run.
+    pub(in crate::concurrency) fn hides_key_order(&self) -> bool {
+        // The root, the page that sets things up and this task make three.
+        let follows_others = self.live.len() == 2 && self.lanes.len() > 3;
+        self.settings.calendar == Calendar::Frozen
+            && follows_others
+            && self.lanes[self.current].lone
     }
 
     pub(super) fn is_recording(&self) -> bool {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::History;
 use crate::concurrency::AccessKind;
-use crate::concurrency::simulation::{Action, PlacePart};
+use crate::concurrency::simulation::{Action, Place, PlacePart};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Touch {
@@ -83,6 +83,12 @@ impl<'a> Cells<'a> {
     /// The cell of the container that a cell is a key or an element of.
     pub fn whole_of(&self, cell: usize) -> Option<usize> {
         self.whole.get(cell).copied().flatten()
+    }
+
+    /// The cell of the set of keys, or the length, that a cell belongs to.
+    pub fn shape_of(&self, cell: usize) -> Option<usize> {
+        let places = &self.history.trace.places;
+        places.get_index_of(&Place { part: PlacePart::Shape, ..*places.get_index(cell)?.0 })
     }
 
     /// Whether an access, or a side effect of it, touches a cell of interest.

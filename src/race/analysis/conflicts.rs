@@ -18,8 +18,8 @@ const INSTANCES: usize = 3;
 pub struct Conflict {
     pub first: usize,
     pub second: usize,
-    /// If `first` is a read that `second` made stale, the write that the reader then made.
-    pub stale_write: Option<usize>,
+    /// If `first` is a read that `second` made stale, what the reader did next: nearly always a write.
+    pub stale_use: Option<usize>,
 }
 
 /// What the instances of a conflict have in common, in a loop or under other schedules.
@@ -27,7 +27,7 @@ pub struct Conflict {
 pub struct Signature {
     first: Span,
     second: Span,
-    stale_write: Option<Span>,
+    stale_use: Option<Span>,
     /// Which tells a statement's read from its write.
     kinds: [Option<AccessKind>; 2],
 }
@@ -40,37 +40,37 @@ impl Conflict {
             _ => None,
         });
         let (first, second) = (span(self.first), span(self.second));
-        Signature { first, second, stale_write: self.stale_write.map(span), kinds }
+        Signature { first, second, stale_use: self.stale_use.map(span), kinds }
     }
 
     pub fn entries(self) -> impl Iterator<Item = usize> + Clone {
-        [self.first, self.second].into_iter().chain(self.stale_write)
+        [self.first, self.second].into_iter().chain(self.stale_use)
     }
 
     /// Whether this is `pair` and then the write that it made stale.
     pub fn extends(self, pair: Self, history: &History) -> bool {
-        pair == Self { stale_write: None, ..self } && self.is_telling(history)
+        pair == Self { stale_use: None, ..self } && self.is_telling(history)
     }
 
     /// Adding or removing a key is seldom what a task does with a stale count of them.
     fn is_telling(self, history: &History) -> bool {
-        self.stale_write.is_some_and(|write| !history.is_side_effect(write))
+        self.stale_use.is_some_and(|write| !history.is_side_effect(write))
     }
 
     fn width(self) -> usize {
-        self.stale_write.unwrap_or(self.second) - self.first
+        self.stale_use.unwrap_or(self.second) - self.first
     }
 }
 
 impl Signature {
     pub fn spans(self) -> impl Iterator<Item = Span> {
-        [self.first, self.second].into_iter().chain(self.stale_write)
+        [self.first, self.second].into_iter().chain(self.stale_use)
     }
 
     /// Lower for the kinds that tell the clearer story.
     fn obscurity(self) -> u8 {
         match self.kinds {
-            _ if self.stale_write.is_some() => 2,
+            _ if self.stale_use.is_some() => 2,
             [_, Some(AccessKind::Read)] => 1,
             [Some(AccessKind::Read), _] => 3,
             _ => 4,
@@ -125,7 +125,7 @@ pub fn conflicts(
         let is_access = matches!(history.trace.entries[second].action, Action::Access(..));
         let is_status = [visit.last, second].iter().any(|&index| history.is_final_status(index));
         if is_access && !is_status && touch.conflicts_with(visit.touch) {
-            add(Conflict { first: visit.last, second, stale_write: None }, visit.first);
+            add(Conflict { first: visit.last, second, stale_use: None }, visit.first);
         }
     });
     all.sort_by_cached_key(|signature, instances| {

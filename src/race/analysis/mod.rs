@@ -19,6 +19,8 @@ pub struct History {
     pub trace: Trace,
     /// For each task, the raced request that it belongs to.
     pub requests: Vec<Option<usize>>,
+    /// Whether a raced request ended in an error.
+    pub has_crash: bool,
 }
 
 impl History {

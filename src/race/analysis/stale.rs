@@ -7,6 +7,9 @@
 //! - a request *settles* its read by writing under the same lock, and later reads afresh, as it does
 //!   when it borrows from a pool and gives back;
 //! - a task reads back what it put in a scratch variable.
+//!
+//! To look twice and see a change is in order too, unless a request has crashed. Then a second look at
+//! what was tested or listed under an earlier lock counts as well.
 
 use smallvec::SmallVec;
 
@@ -68,7 +71,22 @@ pub fn each_stale_write(history: &History, cells: &Cells, mut found: impl FnMut(
                 all[position].outdate(rearranged);
             }
             if touch == Touch::Read {
+                let tested = all[position].outdated.filter(|outdated| !outdated.refreshed);
                 all[position].note_read(index, *section);
+                if history.has_crash && last_writes[cell].is_some() {
+                    let listed = || {
+                        let keys = &known[cells.shape_of(cell)?];
+                        keys.iter().find(|knowledge| knowledge.task == task)?.outdated
+                    };
+                    let stale = tested.or_else(listed).filter(|outdated| !outdated.settled);
+                    stale.into_iter().for_each(|it| {
+                        found(Conflict {
+                            first: it.read,
+                            second: it.foreign_write,
+                            stale_use: Some(index),
+                        })
+                    });
+                }
                 continue;
             }
             if let Some(Outdated { read, foreign_write, settled, refreshed }) =
@@ -81,11 +99,7 @@ pub fn each_stale_write(history: &History, cells: &Cells, mut found: impl FnMut(
                 // An append lands on whichever element is next, whatever was once read there.
                 let is_incidental = touch == Touch::Append && history.is_side_effect(index);
                 if !(is_incidental || refreshed && (same_request || settled)) {
-                    found(Conflict {
-                        first: read,
-                        second: foreign_write,
-                        stale_write: Some(index),
-                    });
+                    found(Conflict { first: read, second: foreign_write, stale_use: Some(index) });
                 }
             }
             (all[position].written_in, last_writes[cell]) = (Some(*section), Some(index));

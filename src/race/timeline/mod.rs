@@ -61,7 +61,7 @@ pub fn record<R>(
     let settings = Settings { seed, detail: Detail::Everything, capacity, ..Settings::default() };
     let simulated = simulate(settings, &mut Seeded::new(seed), job);
     let requests = vec![Some(0); simulated.trace.tasks.len()];
-    let history = History { trace: simulated.trace, requests };
+    let history = History { trace: simulated.trace, requests, has_crash: false };
     let mut snapshot = Snapshot::new(true);
     for shared in server.shared_scopes() {
         snapshot.add_scope(shared.name, "", &shared.scope, &[]);

@@ -56,6 +56,16 @@ impl Case<'_> {
         let read = self.conflict.first;
         match (shared, mine.last(), theirs.last()) {
             (Some(hold), ..)
+                if self.kind(self.victim) == Read && self.conflict.stale_use.is_some() =>
+            {
+                format!(
+                    "hold {} without a break from {} to {}",
+                    scene.lock(hold.lock),
+                    at(read),
+                    at(self.victim)
+                )
+            }
+            (Some(hold), ..)
                 if mine.iter().all(|it| it.lock != hold.lock || it.mode == LockMode::ReadOnly) =>
             {
                 format!(
@@ -136,12 +146,12 @@ impl Case<'_> {
             Write => self.scene.value(self.victim) == "nothing" && self.victim < self.culprit,
             _ => false,
         };
-        self.conflict.stale_write.is_none() && self.kind(self.victim) == Read && fills
+        self.conflict.stale_use.is_none() && self.kind(self.victim) == Read && fills
     }
 
     fn fix_without_locks(&self) -> &'static str {
         let parent = |index| self.scene.history.trace.tasks[self.task(index)].parent;
-        match (self.conflict.stale_write, self.kind(self.victim)) {
+        match (self.conflict.stale_use, self.kind(self.victim)) {
             (Some(_), _) if self.is_test() => {
                 "put the test and the change inside one exclusive lock"
             }
@@ -151,6 +161,15 @@ impl Case<'_> {
             }
             (None, Read) if parent(self.culprit) == self.task(self.victim) => {
                 "join the thread before reading this: a sleep does not wait for it"
+            }
+            (None, Read)
+                if self.variable.component.is_some()
+                    && self
+                        .earlier(self.victim)
+                        .next()
+                        .is_some_and(|first| self.kind(first) == Write) =>
+            {
+                "this object is shared: pass what belongs to one call as an argument, or give each caller an instance"
             }
             (None, Read) if self.is_half_built() => {
                 "build the new value in a local variable and assign it once, or put both sides inside one lock"

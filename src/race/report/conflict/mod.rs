@@ -6,7 +6,7 @@ use super::Variable;
 use super::scene::{Scene, position};
 use super::variable::reference_ending_in;
 use super::{Account, story};
-use crate::concurrency::AccessKind::{self, Commute, Read, Write};
+use crate::concurrency::AccessKind::{self, Read, Write};
 use crate::concurrency::simulation::{Action, Entry, PlacePart};
 use crate::diagnostic::Diagnostic;
 use crate::race::analysis::{Conflict, Hold, Locks};
@@ -26,7 +26,7 @@ struct Case<'a> {
 
 pub fn account(scene: Scene, conflict: Conflict) -> Account {
     let variable = Variable::of_conflict(scene.history, scene.names, conflict);
-    let (victim, culprit) = match conflict.stale_write {
+    let (victim, culprit) = match conflict.stale_use {
         Some(write) => (write, conflict.second),
         None if access(scene, conflict.first).1 == Read => (conflict.first, conflict.second),
         None => (conflict.second, conflict.first),
@@ -80,7 +80,7 @@ impl Case<'_> {
     /// The conflict, with the accesses that make sense of it.
     fn key_entries(&self) -> Vec<usize> {
         let mut key: Vec<_> = self.conflict.entries().collect();
-        if self.conflict.stale_write.is_some() {
+        if self.conflict.stale_use.is_some() {
             key.extend(
                 self.earlier(self.culprit).next_back().filter(|&read| self.kind(read) == Read),
             );
@@ -186,7 +186,7 @@ impl Case<'_> {
                 format!("{one} used {variable} before {other} had finished building it"),
             );
         }
-        match (self.conflict.stale_write, self.kind(self.victim)) {
+        match (self.conflict.stale_use, self.kind(self.victim)) {
             _ if self.is_walk() => {
                 ("racing-read", format!("{one} walked {variable} while {other} changed it"))
             }
@@ -209,11 +209,12 @@ impl Case<'_> {
         }
     }
 
-    /// Whether one of these words comes before the access on its line.
+    /// Whether one of these words comes before the access in its statement.
     fn follows_keyword(&self, index: usize, keywords: &[&str]) -> bool {
         self.scene.entry(index).span.locate().is_some_and(|at| {
             let start = at.span.range().start;
             let before = &at.source.text()[at.source.lines_around(start..start).start..start];
+            let before = before.rsplit([';', '{', '}']).next().unwrap_or(before);
             let mut words = before.split(|c: char| !c.is_alphanumeric());
             words.any(|word| keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword)))
         })
@@ -222,7 +223,7 @@ impl Case<'_> {
     /// Whether the stale read was a loop's look at what to visit.
     fn is_walk(&self) -> bool {
         let read = self.conflict.first;
-        self.conflict.stale_write.is_some()
+        self.conflict.stale_use.is_some()
             && self.is_whole(read)
             && self.follows_keyword(read, &["for", "cfloop", "loop"])
     }
@@ -231,7 +232,7 @@ impl Case<'_> {
     fn is_test(&self) -> bool {
         let read = self.conflict.first;
         self.follows_keyword(read, &["if", "cfif", "cfelseif", "while", "param", "cfparam"])
-            || self.kind(self.victim) == Commute
+            || self.kind(self.victim) != Write
             || self.earlier(self.victim).next_back() != Some(read)
     }
 
@@ -251,6 +252,9 @@ impl Case<'_> {
                 .filter(|_| self.kind(first) == Write && entry.call.is_some())?;
             let name = reference_ending_in(at.text(), &trace.places[place])
                 .filter(|name| !name.contains('.'))?;
+            // A generated setter is placed at its property, which looks like a bare name.
+            let setter = format!("set{name}");
+            entry.call.filter(|&call| !trace.calls[call as usize].name.is(&setter))?;
             let is_field = self.variable.component.is_some();
             // A closure shares what its enclosing function has declared.
             let declared =
