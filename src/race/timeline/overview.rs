@@ -17,9 +17,9 @@ const LANES: usize = 40;
 
 /// What a task can be doing: the class that styles it, its words, and its top and height in a lane.
 const BARS: [(&str, &str, f64, f64); 5] = [
-    ("exclusive", "holds a lock", 4.0, 10.0),
-    ("readonly", "holds a readonly lock", 4.0, 10.0),
-    ("waiting", "waits for a lock", 4.0, 10.0),
+    ("exclusive", "holds a lock", 3.0, 8.0),
+    ("readonly", "holds a readonly lock", 3.0, 8.0),
+    ("waiting", "waits for a lock", 11.0, 5.0),
     ("running", "takes steps", 16.0, 8.0),
     ("resting", "sleeps or joins", 19.0, 2.0),
 ];
