@@ -69,6 +69,15 @@ impl<const N: usize> FewValues<N> {
         self.used += 1;
     }
 
+    /// Drops the values inline, which `drop` is not.
+    #[inline(always)]
+    pub fn discard(self) {
+        let mut this = ManuallyDrop::new(self);
+        for index in 0..this.used.min(N) {
+            std::mem::take(&mut this.values[index]).discard();
+        }
+    }
+
     #[inline(always)]
     pub fn as_slice(&self) -> &[Value] {
         &self.values[..self.used]
@@ -76,14 +85,8 @@ impl<const N: usize> FewValues<N> {
 }
 
 impl<const N: usize> Drop for FewValues<N> {
-    #[inline(always)]
     fn drop(&mut self) {
-        self.values.iter_mut().take(self.used).for_each(|value| match std::mem::take(value) {
-            Value::Text(text) => drop(text),
-            Value::Struct(structure) => drop(structure),
-            Value::Array(array) => drop(array),
-            other => other.discard(),
-        });
+        self.values[..self.used].fill(Value::Null);
     }
 }
 

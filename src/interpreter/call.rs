@@ -100,7 +100,10 @@ impl Frame<'_> {
             for argument in arguments {
                 values.push(self.eval(&argument.value)?);
             }
-            return self.run_builtin(builtins::function(binding), values.as_slice(), &expr.span);
+            let result =
+                self.run_builtin(builtins::function(binding), values.as_slice(), &expr.span)?;
+            values.discard();
+            return Ok(result);
         }
         self.eval_any(expr)
     }
@@ -332,7 +335,9 @@ impl Frame<'_> {
                 for argument in arguments {
                     values.push(self.operand(&argument.value)?);
                 }
-                self.run_builtin(builtin, values.as_slice(), &span)
+                let result = self.run_builtin(builtin, values.as_slice(), &span)?;
+                values.discard();
+                Ok(result)
             }
             _ => self.call_builtin_in_any_way(builtin, receiver, arguments, span),
         }

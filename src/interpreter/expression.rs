@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Frame;
 use super::formula::is_computed_number;
-use crate::syntax::tree::{self, Expr, ExprKind, Key, Scope};
+use crate::syntax::tree::{self, Expr, ExprKind, Key};
 use crate::text::Text;
 use crate::value::{Array, At, Captured, Error, Function, Result, Struct, Value};
 
@@ -47,7 +47,6 @@ impl Frame<'_> {
             ExprKind::Closure(definition) => self.closure(definition),
             ExprKind::Variable(site) => self.variable(site, expr.span),
             ExprKind::Slot(slot) => self.slot(slot, expr.span),
-            ExprKind::Scope(Scope::This) if let Some(this) = self.this => Ok(this.clone().into()),
             ExprKind::Scope(scope) => self.scope_value(*scope, expr.span),
             ExprKind::Member { safe: true, .. } => self.probe(expr).map(Option::unwrap_or_default),
             ExprKind::Member { object, site, .. } => self.member(object, site, expr.span),
@@ -116,16 +115,17 @@ impl Frame<'_> {
     #[inline]
     pub(super) fn concat(&mut self, expr: &Expr) -> Result<Value> {
         let ExprKind::Concat(parts) = &expr.kind else { return self.eval_any(expr) };
-        self.join(parts, |joined| joined.into())
+        self.join(parts, |joined| Text::from(joined)).map(Value::from)
     }
 
     /// Puts the parts together, and hands the whole to `finish`.
     #[inline(always)]
     pub(super) fn join<T>(&mut self, parts: &[Expr], finish: impl FnOnce(&str) -> T) -> Result<T> {
         let start = self.context.scratch.len();
-        let joined = self.write_parts(parts).map(|()| finish(&self.context.scratch[start..]));
+        self.write_parts(parts).inspect_err(|_| self.context.scratch.truncate(start))?;
+        let joined = finish(&self.context.scratch[start..]);
         self.context.scratch.truncate(start);
-        joined
+        Ok(joined)
     }
 
     #[inline(always)]

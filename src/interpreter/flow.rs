@@ -45,6 +45,9 @@ impl Frame<'_> {
         for statement in block {
             let flow = match &statement.kind {
                 StmtKind::Expr(expr) => self.effect(expr).map(|()| Flow::Next),
+                StmtKind::Text { text, in_output } => {
+                    self.text_statement(text, *in_output, &statement.span)
+                }
                 _ => self.statement(statement),
             }?;
             if !flow.is_next() {
@@ -58,9 +61,6 @@ impl Frame<'_> {
     #[inline(never)]
     fn statement(&mut self, statement: &Stmt) -> Result<Flow> {
         match &statement.kind {
-            StmtKind::Text { text, in_output } => {
-                self.text_statement(text, *in_output, &statement.span)
-            }
             StmtKind::Print(expr) => self.print_statement(expr),
             StmtKind::If { branches, otherwise } => self.branch(branches, otherwise),
             StmtKind::Switch(switch) => self.switch(switch),
@@ -82,7 +82,7 @@ impl Frame<'_> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn text_statement(&mut self, text: &Literal, in_output: bool, span: &Span) -> Result<Flow> {
         if in_output || self.context.output.only_in_cfoutput == 0 {
             self.write(text).map_err(|error| error.at(*span))?;

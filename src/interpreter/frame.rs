@@ -149,9 +149,7 @@ impl<'a> Frame<'a> {
         }
         self.tick()?;
         self.context.depth = depth + 1;
-        let result = job(self);
-        self.context.depth = depth;
-        result
+        value::finally(job(self), || self.context.depth = depth)
     }
 
     /// `local` and `arguments` as structs, or `None` outside a function.

@@ -7,13 +7,14 @@ use smallvec::SmallVec;
 use super::Frame;
 use super::arguments::ordinal;
 use super::flow::Flow;
+use super::formula::{is_formula, is_number};
 use super::frame::{Call, Surplus, fill};
 use super::types::{conforms, plainly_conforms};
 use crate::concurrency;
 use crate::diagnostic::Span;
 use crate::syntax::tree::{self, Argument, Key, Parameter, Stmt, StmtKind, Type};
 use crate::text::{Name, Text};
-use crate::value::{CallSite, Component, Error, Function, Result, Value};
+use crate::value::{CallSite, Component, Error, Function, Result, Value, finally};
 
 /// A function, and how it was reached.
 #[derive(Clone, Copy)]
@@ -36,47 +37,92 @@ pub(super) struct Actuals {
 #[inline(always)]
 pub(super) fn with_slots<T>(
     definition: &tree::Function,
-    job: impl FnOnce(&mut [Option<Value>]) -> T,
-) -> T {
+    job: impl FnOnce(&mut [Option<Value>]) -> Result<T>,
+) -> Result<T> {
     let count = definition.parameters.len() + definition.locals.len();
     let mut few = ManuallyDrop::new([const { None }; 8]);
-    let mut many = ManuallyDrop::new(Vec::new());
+    let mut many = None;
     let slots = match few.get_mut(..count) {
         Some(slots) => slots,
-        None => {
-            *many = vec![None; count];
-            &mut many[..]
-        }
+        None => many.insert(vec![None; count]),
     };
-    let result = job(slots);
     // Only the slots in use are looked at, and most hold numbers, which need no dropping.
-    slots.iter_mut().filter_map(Option::take).for_each(Value::discard);
-    if count > few.len() {
-        drop(ManuallyDrop::into_inner(many));
-    }
-    result
+    finally(
+        job(slots),
+        #[inline(always)]
+        || slots.iter_mut().filter_map(Option::take).for_each(Value::discard),
+    )
 }
 
 impl Frame<'_> {
     /// Calls a callback.
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, function: &Function, values: &[Value]) -> Result<Value> {
+        match self.call_formula(function, values) {
+            Some(result) => self.tick().map(|()| result),
+            None => self.call_back(function, values),
+        }
+    }
+
+    /// Many callbacks are one formula of their first few arguments, as `(a, b) => a - b` is. Since
+    /// that can neither fail nor call on, it needs none of a call's bookkeeping.
+    #[inline(never)]
+    fn call_formula(&mut self, function: &Function, values: &[Value]) -> Option<Value> {
+        let definition = &**function.definition();
+        let [Stmt { kind: StmtKind::Return(Some(result)), .. }] = &*definition.body else {
+            return None;
+        };
+        let captured = function
+            .captured()
+            .filter(|_| is_formula(result) && matches!(definition.returns, Type::Any))?;
+        let taken = |index: usize| {
+            let (parameter, value) = (&definition.parameters[index], values.get(index)?);
+            (matches!(parameter.kind, Type::Any) && !value.is_null()).then(|| value.clone())
+        };
+        let mut slots = match definition.parameters.len() {
+            1 => [Some(taken(0)?), None],
+            2 => [Some(taken(0)?), Some(taken(1)?)],
+            _ => return None,
+        };
+        let mut frame = ManuallyDrop::new(Frame::page(
+            self.host,
+            self.context,
+            &captured.variables,
+            captured.this.as_ref(),
+        ));
+        (frame.captured, frame.slots) = (&captured.scopes, &mut slots);
+        frame.plain_variables = frame.plain_variables.filter(|_| captured.scopes.is_empty());
+        let number = frame.formula(result);
+        let [first, second] = slots;
+        first.unwrap_or_default().discard();
+        second.unwrap_or_default().discard();
+        (!number.is_nan())
+            .then(|| if is_number(result) { number.into() } else { (number != 0.0).into() })
+    }
+
+    #[inline(never)]
+    fn call_back(&mut self, function: &Function, values: &[Value]) -> Result<Value> {
         let span = self.context.site;
         let result =
             self.call_positional(Callee { function, this: None, called_as: None, span }, values);
-        self.context.site = span;
-        self.now_at(span);
-        result.inspect_err(|error| self.context.threads.note_if_unsupported(error))
+        finally(result, || self.enter_site(span)).map_err(|error| {
+            self.context.threads.note_if_unsupported(&error);
+            error.at(span)
+        })
     }
 
     #[inline(never)]
     pub(super) fn call_positional(&mut self, callee: Callee, values: &[Value]) -> Result<Value> {
         let definition = callee.function.definition();
         let (taken, surplus) = values.split_at(values.len().min(definition.parameters.len()));
-        with_slots(definition, |slots| {
-            slots.iter_mut().zip(taken).for_each(|(slot, value)| fill(slot, value.clone()));
-            self.run_inline(&callee, slots, Surplus::Positional(surplus))
-        })
+        with_slots(
+            definition,
+            #[inline(always)]
+            |slots| {
+                slots.iter_mut().zip(taken).for_each(|(slot, value)| fill(slot, value.clone()));
+                self.run_inline(&callee, slots, Surplus::Positional(surplus))
+            },
+        )
     }
 
     #[inline(never)]
@@ -214,14 +260,16 @@ impl Frame<'_> {
             #[inline(always)]
             |frame| frame.body(&call),
         );
-        if frame.context.simulated {
-            tell_return();
-        }
-        if frame.scopes.is_none() {
-            // There is nothing else in it to drop.
-            std::mem::forget(frame);
-        }
-        result.map_err(|error| leave(error, callee))
+        let finish = || {
+            if frame.context.simulated {
+                tell_return();
+            }
+            if frame.scopes.is_none() {
+                // There is nothing else in it to drop.
+                std::mem::forget(frame);
+            }
+        };
+        finally(result, finish).map_err(|error| leave(error, callee))
     }
 
     #[inline(always)]
@@ -238,10 +286,10 @@ impl Frame<'_> {
             self.call_scopes();
         }
         let result = match &*definition.body {
-            _ if definition.output == Some(false) => self.silent_body(definition),
-            [Stmt { kind: StmtKind::Return(Some(value)), .. }] => self.eval_routed(value),
-            statements => self.statements_of_body(statements),
-        }?;
+            _ if definition.output == Some(false) => self.silent_body(definition)?,
+            [Stmt { kind: StmtKind::Return(Some(value)), .. }] => self.eval_routed(value)?,
+            statements => self.statements_of_body(statements)?,
+        };
         if conforms(&result, &definition.returns) {
             Ok(result)
         } else {

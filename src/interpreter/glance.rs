@@ -44,6 +44,7 @@ impl Frame<'_> {
                 }
             },
             ExprKind::Member { object, site, .. } => self.glance_key(object, site, cloned),
+            ExprKind::Scope(Scope::This) => self.this.cloned().map(Value::from),
             ExprKind::Index { object, index } => self.glance_element(object, index),
             _ => None,
         }

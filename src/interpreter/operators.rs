@@ -88,10 +88,16 @@ pub(super) fn arithmetic(op: Arithmetic, left: f64, right: f64) -> Option<f64> {
             if let (Some(left), Some(right @ 1..)) =
                 (number::whole(left), number::whole(right)) =>
         {
-            Some((left % right) as i64 as f64)
+            Some(remainder(left, right) as i64 as f64)
         }
         _ => rarer_arithmetic(op, left, right),
     }
+}
+
+/// Division is slow to answer, and a test for odd or even needs none.
+#[inline(always)]
+fn remainder(left: u64, right: u64) -> u64 {
+    if right & (right - 1) == 0 { left & (right - 1) } else { left % right }
 }
 
 #[inline(never)]

@@ -1,7 +1,7 @@
 //! The text that a task writes.
 
 use super::Frame;
-use crate::value::{Error, Result, Value};
+use crate::value::{Error, Result, Value, finally};
 
 #[derive(Default)]
 pub(super) struct Output {
@@ -16,7 +16,9 @@ impl Frame<'_> {
     #[inline(always)]
     pub fn write(&mut self, text: &str) -> Result<()> {
         let output = &mut self.context.output.text;
-        Error::check_bytes(output.len() + text.len())?;
+        if output.capacity() - output.len() < text.len() {
+            grow(output, text.len())?;
+        }
         output.push_str(text);
         Ok(())
     }
@@ -39,14 +41,24 @@ impl Frame<'_> {
 
     /// Runs `job`, and drops what it wrote.
     #[inline]
-    pub(super) fn silently<T>(&mut self, job: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn silently<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let length = self.context.output.text.len();
         self.context.output.captures += 1;
-        let result = job(self);
-        let output = &mut self.context.output;
-        output.captures -= 1;
-        // `cfcontent` may have reset the text meanwhile.
-        output.text.truncate(output.text.floor_char_boundary(length));
-        result
+        finally(job(self), || {
+            let output = &mut self.context.output;
+            output.captures -= 1;
+            // `cfcontent` may have reset the text meanwhile.
+            output.text.truncate(output.text.floor_char_boundary(length));
+        })
     }
+}
+
+#[cold]
+fn grow(output: &mut String, more: usize) -> Result<()> {
+    Error::check_bytes(output.len() + more)?;
+    // Doubling stops at the limit, so that a write that fits is always within it.
+    output.reserve_exact(
+        more.max(output.len()).max(256).min(crate::limits::TEXT_BYTES - output.len()),
+    );
+    Ok(())
 }

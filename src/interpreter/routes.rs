@@ -75,6 +75,7 @@ pub(super) fn choose(expr: &Expr) -> Route {
 fn for_value(expr: &Expr) -> ForValue {
     match &expr.kind {
         ExprKind::Variable(_)
+        | ExprKind::Scope(_)
         | ExprKind::Slot(_)
         | ExprKind::Member { .. }
         | ExprKind::Index { .. } => ForValue::Path,

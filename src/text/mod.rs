@@ -29,6 +29,8 @@ struct Contents {
     units: AtomicU32,
     /// For interned text, a number that all its spellings share. Otherwise 0.
     family: u32,
+    /// Where this was last found as the key of a large struct.
+    hint: Hint,
     /// The last position looked up, so that a loop over the characters does not start over each time.
     cursor: AtomicU64,
 }
@@ -38,7 +40,14 @@ const UNCOUNTED: u32 = u32::MAX;
 impl Contents {
     #[inline]
     fn new(string: CompactString) -> Self {
-        Self { string, key_hash: 0.into(), family: 0, units: UNCOUNTED.into(), cursor: 0.into() }
+        Self {
+            string,
+            key_hash: 0.into(),
+            family: 0,
+            hint: Hint::default(),
+            units: UNCOUNTED.into(),
+            cursor: 0.into(),
+        }
     }
 }
 
@@ -99,6 +108,13 @@ impl Text {
     #[inline(always)]
     pub fn is_spelling_of(&self, other: &Self) -> bool {
         self.is(other) || (self.0.family != 0 && self.0.family == other.0.family)
+    }
+
+    /// The hint for a key that is computed, and so has no site to keep one. Threads would fight over
+    /// that of shared text.
+    #[inline(always)]
+    pub fn hint(&self) -> Option<&Hint> {
+        self.0.identity().is_none().then(|| &self.0.hint)
     }
 
     /// A hash that ignores letter case.

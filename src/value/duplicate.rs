@@ -10,7 +10,11 @@ struct Copier {
     copies: HashMap<usize, (Value, Value)>,
     /// Originals, and their copies that are still empty.
     unfilled: Vec<(Value, Value)>,
+    depth: usize,
 }
+
+/// How far `Copier::part` may recurse.
+const DEEPEST: usize = 32;
 
 impl Value {
     /// A copy that shares no array, struct, query or component with the original.
@@ -28,6 +32,29 @@ impl Value {
 }
 
 impl Copier {
+    /// The copy of something found in a container. What has no other holder is met only once, and so
+    /// is copied whole, with no record kept.
+    fn part(&mut self, original: Value) -> Value {
+        // The container holds it, and so does `original`.
+        const SOLE: usize = 2;
+        self.depth += 1;
+        let copy = match &original {
+            _ if self.depth > DEEPEST => self.shell(original),
+            Value::Array(old) if old.0.count() <= SOLE && old.dimensions() == 1 => {
+                old.to_vec().into_iter().map(|value| self.part(value)).collect::<Array>().into()
+            }
+            Value::Struct(old) if old.0.count() <= SOLE && old.is_ordinary() => old
+                .entries()
+                .into_iter()
+                .map(|(key, value)| (key, self.part(value)))
+                .collect::<Struct>()
+                .into(),
+            _ => self.shell(original),
+        };
+        self.depth -= 1;
+        copy
+    }
+
     /// The copy of `original`, which is left to be filled if it is new.
     fn shell(&mut self, original: Value) -> Value {
         let Some(address) = original.address() else { return original };
@@ -52,7 +79,7 @@ impl Copier {
     fn fill(&mut self, original: &Value, copy: &Value) -> Result<()> {
         match (original, copy) {
             (Value::Array(old), Value::Array(new)) => {
-                new.replace(old.to_vec().into_iter().map(|value| self.shell(value)).collect())
+                new.replace(old.to_vec().into_iter().map(|value| self.part(value)).collect())
             }
             (Value::Struct(old), Value::Struct(new)) => self.fill_struct(old, new),
             (Value::Component(old), Value::Component(new)) => {
@@ -67,6 +94,6 @@ impl Copier {
     }
 
     fn fill_struct(&mut self, old: &Struct, new: &Struct) -> Result<()> {
-        old.entries().into_iter().try_for_each(|(key, value)| new.set(&key, self.shell(value)))
+        old.entries().into_iter().try_for_each(|(key, value)| new.set(&key, self.part(value)))
     }
 }

@@ -201,6 +201,22 @@ impl From<Box<Diagnostic>> for Error {
     }
 }
 
+/// Runs `cleanup` whichever way `result` went. Taking the result apart first lets a value stay in
+/// registers meanwhile, where holding it whole would copy it through memory and stall.
+#[inline(always)]
+pub fn finally<T>(result: Result<T>, cleanup: impl FnOnce()) -> Result<T> {
+    match result {
+        Ok(value) => {
+            cleanup();
+            Ok(value)
+        }
+        Err(error) => {
+            cleanup();
+            Err(error)
+        }
+    }
+}
+
 pub trait At<T> {
     /// Gives an error its position, unless it has a more exact one.
     fn at(self, span: Span) -> Result<T>;

@@ -26,7 +26,7 @@ pub use array::Array;
 pub use component::{Blueprint, Class, Component, Methods};
 pub use cycles::{collect_cycles, collect_cycles_if_due};
 pub use date::Date;
-pub use error::{At, CallSite, Ending, Error, Failure, Result};
+pub use error::{At, CallSite, Ending, Error, Failure, Result, finally};
 pub use function::{Captured, Function};
 pub use object::Object;
 pub use query::Query;
@@ -75,10 +75,13 @@ impl Value {
     /// Drops the value, without a call where there is nothing to free.
     #[inline(always)]
     pub fn discard(self) {
+        if matches!(self, Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_)) {
+            return std::mem::forget(self);
+        }
         match self {
-            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_) => std::mem::forget(self),
             Self::Text(text) => drop(text),
-            other => drop(other),
+            Self::Struct(structure) => drop(structure),
+            other => drop_rarer(other),
         }
     }
 
@@ -162,6 +165,10 @@ impl Value {
         }
     }
 }
+
+/// Takes the value in registers, where `drop` would want it in memory.
+#[inline(never)]
+fn drop_rarer(_: Value) {}
 
 // Written out so that it is inlined, which the derived one is too long for.
 impl Clone for Value {

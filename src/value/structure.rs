@@ -134,6 +134,12 @@ impl Struct {
         if self.is_case_sensitive() { Self::case_sensitive() } else { Self::new() }
     }
 
+    /// Whether it has no role, and ignores the letter case of keys.
+    pub(super) fn is_ordinary(&self) -> bool {
+        let entries = self.0.open();
+        matches!(entries.role, Role::Plain) && !entries.table.is_case_sensitive()
+    }
+
     pub fn is_arguments(&self) -> bool {
         matches!(self.0.open().role, Role::Arguments)
     }
@@ -216,6 +222,18 @@ impl Struct {
     #[inline]
     pub fn store(&self, key: &Text, hint: Option<&Hint>, value: Value) -> Result<()> {
         before_store(&self.0, &value);
+        if let Some(hint) = hint
+            && let Some(mut entries) = self.0.open_private()
+            && let Some(place) = entries.table.guess_mut(key, hint)
+        {
+            std::mem::replace(place, value).discard();
+            return Ok(());
+        }
+        self.store_anywhere(key, hint, value)
+    }
+
+    #[inline(never)]
+    fn store_anywhere(&self, key: &Text, hint: Option<&Hint>, value: Value) -> Result<()> {
         // The old value is dropped out here, where no lock is held.
         self.write(key, hint, Write, |place| std::mem::replace(place, value)).map(Value::discard)
     }

@@ -3,9 +3,8 @@
 //! Most structs have a few keys, which a scan finds faster than a hash table would. A large table
 //! leaves a gap where a key is removed, because closing it at once would make draining quadratic.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasherDefault, Hash, Hasher};
 
-use foldhash::fast::FixedState;
 use indexmap::{Equivalent, IndexMap};
 
 use super::Value;
@@ -20,7 +19,7 @@ pub(super) enum Table {
 
 #[derive(Default)]
 pub(super) struct Hashed {
-    entries: IndexMap<Key, Value, FixedState>,
+    entries: IndexMap<Key, Value, BuildHasherDefault<Spread>>,
     gaps: usize,
     case_sensitive: bool,
 }
@@ -41,7 +40,12 @@ fn scan(entries: &[(Text, Value)], key: &Text) -> Option<usize> {
 impl Hashed {
     #[inline(never)]
     fn position(&self, key: &Text) -> Option<usize> {
-        self.entries.get_index_of(&Probe(key))
+        let Some(hint) = key.hint() else { return self.entries.get_index_of(&Probe(key)) };
+        if self.entries.get_index(hint.get()).is_some_and(|(other, _)| Probe(key).equivalent(other))
+        {
+            return Some(hint.get());
+        }
+        self.entries.get_index_of(&Probe(key)).inspect(|&index| hint.set(index))
     }
 }
 
@@ -161,7 +165,7 @@ impl Table {
     }
 
     /// Adds a key that is not there yet.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, key: Text, value: Value) {
         match self {
             Self::Scanned(entries) if entries.len() < MOST_SCANNED => entries.push((key, value)),
@@ -182,7 +186,7 @@ impl Table {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, key: Text, value: Value) {
         match self.get_mut(&key, None) {
             Some(old) => *old = value,
@@ -251,6 +255,26 @@ impl Hash for Key {
             Self::Live(text, _) => Probe(text).hash(state),
             Self::Gap(number) => number.hash(state),
         }
+    }
+}
+
+/// A key brings its hash with it, so this only spreads that over a whole word.
+#[derive(Default)]
+struct Spread(u64);
+
+impl Hasher for Spread {
+    #[inline(always)]
+    fn write_u32(&mut self, hash: u32) {
+        self.0 = (self.0 ^ u64::from(hash)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u32(byte.into()));
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        self.0
     }
 }
 
