@@ -6,6 +6,9 @@
 //!
 //! A called worker may be stuck behind a busy one on the same core. So a task that is about to wait,
 //! and thus to free a core, calls one more.
+//!
+//! Busy requests can queue tasks faster than those few workers take them, and each queued task keeps
+//! its request's scopes alive. So whoever finds the queue long waits for it to drain.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -20,6 +23,10 @@ use crate::limits;
 /// How long a worker waits for a task before it gives its memory back.
 const IDLE_LIFE: Duration = Duration::from_secs(10);
 
+/// How many tasks may be queued before the next has to wait, and for how long at most.
+const BACKLOG: usize = 128;
+const BACKLOG_WAIT: Duration = Duration::from_millis(50);
+
 struct Pool {
     queue: VecDeque<(Task, Job)>,
     running: usize,
@@ -29,9 +36,13 @@ struct Pool {
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { queue: VecDeque::new(), running: 0, called: 0 });
 static IDLE: Condvar = Condvar::new();
+static DRAINED: Condvar = Condvar::new();
 
 pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     let mut pool = POOL.lock();
+    if pool.queue.len() >= BACKLOG && pool.called > 0 {
+        DRAINED.wait_for(&mut pool, BACKLOG_WAIT);
+    }
     while pool.running + pool.queue.len() >= limits::TASKS {
         if pool.called == 0 {
             return Err(TooManyTasks);
@@ -78,6 +89,9 @@ fn work() {
         pool.called -= 1;
         while let Some((task, job)) = pool.queue.pop_front() {
             pool.running += 1;
+            if pool.queue.is_empty() {
+                DRAINED.notify_all();
+            }
             call_worker(pool, 1);
             run(task, job);
             pool = POOL.lock();
