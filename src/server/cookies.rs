@@ -20,9 +20,9 @@ const NEVER: f64 = 30.0 * 365.0;
 
 /// The cookies that a request brought.
 pub fn received(headers: &HeaderMap) -> impl Iterator<Item = Cookie<'_>> {
+    // Any program on this host may have set a cookie that is not UTF-8, which must not cost the rest.
     let lines = headers.get_all(header::COOKIE).into_iter();
-    let lines = lines.filter_map(|line| str::from_utf8(line.as_bytes()).ok());
-    lines.flat_map(Cookie::split_parse).flatten()
+    lines.flat_map(|line| Cookie::split_parse(String::from_utf8_lossy(line.as_bytes()))).flatten()
 }
 
 /// A request's `cookie` scope, with what the browser is known to hold.
@@ -119,7 +119,9 @@ fn header(mut cookie: Cookie, attributes: &Struct) -> Result<HeaderValue> {
         && is_plain(cookie.name())
         && is_plain(cookie.value());
     let line = if as_it_is { cookie.to_string() } else { cookie.encoded().to_string() };
-    line.try_into().map_err(|_| Error::application("the cookie cannot be sent in a header"))
+    line.into_bytes()
+        .try_into()
+        .map_err(|_| Error::application("the cookie cannot be sent in a header"))
 }
 
 fn flag(attributes: &Struct, name: &str) -> Result<Option<bool>> {

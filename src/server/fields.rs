@@ -13,6 +13,9 @@ use crate::limits;
 use crate::text::Text;
 use crate::value::{Array, Error, Result, Struct, Value};
 
+/// The catch type of an error that is the client's fault.
+pub const BAD_REQUEST: &str = "badrequest";
+
 /// A name with more dots than this is not split into structs.
 const DEEPEST_NAME: usize = 32;
 
@@ -40,7 +43,7 @@ pub fn form(request: &Request, as_arrays: bool) -> Result<Struct> {
 }
 
 fn multipart(body: Bytes, boundary: String) -> Result<Vec<(String, String)>> {
-    let malformed = |cause| Error::application(format!("the form cannot be read: {cause}"));
+    let malformed = |cause| Error::new(BAD_REQUEST, format!("the form cannot be read: {cause}"));
     let read = async {
         let stream = Full::new(body).map_err(|never: Infallible| never).into_data_stream();
         let (mut parts, mut fields) = (multer::Multipart::new(stream, boundary), vec![]);
@@ -68,7 +71,7 @@ fn collect<S: AsRef<str>>(
     for (index, (name, value)) in fields.into_iter().enumerate() {
         if index == limits::FORM_FIELDS {
             let message = format!("a request cannot have more than {index} fields");
-            return Err(Error::application(message));
+            return Err(Error::new(BAD_REQUEST, message));
         }
         let (name, value) = (name.as_ref(), value.as_ref());
         let (name, is_array) = name.strip_suffix("[]").map_or((name, false), |name| (name, true));

@@ -10,7 +10,7 @@ use super::application::Application;
 use super::exchange::Exchange;
 use super::session::Session;
 use super::settings::Settings;
-use super::{Page, Response, Server, Visitor, paths};
+use super::{Page, Response, Server, Visitor, fields, paths};
 use crate::concurrency::{self, Interrupt};
 use crate::interpreter::{Frame, Host, Interpreter};
 use crate::syntax::tree::{Scope, Template};
@@ -33,10 +33,12 @@ pub fn run(exchange: &Arc<Exchange>) -> Response {
     let mut draft = exchange.draft.lock();
     let (mut head, body) = (std::mem::take(&mut draft.head), std::mem::take(&mut draft.body));
     draft.closed = true;
-    if error.is_some() {
-        head.status =
-            if cycle.missing { StatusCode::NOT_FOUND } else { StatusCode::INTERNAL_SERVER_ERROR };
-    }
+    head.status = match &error {
+        None => head.status,
+        Some(_) if cycle.missing => StatusCode::NOT_FOUND,
+        Some(error) if error.kind == fields::BAD_REQUEST => StatusCode::BAD_REQUEST,
+        Some(_) => StatusCode::INTERNAL_SERVER_ERROR,
+    };
     Response { head, body, error, handled: cycle.handled, threads }
 }
 

@@ -89,7 +89,10 @@ impl Site {
     /// The file at `path` below `folder`, or `folder` itself for an empty path.
     pub(super) fn template(&self, folder: &Path, path: &str) -> Result<Option<Arc<Template>>> {
         self.templates.get(folder, path, || {
-            let file = paths::locate(&paths::join(folder, path)).ok().filter(|file| !file.is_dir());
+            // A page on the command line may be a pipe. Anywhere else, one could block for ever.
+            let may_be_pipe = self.root_is_guessed && path.is_empty();
+            let is_source = |file: &PathBuf| file.is_file() || may_be_pipe && !file.is_dir();
+            let file = paths::locate(&paths::join(folder, path)).ok().filter(is_source);
             file.map(|file| self.files.load(&file)).transpose()
         })
     }

@@ -146,6 +146,10 @@ impl Error {
         let mut report = self.report.as_deref().cloned().unwrap_or_else(|| {
             Diagnostic::error(&self.message).code(&self.kind).at(self.span.unwrap_or_default())
         });
+        // A file that cannot be read has no place of its own, so it takes that of what asked for it.
+        if report.location().is_none() {
+            report = report.at(self.span.unwrap_or_default());
+        }
         for (span, text) in &self.labels {
             report = report.label(*span, text);
         }

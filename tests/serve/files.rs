@@ -23,7 +23,16 @@ fn a_file_that_is_not_text_or_is_too_large_is_refused() {
     site.write("large.cfm", vec![b' '; limits::FILE_BYTES + 1]);
     site.write("page.cfm", "<cfinclude template='large.cfm'>");
     site.cfmini(&["run", "large.cfm"]).reports(2, &["limit of 16 MiB"]);
-    site.cfmini(&["run", "page.cfm"]).reports(2, &["large.cfm", "limit of 16 MiB"]);
+    site.cfmini(&["run", "page.cfm"]).reports(2, &["large.cfm", "limit of 16 MiB", "page.cfm:1:1"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_include_does_not_wait_for_a_pipe() {
+    let site = Site::new(&[("page.cfm", "<cfinclude template='pipe.cfm'>")]);
+    let made = std::process::Command::new("mkfifo").arg(site.path().join("pipe.cfm")).status();
+    assert!(made.unwrap().success());
+    site.cfmini(&["run", "page.cfm"]).reports(1, &["[pipe.cfm] not found"]);
 }
 
 #[test]

@@ -31,7 +31,10 @@ fn a_form_is_read_in_either_encoding() {
     };
     let fields = [part("x", "1"), part("y", "é"), part("x", "3")].concat();
     assert_eq!(multipart(&format!("{fields}--b--\r\n")).ok(), expected);
-    assert!(multipart(&fields).body.contains("the form cannot be read"));
+    let cut_short = multipart(&fields);
+    assert!(cut_short.status == 400 && cut_short.body.contains("the form cannot be read"));
+    let too_many = "a&".repeat(cfmini::limits::FORM_FIELDS + 1);
+    assert_eq!(served.send("POST", "/show.cfm", &[FORM], &too_many).status, 400);
     assert!(
         multipart(&(part("f; filename=a.txt", "") + "--b--\r\n"))
             .body

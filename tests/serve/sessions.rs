@@ -20,6 +20,13 @@ fn a_cookie_carries_the_session() {
 }
 
 #[test]
+fn a_cookie_that_is_not_utf_8_does_not_hide_the_session() {
+    let served = Served::new(&[COUNT]);
+    let head = format!("GET /count.cfm HTTP/1.0\r\nCookie: {}", served.get("/count.cfm").cookie());
+    assert_eq!(served.raw([head.as_bytes(), b"; other=caf\xe9\r\n\r\n"].concat()).ok(), "2");
+}
+
+#[test]
 fn an_id_that_the_server_did_not_issue_is_not_adopted() {
     let served = Served::new(&[COUNT]);
     for planted in ["cfid=4578f13f-5118-4a4d-aa60-cd1f23e4d43a", "cfid=chosen"] {
