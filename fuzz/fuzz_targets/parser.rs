@@ -1,10 +1,5 @@
 //! Any text gives a tree or a syntax error that can be shown, as tags, script or a component.
-//!
-//! ```sh
-//! ulimit -s 65536  # the stack that the parser is promised
-//! mkdir -p fuzz/corpus/parser
-//! cargo +nightly fuzz run parser fuzz/corpus/parser samples tests/cases -- -dict=fuzz/cfml.dict
-//! ```
+//! See `fuzz/README.md`.
 
 #![no_main]
 
