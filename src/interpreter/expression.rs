@@ -84,7 +84,10 @@ impl Frame<'_> {
 
     #[inline(always)]
     pub(super) fn number_value(&mut self, expr: &Expr) -> Result<Value> {
-        self.number(expr).map(Value::from)
+        match self.glance_number(expr) {
+            Some(number) => Ok(number.into()),
+            None => self.compute_inline(expr).map(Value::from),
+        }
     }
 
     #[inline(always)]
@@ -92,12 +95,11 @@ impl Frame<'_> {
         self.truth(expr).map(Value::from)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn ternary(&mut self, expr: &Expr) -> Result<Value> {
         let ExprKind::Ternary(parts) = &expr.kind else { return self.eval_any(expr) };
         let [condition, yes, no] = &**parts;
-        let chosen = if self.truth(condition)? { yes } else { no };
-        self.eval(chosen)
+        if self.truth(condition)? { self.eval(yes) } else { self.operand(no) }
     }
 
     pub(super) fn text(&mut self, expr: &Expr) -> Result<Text> {
@@ -154,7 +156,7 @@ impl Frame<'_> {
 
     #[inline(never)]
     fn structure(&mut self, entries: &[(Key, Expr)]) -> Result<Value> {
-        let mut pairs = smallvec::SmallVec::<[(Text, Value); 8]>::new();
+        let mut pairs = Vec::with_capacity(entries.len());
         for (key, value) in entries {
             let key = match key {
                 Key::Name(name) => Text::clone(&name.key),
@@ -163,7 +165,7 @@ impl Frame<'_> {
                     let value = self.eval(value)?;
                     let so_far = Struct::from_iter(pairs);
                     set_path(&so_far, path, value)?;
-                    pairs = so_far.entries().into();
+                    pairs = so_far.entries();
                     continue;
                 }
             };

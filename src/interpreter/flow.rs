@@ -103,14 +103,12 @@ impl Frame<'_> {
 
     #[inline(never)]
     fn branch(&mut self, branches: &[(Expr, Block)], otherwise: &[Stmt]) -> Result<Flow> {
-        let mut chosen = otherwise;
         for (condition, body) in branches {
             if self.truth(condition)? {
-                chosen = body;
-                break;
+                return self.block(body);
             }
         }
-        self.block(chosen)
+        self.block(otherwise)
     }
 
     #[inline(never)]

@@ -4,6 +4,8 @@
 //! arithmetic passes on by itself. There is one for each operator and each shape of its operands, so
 //! that `n - 1` is a load and a subtraction.
 
+use std::hint::cold_path;
+
 use super::Frame;
 use super::operators::arithmetic;
 use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
@@ -19,6 +21,12 @@ impl Frame<'_> {
     pub(super) fn formula(&self, expr: &Expr) -> f64 {
         ROUTINES[usize::from(expr.route.formula)](self, expr)
     }
+
+    /// The same for a node that may be no formula at all.
+    #[inline(always)]
+    pub(super) fn glance_number(&self, expr: &Expr) -> Option<f64> {
+        is_formula(expr).then(|| self.formula(expr)).filter(|number| !number.is_nan())
+    }
 }
 
 // The places in `ROUTINES`. Those from `LOGIC` up are tests.
@@ -33,8 +41,8 @@ const ARITHMETIC: u8 = 7;
 const LOGIC: u8 = ARITHMETIC + OPERATORS.len() as u8 * SHAPES;
 const COMPARISON: u8 = LOGIC + 1;
 
-/// An operand is `LITERAL`, `SLOT` or, for any other, `NONE`.
-const SHAPES: u8 = 3 * 3;
+/// An operand is `LITERAL`, `SLOT`, `VARIABLE` or, for any other, `NONE`.
+const SHAPES: u8 = 4 * 4;
 
 const OPERATORS: [Arithmetic; 7] = {
     use Arithmetic::*;
@@ -48,7 +56,8 @@ const ORDERINGS: [Comparison; 6] = {
 
 static ROUTINES: [Routine; 256] = {
     let mut table = [decline as Routine; 256];
-    let simple: [Routine; 7] = [decline, literal, slot, variable, member, element, choice];
+    let leaves: [Routine; 7] =
+        [decline, simple::<LITERAL>, simple::<SLOT>, simple::<VARIABLE>, member, element, choice];
     let operators = [
         shapes::<0>(),
         shapes::<1>(),
@@ -66,10 +75,10 @@ static ROUTINES: [Routine; 256] = {
         shapes::<11>(),
         shapes::<12>(),
     ];
-    place(&mut table, NONE, &simple);
-    place(&mut table, ARITHMETIC, operators.as_flattened());
+    place(&mut table, NONE, &leaves);
+    place(&mut table, ARITHMETIC, operators.as_flattened().as_flattened());
     place(&mut table, LOGIC, &[logic]);
-    place(&mut table, COMPARISON, orderings.as_flattened());
+    place(&mut table, COMPARISON, orderings.as_flattened().as_flattened());
     table
 };
 
@@ -77,12 +86,20 @@ const fn place(table: &mut [Routine], start: u8, routines: &[Routine]) {
     table.split_at_mut(start as usize).1.split_at_mut(routines.len()).0.copy_from_slice(routines);
 }
 
-#[rustfmt::skip]
-const fn shapes<const OP: usize>() -> [Routine; SHAPES as usize] {
+const fn shapes<const OP: usize>() -> [[Routine; 4]; 4] {
+    const fn with_left<const OP: usize, const LEFT: u8>() -> [Routine; 4] {
+        [
+            binary::<OP, LEFT, NONE>,
+            binary::<OP, LEFT, LITERAL>,
+            binary::<OP, LEFT, SLOT>,
+            binary::<OP, LEFT, VARIABLE>,
+        ]
+    }
     [
-        binary::<OP, NONE, NONE>,    binary::<OP, NONE, LITERAL>,    binary::<OP, NONE, SLOT>,
-        binary::<OP, LITERAL, NONE>, binary::<OP, LITERAL, LITERAL>, binary::<OP, LITERAL, SLOT>,
-        binary::<OP, SLOT, NONE>,    binary::<OP, SLOT, LITERAL>,    binary::<OP, SLOT, SLOT>,
+        with_left::<OP, NONE>(),
+        with_left::<OP, LITERAL>(),
+        with_left::<OP, SLOT>(),
+        with_left::<OP, VARIABLE>(),
     ]
 }
 
@@ -107,10 +124,10 @@ pub(super) fn is_formula(expr: &Expr) -> bool {
 pub(super) fn choose(expr: &Expr) -> u8 {
     let binary = |first: u8, op: Option<usize>, left: &Expr, right: &Expr| {
         let shape = |operand: &Expr| {
-            Some(operand.route.formula).filter(|&code| code <= SLOT).unwrap_or(NONE)
+            Some(operand.route.formula).filter(|&code| code <= VARIABLE).unwrap_or(NONE)
         };
         let op = op.filter(|_| is_formula(left) && is_formula(right));
-        op.map_or(NONE, |op| first + op as u8 * SHAPES + shape(left) * 3 + shape(right))
+        op.map_or(NONE, |op| first + op as u8 * SHAPES + shape(left) * 4 + shape(right))
     };
     let is_path = |path: &Expr| matches!(path.kind, ExprKind::Scope(_)) || is_number(path);
     match &expr.kind {
@@ -145,7 +162,10 @@ pub(super) fn choose(expr: &Expr) -> u8 {
 fn as_number(value: &Value) -> Option<f64> {
     match value {
         Value::Number(number) => Some(number.get()),
-        _ => None,
+        _ => {
+            cold_path();
+            None
+        }
     }
 }
 
@@ -153,19 +173,8 @@ fn decline(_: &Frame, _: &Expr) -> f64 {
     DECLINED
 }
 
-fn literal(frame: &Frame, expr: &Expr) -> f64 {
-    operand::<LITERAL>(frame, expr).unwrap_or(DECLINED)
-}
-
-fn slot(frame: &Frame, expr: &Expr) -> f64 {
-    operand::<SLOT>(frame, expr).unwrap_or_else(|| element(frame, expr))
-}
-
-fn variable(frame: &Frame, expr: &Expr) -> f64 {
-    let ExprKind::Variable(site) = &expr.kind else { return DECLINED };
-    let found =
-        frame.plain_variables.and_then(|scope| scope.peek(&site.name.key, &site.hint, as_number));
-    found.unwrap_or_else(|| element(frame, expr))
+fn simple<const SHAPE: u8>(frame: &Frame, expr: &Expr) -> f64 {
+    operand::<SHAPE>(frame, expr).unwrap_or_else(|| element(frame, expr))
 }
 
 fn member(frame: &Frame, expr: &Expr) -> f64 {
@@ -183,7 +192,12 @@ fn choice(frame: &Frame, expr: &Expr) -> f64 {
     let ExprKind::Ternary(parts) = &expr.kind else { return DECLINED };
     match frame.formula(&parts[0]) {
         test if test.is_nan() => DECLINED,
-        test => frame.formula(&parts[if test != 0.0 { 1 } else { 2 }]),
+        0.0 => frame.formula(&parts[2]),
+        _ => {
+            // This keeps it a branch, which the processor can run ahead of the test.
+            cold_path();
+            frame.formula(&parts[1])
+        }
     }
 }
 
@@ -196,13 +210,16 @@ fn logic(frame: &Frame, expr: &Expr) -> f64 {
     if test.is_nan() { DECLINED } else { f64::from(test != 0.0) }
 }
 
-/// `None` if a slot holds no number, though the variable may be found some other way.
+/// `None` if the variable is not plainly a number, though it may be found some other way.
 #[inline(always)]
 fn operand<const SHAPE: u8>(frame: &Frame, expr: &Expr) -> Option<f64> {
     match (SHAPE, &expr.kind) {
         (NONE, _) => Some(frame.formula(expr)),
         (LITERAL, ExprKind::Number(number)) => Some(*number),
         (SLOT, ExprKind::Slot(slot)) => as_number(frame.slots.get(slot.index as usize)?.as_ref()?),
+        (VARIABLE, ExprKind::Variable(site)) => {
+            frame.plain_variables?.peek(&site.name.key, &site.hint, as_number)
+        }
         _ => None,
     }
 }
@@ -215,9 +232,9 @@ fn binary<const OP: usize, const LEFT: u8, const RIGHT: u8>(frame: &Frame, expr:
         ExprKind::Compare(_, left, right) if OP >= OPERATORS.len() => (left, right),
         _ => return DECLINED,
     };
-    // Slots come first, so that nothing has been worked out in vain if one of them is empty.
+    // Variables come first, so that nothing has been worked out in vain if one is not at hand.
     let operands = match RIGHT {
-        SLOT => operand::<RIGHT>(frame, right)
+        SLOT | VARIABLE => operand::<RIGHT>(frame, right)
             .and_then(|right| Some((operand::<LEFT>(frame, left)?, right))),
         _ => operand::<LEFT>(frame, left)
             .and_then(|left| Some((left, operand::<RIGHT>(frame, right)?))),

@@ -46,12 +46,21 @@ pub(super) fn with_slots<T>(
         Some(slots) => slots,
         None => many.insert(vec![None; count]),
     };
-    // Only the slots in use are looked at, and most hold numbers, which need no dropping.
     finally(
         job(slots),
         #[inline(always)]
-        || slots.iter_mut().filter_map(Option::take).for_each(Value::discard),
+        || clear(slots),
     )
+}
+
+/// Most slots hold numbers, which need no dropping.
+#[inline(always)]
+fn clear(slots: &mut [Option<Value>]) {
+    for slot in slots {
+        if let Some(value) = slot.take_if(|value| value.is_counted()) {
+            value.discard();
+        }
+    }
 }
 
 impl Frame<'_> {
@@ -75,27 +84,30 @@ impl Frame<'_> {
         let captured = function
             .captured()
             .filter(|_| is_formula(result) && matches!(definition.returns, Type::Any))?;
-        let taken = |index: usize| {
-            let (parameter, value) = (&definition.parameters[index], values.get(index)?);
-            (matches!(parameter.kind, Type::Any) && !value.is_null()).then(|| value.clone())
-        };
-        let mut slots = match definition.parameters.len() {
-            1 => [Some(taken(0)?), None],
-            2 => [Some(taken(0)?), Some(taken(1)?)],
-            _ => return None,
-        };
+        let parameters = &*definition.parameters;
+        let mut slots = ManuallyDrop::new([None, None]);
+        if parameters.len() > slots.len().min(values.len()) {
+            return None;
+        }
+        for (parameter, value) in parameters.iter().zip(values) {
+            if value.is_null() || !plainly_conforms(value, &parameter.kind) {
+                return None;
+            }
+        }
+        slots
+            .iter_mut()
+            .zip(&values[..parameters.len()])
+            .for_each(|(slot, value)| fill(slot, value.clone()));
         let mut frame = ManuallyDrop::new(Frame::page(
             self.host,
             self.context,
             &captured.variables,
             captured.this.as_ref(),
         ));
-        (frame.captured, frame.slots) = (&captured.scopes, &mut slots);
+        (frame.captured, frame.slots) = (&captured.scopes, &mut *slots);
         frame.plain_variables = frame.plain_variables.filter(|_| captured.scopes.is_empty());
         let number = frame.formula(result);
-        let [first, second] = slots;
-        first.unwrap_or_default().discard();
-        second.unwrap_or_default().discard();
+        clear(&mut *slots);
         (!number.is_nan())
             .then(|| if is_number(result) { number.into() } else { (number != 0.0).into() })
     }
@@ -249,8 +261,9 @@ impl Frame<'_> {
             (None, None) => (self.variables, self.this, &[][..]),
         };
         let call = Call { definition: function.definition(), called_as, surplus };
-        let mut frame =
-            Frame::page(self.host, self.context, variables, this).of_call(&call, captured, slots);
+        let page = Frame::page(self.host, self.context, variables, this);
+        // Its scopes are all that it owns, and they are seldom there.
+        let frame = &mut *ManuallyDrop::new(page.of_call(&call, captured, slots));
         // A function that was mixed in has no file of its own to give `super` a meaning.
         frame.home = function.home().or_else(|| this.map(|this| &this.class().blueprint));
         if frame.context.simulated {
@@ -260,16 +273,22 @@ impl Frame<'_> {
             #[inline(always)]
             |frame| frame.body(&call),
         );
-        let finish = || {
-            if frame.context.simulated {
-                tell_return();
-            }
-            if frame.scopes.is_none() {
-                // There is nothing else in it to drop.
-                std::mem::forget(frame);
-            }
-        };
-        finally(result, finish).map_err(|error| leave(error, callee))
+        let result = finally(
+            result,
+            #[inline(always)]
+            || {
+                if frame.context.simulated | frame.scopes.is_some() {
+                    frame.end_call();
+                }
+            },
+        );
+        result.map_err(|error| leave(error, callee))
+    }
+
+    #[inline(never)]
+    fn end_call(&mut self) {
+        self.scopes = None;
+        concurrency::leave_call();
     }
 
     #[inline(always)]
@@ -365,11 +384,6 @@ impl Actuals {
         let numbered = self.positional.drain(..).enumerate();
         self.named.extend(numbered.map(|(index, value)| ((index + 1).to_string().into(), value)));
     }
-}
-
-#[cold]
-fn tell_return() {
-    concurrency::leave_call();
 }
 
 #[cold]

@@ -1,18 +1,14 @@
 //! Arithmetic, comparison and logic.
 
 use super::Frame;
-use super::formula::is_formula;
 use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
 use crate::value::{At, Error, Result, Value, Word, number};
 
 impl Frame<'_> {
     #[inline(always)]
     pub(super) fn number(&mut self, expr: &Expr) -> Result<f64> {
-        if is_formula(expr) {
-            let number = self.formula(expr);
-            if !number.is_nan() {
-                return Ok(number);
-            }
+        if let Some(number) = self.glance_number(expr) {
+            return Ok(number);
         }
         match expr.kind {
             ExprKind::Call(_) => self.eval_routed(expr)?.into_number().at(expr.span),
@@ -21,8 +17,13 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn compute(&mut self, expr: &Expr) -> Result<Word<f64>> {
-        let number = match &expr.kind {
+    fn compute(&mut self, expr: &Expr) -> Result<Word<f64>> {
+        self.compute_inline(expr).map(Word::from)
+    }
+
+    #[inline(always)]
+    pub(super) fn compute_inline(&mut self, expr: &Expr) -> Result<f64> {
+        Ok(match &expr.kind {
             ExprKind::Arithmetic(op, left, right) => {
                 let (left, right) = (self.number(left)?, self.number(right)?);
                 arithmetic(*op, left, right).ok_or_else(|| division_by_zero(*op).at(expr.span))?
@@ -30,17 +31,13 @@ impl Frame<'_> {
             ExprKind::Negate(operand) => -self.number(operand)?,
             ExprKind::Number(number) => *number,
             _ => self.eval(expr)?.into_number().at(expr.span)?,
-        };
-        Ok(number.into())
+        })
     }
 
     #[inline(always)]
     pub(super) fn truth(&mut self, expr: &Expr) -> Result<bool> {
-        if is_formula(expr) {
-            let test = self.formula(expr);
-            if !test.is_nan() {
-                return Ok(test != 0.0);
-            }
+        if let Some(test) = self.glance_number(expr) {
+            return Ok(test != 0.0);
         }
         self.decide(expr).map(Word::<bool>::get)
     }

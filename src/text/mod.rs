@@ -66,6 +66,16 @@ impl Text {
         &self.0.string
     }
 
+    /// A copy of `string`, changed where it lies.
+    #[inline]
+    pub fn edited(string: &str, edit: impl FnOnce(&mut str)) -> Self {
+        let mut copy = Self::from(string);
+        if let Some(contents) = copy.0.get_mut() {
+            edit(&mut contents.string);
+        }
+        copy
+    }
+
     /// Appends in place when nothing else holds this string, so building one up takes linear time.
     pub fn push_str(&mut self, tail: &str) {
         match self.0.get_mut() {

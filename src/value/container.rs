@@ -32,7 +32,7 @@ pub(super) fn also<T>(container: &Guarded<T>, part: Part, kind: AccessKind, what
 /// Must come before `value` is stored in `container`: the soundness of `heap` rests on it.
 #[inline(always)]
 pub(super) fn before_store<T: cycles::Contents>(container: &Guarded<T>, value: &Value) {
-    if matches!(value, Value::Null | Value::Bool(_) | Value::Number(_) | Value::Date(_)) {
+    if !value.is_counted() {
         return;
     }
     if container.identity().is_some() {

@@ -75,14 +75,13 @@ impl Value {
     /// Drops the value, without a call where there is nothing to free.
     #[inline(always)]
     pub fn discard(self) {
-        if matches!(self, Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_)) {
-            return std::mem::forget(self);
-        }
-        match self {
-            Self::Text(text) => drop(text),
-            Self::Struct(structure) => drop(structure),
-            other => drop_rarer(other),
-        }
+        if self.is_counted() { release(self) } else { std::mem::forget(self) }
+    }
+
+    /// Whether it points to an allocation.
+    #[inline(always)]
+    pub fn is_counted(&self) -> bool {
+        !matches!(self, Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_))
     }
 
     #[inline(never)]
@@ -168,7 +167,19 @@ impl Value {
 
 /// Takes the value in registers, where `drop` would want it in memory.
 #[inline(never)]
-fn drop_rarer(_: Value) {}
+fn release(value: Value) {
+    match value {
+        Value::Text(text) => drop(text),
+        Value::Struct(structure) => drop(structure),
+        Value::Array(array) => drop(array),
+        Value::Component(component) => drop(component),
+        Value::Function(function) => drop(function),
+        Value::Query(query) => drop(query),
+        Value::Object(object) => drop(object),
+        Value::Binary(bytes) => drop(bytes),
+        Value::Null | Value::Bool(_) | Value::Number(_) | Value::Date(_) => {}
+    }
+}
 
 // Written out so that it is inlined, which the derived one is too long for.
 impl Clone for Value {

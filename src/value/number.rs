@@ -53,6 +53,11 @@ fn write_other(out: &mut impl Write, number: f64) -> fmt::Result {
     if number.abs() >= (1_u64 << 52) as f64 {
         return write!(out, "{number}");
     }
+    if let Some(cents) =
+        whole(number * 100.0).filter(|&cents| cents < 1 << 40 && cents as f64 / 100.0 == number)
+    {
+        return write_cents(out, cents);
+    }
     let mut buffer = zmij::Buffer::new();
     let shortest = buffer.format_finite(number);
     let decimals = shortest.bytes().rev().take_while(u8::is_ascii_digit).count();
@@ -62,5 +67,32 @@ fn write_other(out: &mut impl Write, number: f64) -> fmt::Result {
     match format!("{number:.DECIMALS$}").trim_end_matches('0').trim_end_matches('.') {
         "-0" => out.write_str("0"),
         rounded => out.write_str(rounded),
+    }
+}
+
+/// Most fractions are prices, whose digits need no search.
+fn write_cents(out: &mut impl Write, cents: u64) -> fmt::Result {
+    let digit = |digit: u64| char::from(b'0' + (digit % 10) as u8);
+    out.write_str(itoa::Buffer::new().format(cents / 100))?;
+    out.write_char('.')?;
+    out.write_char(digit(cents / 10))?;
+    if cents.is_multiple_of(10) { Ok(()) } else { out.write_char(digit(cents)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_with_few_decimals_are_written_as_rust_writes_them() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let digits = random.i64(..) >> random.u32(12..63);
+            let number = digits as f64 / [1.0, 10.0, 100.0, 1000.0][random.usize(..4)];
+            let mut text = String::new();
+            write(&mut text, number).unwrap();
+            assert_eq!(text, number.to_string());
+            assert_eq!(parse(&text), Some(number));
+        }
     }
 }

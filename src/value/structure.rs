@@ -394,10 +394,7 @@ impl Struct {
     /// The keys and values, nulls included. A shared struct takes a step per entry, so it can tear.
     pub fn entries(&self) -> Vec<(Text, Value)> {
         if let Some(mut entries) = self.0.open_private() {
-            let table = entries.whole();
-            let mut all = Vec::with_capacity(table.len());
-            all.extend(table.iter().map(|(key, value)| (key.clone(), value.clone())));
-            return all;
+            return entries.whole().to_vec();
         }
         let with_value = |key: Text| self.lookup(&key, None).map(|value| (key, value));
         self.keys().into_iter().filter_map(with_value).collect()

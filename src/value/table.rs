@@ -56,11 +56,6 @@ impl Default for Table {
 }
 
 impl Table {
-    #[inline]
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self::Scanned(Vec::with_capacity(capacity.min(MOST_SCANNED)))
-    }
-
     pub fn empty(case_sensitive: bool) -> Self {
         let hashed = || Self::Hashed(Box::new(Hashed { case_sensitive, ..Hashed::default() }));
         case_sensitive.then(hashed).unwrap_or_default()
@@ -211,6 +206,16 @@ impl Table {
         Some(value)
     }
 
+    pub fn to_vec(&self) -> Vec<(Text, Value)> {
+        let copy = |(key, value): (&Text, &Value)| (key.clone(), value.clone());
+        match self {
+            Self::Scanned(entries) => {
+                entries.iter().map(|(key, value)| copy((key, value))).collect()
+            }
+            Self::Hashed(_) => self.iter().map(copy).collect(),
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&Text, &Value)> {
         let end = match self {
             Self::Scanned(entries) => entries.len(),
@@ -223,9 +228,15 @@ impl Table {
 impl FromIterator<(Text, Value)> for Table {
     #[inline]
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(entries: I) -> Self {
-        let entries = entries.into_iter();
-        let mut table = Self::with_capacity(entries.size_hint().0);
-        entries.for_each(|(key, value)| table.insert(key, value));
+        let entries: Vec<_> = entries.into_iter().collect();
+        let is_new = |(index, (key, _)): (usize, &(Text, Value))| {
+            !entries[..index].iter().any(|(other, _)| other.same_key(key))
+        };
+        if entries.len() <= MOST_SCANNED && entries.iter().enumerate().all(is_new) {
+            return Self::Scanned(entries);
+        }
+        let mut table = Self::default();
+        entries.into_iter().for_each(|(key, value)| table.insert(key, value));
         table
     }
 }

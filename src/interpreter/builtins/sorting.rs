@@ -94,7 +94,14 @@ fn dictionary_order(a: &Text, b: &Text) -> Ordering {
 
 /// Sorts by a CFML comparator, which is called with two of the values.
 pub fn by_callback(frame: &mut Frame, values: &[Value], compare: &Function) -> Result<Vec<usize>> {
-    by_comparator(values.len(), |a, b| frame.call(compare, &[values[a].clone(), values[b].clone()]))
+    by_comparator(values.len(), |a, b| {
+        let pair = [values[a].clone(), values[b].clone()];
+        let answer = frame.call(compare, &pair)?;
+        let [a, b] = pair;
+        a.discard();
+        b.discard();
+        Ok(answer)
+    })
 }
 
 /// Sorts `count` items by a comparator of their indexes. Like Lucee, this drops the fraction of

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use compact_str::CompactString;
-
 use crate::interpreter::{Args, Frame};
 use crate::text::{Text, caseless_eq};
 use crate::value::{Result, Value};
@@ -65,9 +63,7 @@ fn recase(text: Text, ascii: fn(&mut str), unicode: fn(&str) -> String) -> Value
     if !text.is_ascii() {
         return unicode(&text).into();
     }
-    let mut copy = CompactString::from(text.as_str());
-    ascii(&mut copy);
-    copy.into()
+    Text::edited(&text, ascii).into()
 }
 
 pub fn upper_first(_: &mut Frame, args: &Args) -> Result<Value> {
