@@ -1,6 +1,7 @@
 //! Reading `object.name` and `object[index]`.
 
 use super::Frame;
+use super::tags::thread;
 use super::variables::KEYS_TO_SUGGEST_FROM;
 use crate::diagnostic::Span;
 use crate::syntax::parse_variable;
@@ -151,7 +152,8 @@ impl Frame<'_> {
     pub(super) fn find(&self, object: &Value, key: &Text, hint: Option<&Hint>) -> Option<Value> {
         match object {
             Value::Struct(structure) => match structure.lookup(key, hint) {
-                Some(value) => value.defined(),
+                Some(Value::Null) => thread::time_so_far(self, structure, key),
+                Some(value) => Some(value),
                 None if structure.is(self.variables) && key.eq_ignore_ascii_case("this") => {
                     self.this.cloned().map(Value::from)
                 }
@@ -164,7 +166,9 @@ impl Frame<'_> {
                 component.this().lookup(key, hint).and_then(Value::defined).or_else(|| {
                     let from_inside =
                         self.this.is_some_and(|this| this.class().is_a(component.class().name()));
-                    component.class().methods.get(key, None).filter(|_| from_inside).cloned()
+                    let class = component.class();
+                    let method = class.methods.get(key, None).filter(|_| from_inside);
+                    method.cloned().or_else(|| class.blueprint.static_variable(key))
                 })
             }
             Value::Query(query) => self.query_member(query, key),

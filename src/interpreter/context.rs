@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Threads;
 use super::output::Output;
 use crate::diagnostic::Span;
-use crate::syntax::tree::Scope;
+use crate::syntax::tree::{Scope, Template};
 use crate::text::{Name, Text};
 use crate::value::{Class, Error, Query, Struct, Value};
 use crate::{concurrency, limits};
@@ -22,14 +22,18 @@ pub(super) struct Context {
     pub joined: usize,
     /// The queries being looped over, outermost first.
     pub query_loops: Vec<QueryLoop>,
-    /// The errors whose `catch` blocks are running, for `rethrow`.
-    pub caught: Vec<Error>,
+    /// The errors whose `catch` blocks are running, and their structs, for `rethrow`.
+    pub caught: Vec<(Error, Value)>,
+    /// Whether a `finally` block is running because the task was stopped or timed out.
+    pub is_cleaning_up: bool,
     /// The arguments that the body of the innermost `cfinvoke` has given so far.
     pub invoke_arguments: Option<Vec<(Text, Value)>>,
     /// The loop that the `break` or `continue` under way names.
     pub label: Option<Name>,
     /// The class that each path has meant at each place, so that `new` looks for a file only once.
     pub classes: HashMap<(Span, Text), Arc<Class>>,
+    /// The files that this task has included, for `runOnce`.
+    pub included: Vec<Arc<Template>>,
     /// The result of every lock that succeeded, which is always the same.
     pub lock_success: Option<Struct>,
     /// Where the sequence that `randomize` started has got to.

@@ -16,13 +16,19 @@ impl Frame<'_> {
             outcome => outcome,
         };
         let ending = outcome.as_ref().err().and_then(|error| error.ending);
-        let runs_no_more =
-            matches!(ending, Some(Ending::Unsupported | Ending::Interrupted(Interrupt::Abandoned)));
+        let is_interrupted = matches!(ending, Some(Ending::Interrupted(_)));
+        let runs_no_more = matches!(ending, Some(Ending::Unsupported | Ending::Interrupted(Interrupt::Abandoned)))
+                // Clean-up that recursed could otherwise put a timeout off for ever.
+                || (is_interrupted && self.context.is_cleaning_up);
         if attempt.finally.is_empty() || runs_no_more {
             return outcome;
         }
         let pending = (std::mem::take(&mut self.context.returned), self.context.label.take());
-        match self.block(&attempt.finally) {
+        let was_cleaning_up = self.context.is_cleaning_up;
+        self.context.is_cleaning_up |= is_interrupted;
+        let finished = self.block(&attempt.finally);
+        self.context.is_cleaning_up = was_cleaning_up;
+        match finished {
             Err(error) if error.ending == Some(Ending::Unsupported) => Err(error),
             // Nothing that `finally` does may swallow an abort or a timeout.
             _ if ending.is_some() => outcome,
@@ -47,13 +53,13 @@ impl Frame<'_> {
         self.now_at(catch.span);
         let outer = self.swap_provided(cfcatch, Some(exception.clone()))?;
         let shadowed = match own {
-            Some(key) => self.swap_provided(key, Some(exception))?,
+            Some(key) => self.swap_provided(key, Some(exception.clone()))?,
             None if catch.variable().is_none() => {
-                self.assign(&catch.target, exception).map(|()| None)?
+                self.assign(&catch.target, exception.clone()).map(|()| None)?
             }
             None => None,
         };
-        self.context.caught.push(error);
+        self.context.caught.push((error, exception));
         let outcome = self.block(&catch.body);
         self.context.caught.pop();
         self.swap_provided(cfcatch, outer)?;
@@ -63,8 +69,14 @@ impl Frame<'_> {
 
     #[cold]
     pub(super) fn rethrow(&self) -> Error {
-        let outside = || Error::application("rethrow can only be used inside a catch block");
-        self.context.caught.last().cloned().unwrap_or_else(outside)
+        let Some((mut error, exception)) = self.context.caught.last().cloned() else {
+            return Error::application("rethrow can only be used inside a catch block");
+        };
+        let text = |key| Some(exception.as_struct()?.get(key)?.to_text().ok()?.to_string());
+        error.message = text(literal!("message")).unwrap_or_default();
+        error.detail = text(literal!("detail")).unwrap_or_default();
+        error.fields.retain(|(key, _)| *key != EARLIER);
+        error.field(EARLIER, exception)
     }
 
     /// The error as the struct that a `catch` block gets.
@@ -96,12 +108,27 @@ impl Frame<'_> {
             (literal!("TagContext"), tag_context.into()),
             (literal!("StackTrace"), trace.into()),
         ];
-        let fields =
-            error.fields.iter().map(|(key, value)| (Text::from(*key), Value::clone(value)));
-        Struct::from_iter(common.into_iter().map(|(key, value)| (key.clone(), value)).chain(fields))
-            .into()
+        let mut entries = Vec::from(common.map(|(key, value)| (key.clone(), value)));
+        for (key, value) in &error.fields {
+            match value.as_struct().filter(|_| *key == EARLIER) {
+                // The trace has grown since then.
+                Some(earlier) => {
+                    entries.extend(earlier.entries().into_iter().filter(|(key, _)| {
+                        !TRACE_KEYS.iter().any(|name| key.eq_ignore_ascii_case(name))
+                    }))
+                }
+                None => entries.push((Text::from(*key), Value::clone(value))),
+            }
+        }
+        Struct::from_iter(entries).into()
     }
 }
+
+/// The field that holds the struct which a `catch` block had, and may have changed, before it threw
+/// the error again.
+const EARLIER: &str = "earlier";
+
+const TRACE_KEYS: [&str; 2] = ["TagContext", "StackTrace"];
 
 /// An error in a deep recursion would otherwise cost as much to catch as the recursion is deep.
 const PLACES_IN_CONTEXT: usize = 64;
@@ -128,12 +155,9 @@ fn point_out_near_miss(error: Error, catches: &[Catch]) -> Error {
 pub(super) fn error_from(exception: &Struct) -> Result<Error> {
     let text = |key| exception.get(key).unwrap_or_default().to_text().map(|text| text.to_string());
     let kind = Some(text(literal!("type"))?).filter(|kind| !kind.is_empty());
-    let error =
-        Error::new(kind.unwrap_or_else(|| "application".into()), text(literal!("message"))?);
-    let kept =
-        ["ErrorCode", "code", "ExtendedInfo", "Extended_Info", "TagContext", "StackTrace", "Cause"];
-    let fields = kept.into_iter().filter_map(|key| Some((key, exception.get(&key.into())?)));
-    Ok(fields.fold(error.detail(text(literal!("detail"))?), |error, (key, value)| {
-        error.field(key, value)
-    }))
+    let kind = kind.unwrap_or_else(|| "application".into());
+    let error = Error::new(kind, text(literal!("message"))?).detail(text(literal!("detail"))?);
+    let error = error.field(EARLIER, exception.clone());
+    let trace = TRACE_KEYS.into_iter().filter_map(|key| Some((key, exception.get(&key.into())?)));
+    Ok(trace.fold(error, |error, (key, value)| error.field(key, value)))
 }

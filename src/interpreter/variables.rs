@@ -63,6 +63,9 @@ impl Frame<'_> {
 
     #[cold]
     fn search_far_scopes(&mut self, key: &Text) -> Result<Option<Value>> {
+        if let found @ Some(_) = self.home.and_then(|home| home.static_variable(key)) {
+            return Ok(found);
+        }
         if let Some(thread) = self.context.threads.scope().and_then(|threads| threads.get(key)) {
             return Ok(Some(thread));
         }

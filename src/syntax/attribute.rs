@@ -68,6 +68,11 @@ impl Builder<'_> {
 }
 
 impl Attribute {
+    /// Whether it was written without a value, as `inject` is in `property name="a" inject;`.
+    pub fn is_bare(&self) -> bool {
+        matches!(self.value.kind, ExprKind::Bool(true)) && self.value.span == self.span
+    }
+
     /// The value, where it must be known before anything runs.
     pub(super) fn constant(&self) -> Result<String> {
         Ok(match &self.value.kind {

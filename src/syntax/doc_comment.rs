@@ -18,7 +18,9 @@ impl Builder<'_> {
             let span = self.span(line);
             let (name, value) = match annotation.trim_end().split_once(char::is_whitespace) {
                 Some((name, value)) => (name, self.text(unquoted(value), span)),
-                None => (annotation.trim_end(), Expr::new(ExprKind::Bool(true), span)),
+                None => {
+                    (annotation.trim_end(), Expr::new(ExprKind::Bool(true), self.span(annotation)))
+                }
             };
             if !name.is_empty() {
                 annotations.push(self.attribute(name, value, span));

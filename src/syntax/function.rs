@@ -230,6 +230,9 @@ impl Builder<'_> {
 }
 
 fn finished(mut function: Function) -> Arc<Function> {
+    if let Some(cached) = function.metadata.iter().find(|it| it.name.is("cachedWithin")) {
+        function.body.insert(0, unsupported("`cachedWithin` on a function", cached.span));
+    }
     let mut seen = HashSet::default();
     let again = function.parameters.extract_if(.., |it| !seen.insert(it.name.clone())).last();
     if let Some(again) = again {

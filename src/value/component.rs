@@ -19,6 +19,13 @@ pub struct Blueprint {
 }
 
 impl Blueprint {
+    /// A variable that a static block has set. An instance shows these where it has none of its own.
+    pub fn static_variable(&self, key: &Text) -> Option<Value> {
+        let has_block = self.template.component.iter().any(|it| !it.static_body.is_empty());
+        let own = has_block.then(|| self.statics.get(key)).flatten();
+        own.or_else(|| self.parent.as_ref()?.blueprint.static_variable(key))
+    }
+
     /// A static variable or function of this component, or else of the nearest ancestor that has it.
     pub fn static_member(self: &Arc<Self>, key: &Text) -> Option<Value> {
         let function = || {
@@ -41,6 +48,8 @@ pub struct Class {
     pub methods: Methods,
     /// Those that `this` shows.
     pub public: Methods,
+    /// Whether calls on one instance take turns. A component does not inherit this.
+    pub is_synchronized: bool,
 }
 
 impl Class {

@@ -1,6 +1,7 @@
 //! Functions that look at, or reach into, variables and components by name.
 
-use super::Receiver::{Array, Query, Struct as Structure};
+use super::Receiver::{Array, Date, Query, Struct as Structure};
+use super::array::search::Case;
 use super::{Builtin, Evaluation, builtin};
 use crate::concurrency;
 use crate::diagnostic::Source;
@@ -29,13 +30,25 @@ pub const FUNCTIONS: &[Builtin] = &[
         Array.member("duplicate"),
         Structure.member("duplicate"),
         Query.member("duplicate"),
+        Date.member("duplicate"),
     ]),
+    builtin("objectEquals", &["left", "right"], &[], |_, args| {
+        Ok(Case::Any.same(args.value(0), args.value(1)).into())
+    })
+    .members(&[Array.member("equals"), Structure.member("equals")]),
     builtin("createObject", &["type"], &["className|component|class"], create_object),
     builtin("invoke", &["object", "name"], &["arguments"], invoke),
     builtin("isInstanceOf", &["obj", "type"], &[], is_instance_of),
     builtin("getMetadata", &["object"], &["source"], |frame, args| metadata(frame, args.value(0))),
     builtin("getComponentMetadata", &["pathOrObject"], &[], component_metadata),
+    builtin("getComponentStaticScope", &["name"], &[], |frame, args| {
+        let class = frame.class(&args.get(0)?, frame.context.site)?;
+        Ok(Struct::clone(&class.blueprint.statics).into())
+    }),
     builtin("getFunctionCalledName", &[], &[], called_name),
+    builtin("getFunctionList", &[], &[], |_, _| {
+        Ok(super::all().map(|it| (it.signature.name, "".into())).collect::<Struct>().into())
+    }),
 ];
 
 fn get_variable(frame: &mut Frame, args: &Args) -> Result<Value> {

@@ -1,5 +1,6 @@
 //! Output, errors, the clock and threads.
 
+use super::string::check_locale;
 use super::{Builtin, builtin};
 use crate::concurrency;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -22,6 +23,12 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("getTickCount", &[], &["unit"], tick_count),
     builtin("threadJoin", &[], &["name", "timeout"], thread_join),
     builtin("threadTerminate", &["name"], &[], thread_terminate),
+    builtin("threadData", &[], &[], |frame, _| Ok(frame.thread_family().clone().into())),
+    builtin("getLocale", &[], &[], |_, _| Ok("english (us)".into())),
+    builtin("setLocale", &["locale"], &[], |_, args| {
+        check_locale(args, 0).map(|()| "en_US".into())
+    }),
+    builtin("isDebugMode", &[], &[], |_, _| Ok(false.into())),
     builtin("isInThread", &[], &[], |frame, _| {
         Ok(frame.loaded_scope(Scope::Thread).is_some().into())
     }),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{flag, text_attribute};
+use super::{attribute, flag, text_attribute};
 use crate::diagnostic::Span;
 use crate::interpreter::routes;
 use crate::syntax::tree::*;
@@ -16,13 +16,17 @@ pub(super) fn accessors(template: &Template) -> Vec<Arc<Function>> {
     let mut functions = vec![];
     for property in component.properties.iter().filter(|_| by_default) {
         let Some(name) = text_attribute(property, "name") else { continue };
-        let kind = text_attribute(property, "type").map_or(Type::Any, |kind| Type::named(kind));
+        let kind = ["validate", "type"].iter().find_map(|key| text_attribute(property, key));
+        let kind = kind.map_or(Type::Any, |kind| Type::named(kind));
         let builder = Builder { name: Name::interned(name), kind, span: property[0].span };
         if flag(property, "getter") != Some(false) {
             functions.extend(builder.getter());
         }
         if flag(property, "setter") != Some(false) {
-            functions.extend(builder.setter());
+            functions.extend(match attribute(property, "validateParams") {
+                Some(_) => builder.unsupported_setter("`validateParams` on a property"),
+                None => builder.setter(),
+            });
         }
     }
     functions.into_iter().map(Arc::new).collect()
@@ -57,6 +61,10 @@ impl Builder {
             span: *span,
         };
         Some(Function { parameters: vec![parameter], ..self.function("set", [assign, this])? })
+    }
+
+    fn unsupported_setter(&self, what: &'static str) -> Option<Function> {
+        self.function("set", [StmtKind::Expr(self.expr(ExprKind::Unsupported(what)))])
     }
 
     fn function(&self, verb: &str, body: impl IntoIterator<Item = StmtKind>) -> Option<Function> {

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use super::accessors::accessors;
-use super::text_attribute;
-use crate::concurrency::{LockFailure, LockId, LockMode, LockRequest};
+use super::{contract, flag, text_attribute};
+use crate::concurrency::LockId;
 use crate::diagnostic::Span;
 use crate::heap::Shared;
 use crate::interpreter::Frame;
@@ -49,7 +48,14 @@ impl Frame<'_> {
         if let Some(class) = self.context.classes.get(&key) {
             return Ok(Some(class.clone()));
         }
-        let Some(template) = self.find_component_file(path, span)? else { return Ok(None) };
+        let Some(template) = self.find_component_file(path, span)? else {
+            return match path.split_once('$') {
+                Some((file, _)) if self.find_component_file(file, span)?.is_some() => {
+                    Err(Error::unsupported(format!("the sub-component [{path}]")))
+                }
+                _ => Ok(None),
+            };
+        };
         let class = self.class_of(&template, None)?;
         self.context.classes.insert(key, class.clone());
         Ok(Some(class))
@@ -116,10 +122,8 @@ impl Frame<'_> {
 
         // Held until the static block has run, so that no other request sees the class half ready.
         let has_statics = !declaration.static_body.is_empty();
-        let _loading = has_statics
-            .then(|| self.host().locks().acquire(&loading_lock(declaration.span)))
-            .transpose()
-            .map_err(refused)?;
+        let span = declaration.span;
+        let _loading = has_statics.then(|| self.hold(LockId::Site(span), span)).transpose()?;
         let mut loaded = self.host().classes().0.lock();
         let is_current = |class: &&Arc<Class>| {
             let Blueprint { template: loaded, parent: loaded_parent, .. } = &*class.blueprint;
@@ -138,7 +142,7 @@ impl Frame<'_> {
             interfaces,
             statics,
         }));
-        check_interfaces(&class, declaration)?;
+        contract::check(&class, declaration).at(declaration.span)?;
         loaded.insert(file.to_owned(), class.clone());
         drop(loaded);
 
@@ -193,26 +197,6 @@ fn imports(template: &Template) -> impl Iterator<Item = &Text> {
     })
 }
 
-fn loading_lock(span: Span) -> LockRequest<'static> {
-    LockRequest {
-        id: LockId::Site(span),
-        mode: LockMode::Exclusive,
-        timeout: Duration::from_secs(60),
-        skippable: false,
-        span,
-    }
-}
-
-fn refused(failure: LockFailure) -> Error {
-    match failure {
-        LockFailure::Interrupted(interrupt) => interrupt.into(),
-        LockFailure::TimedOut { .. } => Error::new(
-            "lock",
-            "a timeout occurred while another request ran the component's static block",
-        ),
-    }
-}
-
 fn dotted_name(file: &Path, root: &Path) -> String {
     let file = file.with_extension("");
     let folders = file.strip_prefix(root).unwrap_or(&file).components();
@@ -240,33 +224,7 @@ fn build(blueprint: Blueprint) -> Class {
         }
         _ => None,
     });
-    Class { public: public.collect(), methods, blueprint }
-}
-
-fn check_interfaces(class: &Class, declaration: &tree::Component) -> Result<()> {
-    if declaration.is_interface || super::is_abstract(declaration) {
-        return Ok(());
-    }
-    let mut pending: Vec<_> =
-        class.lineage().flat_map(|class| &class.blueprint.interfaces).collect();
-    while let Some(interface) = pending.pop() {
-        pending.extend(&interface.blueprint.interfaces);
-        let names = interface
-            .blueprint
-            .template
-            .functions
-            .iter()
-            .filter(|f| f.body.is_empty())
-            .flat_map(|f| &f.name);
-        if let Some(missing) =
-            names.into_iter().find(|name| class.methods.get(&name.key, None).is_none())
-        {
-            let (component, interface) = (class.name(), interface.name());
-            let message = format!(
-                "component [{component}] does not implement the function [{missing}] of the interface [{interface}]"
-            );
-            return Err(Error::application(message).at(declaration.span));
-        }
-    }
-    Ok(())
+    let mut declaration = blueprint.template.component.iter();
+    let is_synchronized = declaration.any(|it| flag(&it.attributes, "synchronized") == Some(true));
+    Class { public: public.collect(), methods, blueprint, is_synchronized }
 }

@@ -1,7 +1,10 @@
 //! What `getMetadata` tells of components and functions.
 
+use std::sync::Arc;
+
+use super::{flag, has_modifier};
 use crate::interpreter::Frame;
-use crate::syntax::tree::{Access, Attribute, Function, Parameter};
+use crate::syntax::tree::{Access, Attribute, ExprKind, Function, Parameter};
 use crate::text::Text;
 use crate::value::{Array, Class, Result, Struct, Value};
 
@@ -10,11 +13,14 @@ impl Frame<'_> {
         let blueprint = &class.blueprint;
         let template = &blueprint.template;
         let Some(declaration) = &template.component else { return Ok(Struct::new().into()) };
-        let properties = declaration.properties.iter().map(|property| self.described(property, []));
-        let properties: Array = properties.collect::<Result<_>>()?;
+        let attributes = &declaration.attributes;
+        let properties = declaration.properties.iter();
+        let properties: Array = properties
+            .map(|it| self.described([("type", "any".into())], it, []))
+            .collect::<Result<_>>()?;
         let own = class.methods.iter().filter_map(|(_, method)| match method {
             Value::Function(method)
-                if method.home().is_some_and(|home| std::sync::Arc::ptr_eq(home, blueprint)) =>
+                if method.home().is_some_and(|home| Arc::ptr_eq(home, blueprint)) =>
             {
                 Some(method)
             }
@@ -22,23 +28,22 @@ impl Frame<'_> {
         });
         let functions: Array =
             own.map(|method| self.function_metadata(method.definition())).collect::<Result<_>>()?;
-        let metadata = self.described(
-            &declaration.attributes,
-            [
-                ("name", class.name().into()),
-                ("fullname", class.name().into()),
-                ("path", template.source.path().display().to_string().into()),
-                ("type", if declaration.is_interface { "interface" } else { "component" }.into()),
-                (
-                    "accessors",
-                    super::flag(&declaration.attributes, "accessors").unwrap_or(false).into(),
-                ),
-                ("properties", properties.into()),
-                ("functions", functions.into()),
-            ],
-        )?;
-        if let Some(parent) = &blueprint.parent {
-            metadata.set(&"extends".into(), self.class_metadata(parent)?)?;
+        let kind = if declaration.is_interface { "interface" } else { "component" };
+        let switches = ["accessors", "persistent", "synchronized"]
+            .map(|name| (name, flag(attributes, name).unwrap_or(false).into()));
+        let modifiers = ["abstract", "final"].into_iter().filter(|it| has_modifier(attributes, it));
+        let known = identity(class.name(), kind)
+            .into_iter()
+            .chain([("path", template.source.path().display().to_string().into())])
+            .chain(switches)
+            .chain(flag(attributes, "output").map(|output| ("output", output.into())))
+            .chain(modifiers.map(|modifier| (modifier, true.into())))
+            .chain([("properties", properties.into()), ("functions", functions.into())]);
+        let metadata = self.described([], attributes, known)?;
+        match &blueprint.parent {
+            Some(parent) => metadata.set(&"extends".into(), self.class_metadata(parent)?)?,
+            None if declaration.is_interface => {}
+            None => metadata.set(&"extends".into(), base_component())?,
         }
         if !blueprint.interfaces.is_empty() {
             let interfaces = blueprint
@@ -64,13 +69,16 @@ impl Frame<'_> {
             Access::Public => "public",
             Access::Remote => "remote",
         };
+        let defaults = [("description", ""), ("modifier", ""), ("returnFormat", "wddx")];
         let metadata = self.described(
+            defaults.map(|(key, text)| (key, text.into())),
             &function.metadata,
             [
                 ("name", function.name.as_ref().map_or("closure", |name| &name.spelled).into()),
                 ("access", access.into()),
                 ("returntype", function.returns.name().into()),
                 ("output", function.output.unwrap_or(true).into()),
+                ("static", function.is_static.into()),
                 ("closure", function.name.is_none().into()),
                 ("owner", function.source.path().display().to_string().into()),
                 ("parameters", parameters.into()),
@@ -80,8 +88,8 @@ impl Frame<'_> {
     }
 
     fn parameter_metadata(&mut self, parameter: &Parameter) -> Result<Struct> {
-        use crate::syntax::tree::ExprKind::{Bool, Number, Text};
         let metadata = self.described(
+            [],
             &parameter.metadata,
             [
                 ("name", (&*parameter.name.spelled).into()),
@@ -90,23 +98,41 @@ impl Frame<'_> {
             ],
         )?;
         if let Some(default) = &parameter.default {
-            let is_literal = matches!(default.kind, Bool(_) | Number(_) | Text(_));
-            let shown =
-                if is_literal { self.eval(default)? } else { "[runtime expression]".into() };
+            let shown = match default.kind {
+                ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) => {
+                    self.eval(default)?
+                }
+                _ => "[runtime expression]".into(),
+            };
             metadata.set(&"default".into(), shown)?;
         }
         Ok(metadata)
     }
 
-    /// The attributes as they were written, and then what the engine knows.
-    fn described<const N: usize>(
+    /// The attributes as they were written win over `defaults`, and what the engine knows over them.
+    fn described(
         &mut self,
+        defaults: impl IntoIterator<Item = Entry>,
         attributes: &[Attribute],
-        known: [(&str, Value); N],
+        known: impl IntoIterator<Item = Entry>,
     ) -> Result<Struct> {
-        let written = attributes.iter().map(|Attribute { name, value, .. }| {
-            Ok((Text::from(name.spelled.to_lowercase()), self.eval(value)?))
+        let entry = |(key, value): Entry| Ok((Text::from(key), value));
+        let written = attributes.iter().map(|attribute| {
+            let value = if attribute.is_bare() { "".into() } else { self.eval(&attribute.value)? };
+            Ok((Text::from(attribute.name.spelled.to_lowercase()), value))
         });
-        written.chain(known.map(|(key, value)| Ok((key.into(), value)))).collect()
+        defaults.into_iter().map(entry).chain(written).chain(known.into_iter().map(entry)).collect()
     }
+}
+
+type Entry = (&'static str, Value);
+
+fn identity(name: &str, kind: &str) -> [Entry; 3] {
+    [("name", name.into()), ("fullname", name.into()), ("type", kind.into())]
+}
+
+/// What Lucee says that a component with no parent extends. Frameworks walk up until they meet it.
+fn base_component() -> Struct {
+    let members = ["properties", "functions"].map(|key| (key, Array::from(vec![]).into()));
+    identity("org.lucee.cfml.Component", "component").into_iter().chain(members).collect()
 }

@@ -22,6 +22,7 @@ impl Frame<'_> {
         // The class's own method is borrowed, since threads would fight over counting references to it.
         if let Some(Value::Function(function)) = this.class().public.get(&name.key, Some(hint))
             && function.definition().access != Access::Package
+            && !this.class().is_synchronized
             && this.this().inherits(&name.key)
         {
             return self.call_with(
@@ -64,6 +65,7 @@ impl Frame<'_> {
         mut actuals: Actuals,
         span: Span,
     ) -> Result<Value> {
+        let _turn = this.class().is_synchronized.then(|| self.take_turn(this, span)).transpose()?;
         self.now_at(span);
         if let Some(function) = &self.accessible_method(this, name, span) {
             return self.call_actuals(

@@ -2,6 +2,7 @@
 
 mod accessors;
 mod classes;
+mod contract;
 mod metadata;
 mod methods;
 
@@ -46,8 +47,11 @@ impl Frame<'_> {
         Ok(result.defined().unwrap_or_else(|| this.into()))
     }
 
-    /// Without an `init`, the named arguments of `new` go to the setters of the same names.
-    fn set_properties(&mut self, this: &Component, actuals: Actuals, span: Span) -> Result<()> {
+    /// Without an `init`, the named arguments of `new`, or the keys of a struct, go to setters.
+    fn set_properties(&mut self, this: &Component, mut actuals: Actuals, span: Span) -> Result<()> {
+        if let [all @ Value::Struct(_)] = &*std::mem::take(&mut actuals.positional) {
+            actuals.spread(all);
+        }
         for (name, value) in actuals.named {
             if let Some(Value::Function(function)) = &this.this().get(&format!("set{name}").into())
             {
@@ -68,14 +72,18 @@ impl Frame<'_> {
 
     /// Makes an instance, and runs its pseudo-constructors from the eldest down.
     pub(super) fn construct(&mut self, class: Arc<Class>, span: Span) -> Result<Component> {
-        let declaration = class.blueprint.template.component.as_ref();
-        if declaration
-            .is_some_and(|declaration| declaration.is_interface || is_abstract(declaration))
-        {
-            let name = class.name();
-            return Err(Error::application(format!(
-                "you cannot instantiate the interface or abstract component [{name}]"
-            )));
+        let name = class.name();
+        match &class.blueprint.template.component {
+            Some(declaration) if declaration.is_interface => {
+                let message = format!("the interface [{name}] cannot be used as a component.");
+                return Err(Error::application(message));
+            }
+            Some(declaration) if is_abstract(declaration) => {
+                return Err(Error::application(format!(
+                    "you cannot instantiate an abstract component [{name}], this component can only be extended by other components"
+                )));
+            }
+            _ => {}
         }
         let this = Component::new(class);
         self.deeper(|frame| frame.run_constructors(this.class(), &this)).map_err(|mut error| {
@@ -132,8 +140,12 @@ fn flag(attributes: &[Attribute], name: &str) -> Option<bool> {
     }
 }
 
+fn has_modifier(attributes: &[Attribute], word: &str) -> bool {
+    let is_it = |it: &Attribute| it.value.as_text().is_some_and(|it| it.eq_ignore_ascii_case(word));
+    attributes.iter().any(|it| it.name.is("modifier") && is_it(it))
+}
+
 fn is_abstract(declaration: &tree::Component) -> bool {
-    let modifier = text_attribute(&declaration.attributes, "modifier");
-    attribute(&declaration.attributes, "abstract").is_some()
-        || modifier.is_some_and(|modifier| modifier.eq_ignore_ascii_case("abstract"))
+    attribute(&declaration.attributes, "abstract").is_some_and(Attribute::is_bare)
+        || has_modifier(&declaration.attributes, "abstract")
 }

@@ -1,21 +1,23 @@
 //! Tags that steer a page: include, param, throw, abort, exit and log.
 
+use std::sync::Arc;
+
 use super::{Definition, Target, tag};
 use crate::interpreter::builtins::{self, system};
 use crate::interpreter::flow::Flow;
 use crate::interpreter::types::conforms;
 use crate::interpreter::{Args, Frame};
-use crate::syntax::tree::{Tag, Type};
+use crate::syntax::tree::{Access, Tag, Template, Type};
 use crate::text::Text;
 use crate::value::{CallSite, Error, Result, Value};
 
 pub(super) const TAGS: &[Definition] = &[
-    tag("include", &["template"], &[], include),
+    tag("include", &["template"], &["runOnce"], include),
     tag("param", &["name"], &["type", "default", "min", "max", "pattern", "maxLength"], param)
         .targets(&["name"]),
     tag("throw", &[], system::THROW_PARAMETERS, |_, _, args| Err(system::thrown(args)?)),
     tag("abort", &[], &["showError"], abort),
-    tag("exit", &[], &["method"], |_, _, _| Ok(Flow::Return)),
+    tag("exit", &[], &["method"], exit),
     tag("log", &[], system::LOG_PARAMETERS, |frame, _, args| {
         system::write_log(frame, args).map(|_| Flow::Next)
     }),
@@ -32,13 +34,28 @@ fn include(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
         return Err(Error::new("missinginclude", format!("Page [{path}] not found"))
             .field("MissingFileName", &path));
     };
+    let included = &mut frame.context.included;
+    if !included.iter().any(|earlier| Arc::ptr_eq(earlier, &template)) {
+        included.push(template.clone());
+    } else if args.get::<Option<bool>>(1)? == Some(true) {
+        return Ok(Flow::Next);
+    }
     frame.deeper(|frame| frame.run(&template)).map_err(|mut error| {
         if error.span.is_some() {
             error.calls.push(CallSite { callee: template.source.name(), span: tag.span });
         }
         error
     })?;
-    Ok(Flow::Next)
+    publish_functions(frame, &template).map(|()| Flow::Next)
+}
+
+/// Makes the functions of a page that a component includes its methods.
+fn publish_functions(frame: &Frame, template: &Template) -> Result<()> {
+    let Some(this) = frame.this else { return Ok(()) };
+    let public = template.functions.iter().filter(|it| it.access != Access::Private);
+    public.flat_map(|it| &it.name).try_for_each(|name| {
+        this.this().set(&name.key, frame.variables.get(&name.key).unwrap_or_default())
+    })
 }
 
 fn param(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
@@ -100,5 +117,14 @@ fn check_param(value: &Value, kind: &str, args: &Args) -> Result<()> {
 fn abort(_: &mut Frame, _: &Tag, args: &Args) -> Result<Flow> {
     Err(args
         .get::<Option<Text>>(0)?
-        .map_or_else(Error::abort, |message| Error::application(&*message)))
+        .map_or_else(Error::abort, |message| Error::expression(&*message)))
+}
+
+fn exit(_: &mut Frame, _: &Tag, args: &Args) -> Result<Flow> {
+    if args.get::<Option<Text>>(0)?.is_some_and(|method| method.eq_ignore_ascii_case("loop")) {
+        let message =
+            "invalid context for the tag exit, method loop can only be used inside a custom tag";
+        return Err(Error::new("template", message));
+    }
+    Ok(Flow::Return)
 }

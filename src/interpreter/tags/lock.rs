@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use super::{Definition, Target, body, tag};
 use crate::concurrency::{
-    self, Event, Holder, LockFailure, LockId, LockMode, LockRequest, LockScope,
+    self, Event, Held, Holder, LockFailure, LockId, LockMode, LockRequest, LockScope,
 };
+use crate::diagnostic::Span;
 use crate::heap::Share;
 use crate::interpreter::flow::Flow;
 use crate::interpreter::{Args, Frame};
 use crate::syntax::tree::{Scope, Tag};
 use crate::text::Text;
-use crate::value::{Error, Result, Role, Struct, Value, Watch};
+use crate::value::{Component, Error, Result, Role, Struct, Value, Watch};
 use crate::{limits, literal};
 
 pub(super) const TAGS: &[Definition] =
@@ -100,14 +101,40 @@ fn scope_lock(frame: &mut Frame, name: &str) -> Result<LockId<'static>> {
         kinds.into_iter().find(|(scope, _)| scope.name().eq_ignore_ascii_case(name.trim_ascii()));
     let (scope, kind) =
         named.ok_or_else(|| invalid_value("scope", name, "server,application,session"))?;
-    let simulated = frame.context.simulated;
-    let scope = frame.scope(scope)?;
-    if !simulated {
-        return Ok(LockId::Scope(kind, scope.address() as u64));
+    frame.scope(scope)?;
+    Ok(LockId::Scope(kind, frame.loaded_scope(scope).map_or(0, |it| frame.lock_number(it))))
+}
+
+impl<'a> Frame<'a> {
+    /// Takes the lock that calls on one instance of a `synchronized` component share.
+    pub(in crate::interpreter) fn take_turn(
+        &self,
+        this: &Component,
+        span: Span,
+    ) -> Result<Held<'a>> {
+        let name = format!("{} {}", this.class().name(), self.lock_number(this.this()));
+        self.hold(LockId::Named(&name.into()), span)
     }
-    // An address differs from one schedule to the next, and an identity does not.
-    scope.share();
-    Ok(LockId::Scope(kind, scope.identity().unwrap_or_default().into()))
+
+    /// Takes an exclusive lock for the engine, waiting as long as the request may.
+    pub(in crate::interpreter) fn hold(&self, id: LockId, span: Span) -> Result<Held<'a>> {
+        let (mode, timeout) = (LockMode::Exclusive, timeout(None));
+        let request = LockRequest { id, mode, timeout, skippable: false, span };
+        self.host().locks().acquire(&request).map_err(|failure| match failure {
+            LockFailure::Interrupted(interrupt) => interrupt.into(),
+            LockFailure::TimedOut { holders, .. } => timed_out(&request, &holders, false).at(span),
+        })
+    }
+
+    /// What tells the lock of one scope from that of another.
+    fn lock_number(&self, scope: &Struct) -> u64 {
+        if !self.context.simulated {
+            return scope.address() as u64;
+        }
+        // An address differs from one schedule to the next, and an identity does not.
+        scope.share();
+        scope.identity().unwrap_or_default().into()
+    }
 }
 
 #[cold]
@@ -124,11 +151,24 @@ fn invalid_value(attribute: &str, value: &str, valid: &str) -> Error {
 fn timeout(seconds: Option<f64>) -> Duration {
     /// The wait ends this much sooner, so that the page gets the lock's error and not the request's.
     const MARGIN: Duration = Duration::from_millis(20);
-    match seconds.map(|seconds| (seconds * 1000.0) as i32) {
+    match seconds.map(|given| (in_seconds(given) * 1000.0) as i32) {
         Some(millis @ 1..) => Duration::from_millis(millis as u64),
         _ => concurrency::deadline()
             .map_or(limits::REQUEST_TIME, |end| end.saturating_sub(concurrency::now() + MARGIN)),
     }
+}
+
+/// A timeout is a number of seconds or a timespan, which here is a plain number of days. A timespan
+/// of up to an hour gives itself away: as seconds, it would not be a whole number of milliseconds.
+#[inline]
+pub(super) fn in_seconds(timeout: f64) -> f64 {
+    const SECONDS_IN_DAY: f64 = 86_400.0;
+    let is_whole = |number: f64| (number - number.round()).abs() < 1e-6;
+    if timeout > 3600.0 / SECONDS_IN_DAY || is_whole(timeout * 1000.0) {
+        return timeout;
+    }
+    // The extra half keeps a rounding error from costing a millisecond.
+    ((timeout * SECONDS_IN_DAY * 1000.0).round() + 0.5) / 1000.0
 }
 
 fn outcome(role: Role, error_text: &str) -> Struct {

@@ -6,7 +6,8 @@ use crate::interpreter::builtins::dump;
 use crate::interpreter::flow::Flow;
 use crate::interpreter::{Args, Frame};
 use crate::syntax::tree::Tag;
-use crate::value::Result;
+use crate::text::Text;
+use crate::value::{Error, Result};
 
 pub(super) const TAGS: &[Definition] = &[
     tag(
@@ -22,6 +23,8 @@ pub(super) const TAGS: &[Definition] = &[
     tag("silent", &[], &["bufferOutput"], |frame, tag, _| {
         frame.silently(|frame| frame.block(body(tag)))
     }),
+    tag("processingdirective", &[], &["pageEncoding", "suppressWhitespace"], directive),
+    tag("pageencoding", &["charset"], &[], directive),
 ];
 
 fn output(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
@@ -43,4 +46,34 @@ fn save_content(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     }
     target.assign(frame, content)?;
     Ok(flow)
+}
+
+fn directive(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
+    let (encoding, suppress): (Option<Text>, Option<bool>) = args.unpack()?;
+    // The file was read as Unicode. Only one of plain ASCII reads the same in an older encoding.
+    let is_ascii = || tag.span.locate().is_some_and(|at| at.source.text().is_ascii());
+    if let Some(encoding) = encoding
+        && !encoding.trim().to_lowercase().starts_with("utf")
+        && !is_ascii()
+    {
+        return Err(Error::unsupported(format!("the page encoding [{encoding}]")));
+    }
+    if suppress != Some(true) {
+        return frame.block(body(tag));
+    }
+    // The block's outcome waits, so that what was written before an error is kept.
+    let (flow, text) = frame.capture(|frame| Ok(frame.block(body(tag))))?;
+    frame.write(&squeezed(&text))?;
+    flow
+}
+
+/// Each run of white space as one character: a line break if it has any.
+fn squeezed(text: &str) -> String {
+    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace());
+    let kept = runs.map(|run| match run {
+        _ if !run[0].is_ascii_whitespace() => run,
+        _ if run.contains(&b'\n') => b"\n",
+        _ => &run[..1],
+    });
+    kept.map(String::from_utf8_lossy).collect()
 }

@@ -6,6 +6,7 @@ use http::StatusCode;
 use http::header::{self, HeaderName, HeaderValue};
 use percent_encoding::{CONTROLS, utf8_percent_encode};
 
+use super::lock::in_seconds;
 use super::{Definition, tag};
 use crate::heap::Ref;
 use crate::interpreter::flow::Flow;
@@ -154,7 +155,7 @@ fn flush(frame: &mut Frame, _: &Tag, _: &Args) -> Result<Flow> {
 fn setting(frame: &mut Frame, _: &Tag, args: &Args) -> Result<Flow> {
     let (seconds, only_in_cfoutput): (Option<f64>, Option<Value>) = args.unpack()?;
     if let Some(seconds) = seconds {
-        let timeout = Duration::try_from_secs_f64(seconds).ok();
+        let timeout = Duration::try_from_secs_f64(in_seconds(seconds)).ok();
         frame.host().set_timeout(timeout.filter(|timeout| !timeout.is_zero()));
     }
     let count = &mut frame.context.output.only_in_cfoutput;

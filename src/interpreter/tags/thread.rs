@@ -75,7 +75,7 @@ fn start(frame: &mut Frame, tag: &Tag, name: Option<Text>, args: &Args) -> Resul
         (literal!("STATUS"), literal!("RUNNING").into()),
         (literal!("OUTPUT"), Text::default().into()),
         (literal!("STARTTIME"), Date::now().into()),
-        (literal!("ELAPSEDTIME"), 0.into()),
+        (literal!("ELAPSEDTIME"), Value::Null),
         (literal!("PRIORITY"), priority),
     ];
     let scope = Struct::with_role(
@@ -116,6 +116,20 @@ fn start(frame: &mut Frame, tag: &Tag, name: Option<Text>, args: &Args) -> Resul
         fate,
     });
     Ok(())
+}
+
+/// A thread's scope lists `elapsedTime` with null until the thread ends, and reading it gives this.
+pub(in crate::interpreter) fn time_so_far(
+    frame: &Frame,
+    scope: &Struct,
+    key: &Text,
+) -> Option<Value> {
+    if !key.same_key(literal!("ELAPSEDTIME")) {
+        return None;
+    }
+    frame.context.threads.scope()?;
+    let start = scope.get(literal!("STARTTIME"))?.as_date()?;
+    Some(((Date::now().millis() - start.millis()) as f64).into())
 }
 
 fn run_body(frame: &mut Frame, definition: &tree::Function, attributes: &Struct) -> Result<()> {
@@ -169,6 +183,9 @@ fn record_ending(
         });
         scope.set(literal!("ERROR"), frame.exception(&error))?;
         fate.error.get_or_init(|| error);
+    } else {
+        let stopped = Error::new("java.lang.InterruptedException", &error.message);
+        scope.set(literal!("ERROR"), frame.exception(&stopped))?;
     }
     scope.set(literal!("STATUS"), literal!("TERMINATED"))
 }

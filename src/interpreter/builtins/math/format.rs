@@ -1,6 +1,7 @@
 //! Numbers and booleans for display, as they are written in the United States.
 
 use super::half_up;
+use crate::interpreter::builtins::keyword;
 use crate::interpreter::builtins::string::check_locale;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
@@ -67,6 +68,19 @@ pub fn dollar(_: &mut Frame, args: &Args) -> Result<Value> {
         _ if amount >= 0.0 => format!("${digits}"),
         Some(false) => format!("-${digits}"),
         _ => format!("(${digits})"),
+    }))
+}
+
+pub fn currency(_: &mut Frame, args: &Args) -> Result<Value> {
+    check_locale(args, 2)?;
+    let amount = amount(args)?;
+    let digits = with_commas(&fixed(amount, 2, Tie::AsWritten));
+    let (open, close) = if amount < 0.0 { ("(", ")") } else { ("", "") };
+    Ok(Value::from(match keyword(&args.get::<Text>(1)?).as_str() {
+        "" | "local" => format!("{open}${digits}{close}"),
+        "international" => format!("USD {open}{digits}{close}"),
+        "none" => format!("{open}{digits}{close}"),
+        _ => return Err(args.invalid(1, "valid types are [local, international, none]")),
     }))
 }
 

@@ -65,6 +65,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Number.member("log")]),
     builtin("log10", &["number"], &[], |_, args| logarithm(args, f64::log10))
         .members(&[Number.member("log10")]),
+    builtin("lsCurrencyFormat", &["number"], &["type", "locale"], format::currency),
     builtin("lsNumberFormat", &["number"], &["mask", "locale"], format::localized),
     builtin("max", &["number1", "number2"], &[], max).members(&[Number.member("max")]),
     builtin("min", &["number1", "number2"], &[], min).members(&[Number.member("min")]),

@@ -1,0 +1,3 @@
+<cfscript>
+function count() { return variables.issued; }
+</cfscript>

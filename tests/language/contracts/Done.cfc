@@ -1,0 +1,3 @@
+final component extends="Job" {
+    function work() { return "worked"; }
+}

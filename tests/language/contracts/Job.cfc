@@ -1,0 +1,4 @@
+abstract component {
+    abstract function work();
+    final function start() { return work(); }
+}

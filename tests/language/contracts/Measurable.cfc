@@ -1,0 +1,3 @@
+interface {
+    numeric function area(required numeric scale);
+}

@@ -1,0 +1,3 @@
+component implements="Measurable" {
+    numeric function area() { return 1; }
+}

@@ -1,0 +1,4 @@
+component extends="Job" {
+    function work() {}
+    function start() {}
+}

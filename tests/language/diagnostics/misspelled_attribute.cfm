@@ -1,0 +1,3 @@
+<!--- cfmini: exit=2 ---><cfscript>
+lock name="a" timout="1" {}
+</cfscript>

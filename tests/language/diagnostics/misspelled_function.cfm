@@ -1,0 +1,3 @@
+<!--- cfmini: exit=1 ---><cfscript>
+writeOutput(arrayLenn([]));
+</cfscript>

@@ -1,0 +1,4 @@
+<!--- cfmini: exit=1 ---><cfscript>
+order = { quantity: 2 };
+writeOutput(order.quantiy);
+</cfscript>

@@ -1,0 +1,4 @@
+<!--- cfmini: exit=2 ---><cfscript>
+function rate() cachedWithin="request" { return 1; }
+rate();
+</cfscript>

@@ -1,0 +1,4 @@
+<!--- cfmini: exit=1 ---><cfscript>
+function price(required numeric amount) {}
+price("many");
+</cfscript>

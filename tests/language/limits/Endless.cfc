@@ -1,0 +1,3 @@
+component {
+    inner = new Endless();
+}
