@@ -78,7 +78,9 @@ impl Diagnostic {
             let text = Some(label.text.as_str()).filter(|text| !text.is_empty());
             kind.span(range.start - start..range.end - start).label(text)
         });
-        Snippet::source(&source.text()[start..end])
+        // A lone CR ends a line too, but the renderer knows only LF and CRLF.
+        let lines = source.text()[start..end].split("\r\n").map(|part| part.replace('\r', "\n"));
+        Snippet::source(Vec::from_iter(lines).join("\r\n"))
             .path(source.name())
             .line_start(source.line(start))
             .annotations(annotations)

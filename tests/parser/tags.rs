@@ -130,7 +130,7 @@ fn components() {
             ),
             (
                 "<cfcomponent><cffunction name='f'><cfargument name='a' type='numeric' required='yes' default='1' hint='h'></cffunction></cfcomponent>",
-                "component f(required numeric a = 1 hint='h') {}",
+                "component f(required numeric a = '1' hint='h') {}",
             ),
         ],
     );

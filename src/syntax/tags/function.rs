@@ -4,9 +4,9 @@ use super::markup::{Opening, Piece};
 use super::siblings;
 use crate::diagnostic::Span;
 use crate::syntax::Result;
-use crate::syntax::attribute::{boolean, take};
+use crate::syntax::attribute::take;
 use crate::syntax::builder::{Builder, Context};
-use crate::syntax::tree::{Expr, ExprKind, Parameter, Stmt, StmtKind, Type};
+use crate::syntax::tree::{Parameter, Stmt, StmtKind, Type};
 
 impl Builder<'_> {
     pub(super) fn function_tag(
@@ -50,17 +50,7 @@ impl Builder<'_> {
             .map(|it| it.constant_boolean())
             .transpose()?
             .unwrap_or(false);
-        let default = take(&mut metadata, "default").map(|it| typed_default(it.value, &kind));
+        let default = take(&mut metadata, "default").map(|it| it.value);
         Ok(Parameter { name: self.name(&name), kind, required, default, metadata, span })
     }
-}
-
-/// `default="1"` is a number for a numeric argument, and `default="yes"` a boolean for a boolean.
-fn typed_default(default: Expr, kind: &Type) -> Expr {
-    let typed = default.as_text().and_then(|text| match (kind, text.parse::<f64>()) {
-        (Type::Numeric, Ok(number)) if number.is_finite() => Some(ExprKind::Number(number)),
-        (Type::Boolean, Err(_)) => boolean(text).map(ExprKind::Bool),
-        _ => None,
-    });
-    Expr::new(typed.unwrap_or(default.kind), default.span)
 }

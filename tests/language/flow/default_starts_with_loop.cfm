@@ -1,0 +1,6 @@
+<cfscript>
+switch (9) {
+    case 1: break;
+    default: for (n in [1, 2]) writeOutput(n);
+}
+</cfscript>
