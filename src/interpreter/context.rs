@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::Threads;
 use super::output::Output;
+use super::tags::control::Exit;
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Scope, Template};
 use crate::text::{Name, Text};
@@ -32,6 +33,8 @@ pub(super) struct Context {
     pub label: Option<Name>,
     /// The class that each path has meant at each place, so that `new` looks for a file only once.
     pub classes: HashMap<(Span, Text), Arc<Class>>,
+    /// How the file of the running custom tag ends, if one is running.
+    pub exit: Option<Exit>,
     /// The files that this task has included, for `runOnce`.
     pub included: Vec<Arc<Template>>,
     /// The result of every lock that succeeded, which is always the same.

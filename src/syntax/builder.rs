@@ -63,6 +63,8 @@ pub struct Builder<'s> {
     pub islands: usize,
     /// Whether `#` interpolates around the script being built, and so in its islands.
     pub script_in_output: bool,
+    /// The `encodeFor` of the nearest `<cfoutput>` that has one.
+    pub encode_for: Option<String>,
     pub plain_hash: Option<Span>,
     /// Whether the error is that the text ended too soon.
     pub ran_out: bool,
@@ -86,6 +88,7 @@ impl<'s> Builder<'s> {
             tag_prefixes: HashSet::default(),
             islands: 0,
             script_in_output: false,
+            encode_for: None,
             plain_hash: None,
             ran_out: false,
             copied_from: Span::default(),

@@ -29,24 +29,31 @@ pub(super) const TAGS: &[Definition] = &[
 ];
 
 fn include(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
-    let path: Text = args.get(0)?;
-    let Some(template) = frame.host().template(&path, &frame.folder_of(tag.span))? else {
-        return Err(Error::new("missinginclude", format!("Page [{path}] not found"))
-            .field("MissingFileName", &path));
-    };
+    let template = find_page(frame, tag, &args.get::<Text>(0)?)?;
     let included = &mut frame.context.included;
     if !included.iter().any(|earlier| Arc::ptr_eq(earlier, &template)) {
         included.push(template.clone());
     } else if args.get::<Option<bool>>(1)? == Some(true) {
         return Ok(Flow::Next);
     }
-    frame.deeper(|frame| frame.run(&template)).map_err(|mut error| {
+    run_page(frame, tag, &template)?;
+    publish_functions(frame, &template).map(|()| Flow::Next)
+}
+
+pub(super) fn find_page(frame: &Frame, tag: &Tag, path: &str) -> Result<Arc<Template>> {
+    frame.host().template(path, &frame.folder_of(tag.span))?.ok_or_else(|| {
+        Error::new("missinginclude", format!("Page [{path}] not found"))
+            .field("MissingFileName", path)
+    })
+}
+
+pub(super) fn run_page(frame: &mut Frame, tag: &Tag, template: &Arc<Template>) -> Result<()> {
+    frame.deeper(|frame| frame.run(template)).map(drop).map_err(|mut error| {
         if error.span.is_some() {
             error.calls.push(CallSite { callee: template.source.name(), span: tag.span });
         }
         error
-    })?;
-    publish_functions(frame, &template).map(|()| Flow::Next)
+    })
 }
 
 /// Makes the functions of a page that a component includes its methods.
@@ -120,11 +127,30 @@ fn abort(_: &mut Frame, _: &Tag, args: &Args) -> Result<Flow> {
         .map_or_else(Error::abort, |message| Error::expression(&*message)))
 }
 
-fn exit(_: &mut Frame, _: &Tag, args: &Args) -> Result<Flow> {
-    if args.get::<Option<Text>>(0)?.is_some_and(|method| method.eq_ignore_ascii_case("loop")) {
-        let message =
-            "invalid context for the tag exit, method loop can only be used inside a custom tag";
-        return Err(Error::new("template", message));
+/// What follows when the file of a custom tag ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::interpreter) enum Exit {
+    /// Whatever follows the tag.
+    Tag,
+    /// Whatever would have followed the file's last line.
+    Template,
+    /// The tag's body, once more.
+    Loop,
+}
+
+fn exit(frame: &mut Frame, _: &Tag, args: &Args) -> Result<Flow> {
+    let method = match args.get::<Text>(0)?.trim().to_lowercase().as_str() {
+        "loop" => Exit::Loop,
+        "exittemplate" => Exit::Template,
+        _ => Exit::Tag,
+    };
+    match &mut frame.context.exit {
+        Some(exit) => *exit = method,
+        None if method == Exit::Loop => {
+            let message = "invalid context for the tag exit, method loop can only be used inside a custom tag";
+            return Err(Error::new("template", message));
+        }
+        None => {}
     }
     Ok(Flow::Return)
 }

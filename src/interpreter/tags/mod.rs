@@ -1,6 +1,7 @@
 //! Tags. Each is declared once, and runs the same whether it was written as a tag or in script.
 
-mod control;
+pub(super) mod control;
+mod custom;
 mod database;
 mod lock;
 mod loops;
@@ -25,6 +26,7 @@ const FAMILIES: &[&[Definition]] = &[
     objects::TAGS,
     request::TAGS,
     database::TAGS,
+    custom::TAGS,
 ];
 
 const MOST_ATTRIBUTES: usize = 24;
@@ -70,14 +72,19 @@ impl Definition {
 
 /// Without their `cf`.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    FAMILIES.iter().copied().flatten().map(|tag| tag.signature.name)
+    FAMILIES
+        .iter()
+        .copied()
+        .flatten()
+        .map(|tag| tag.signature.name)
+        .filter(|&name| name != custom::BY_NAME)
 }
 
 /// A binding holds the family in its high byte and the place in that family in its low byte.
 pub(super) fn bind(name: &Name) -> Binding {
+    let name = if name.key.starts_with(custom::BY_NAME) { custom::BY_NAME } else { &name.key };
     FAMILIES.iter().zip(0..).find_map(|(family, high)| {
-        let low =
-            family.iter().position(|tag| tag.signature.name.eq_ignore_ascii_case(&name.key))?;
+        let low = family.iter().position(|tag| tag.signature.name.eq_ignore_ascii_case(name))?;
         Some(u16::from_be_bytes([high, low as u8]))
     })
 }

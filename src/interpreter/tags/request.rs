@@ -87,7 +87,10 @@ fn header(frame: &mut Frame, _: &Tag, args: &Args) -> Result<Flow> {
 
 /// Line breaks become spaces, as on Lucee, so that no text can add a header of its own.
 fn header_value(text: &str) -> HeaderValue {
-    text.replace(char::is_control, " ").try_into().expect("only control characters are invalid")
+    text.replace(char::is_control, " ")
+        .into_bytes()
+        .try_into()
+        .expect("only control characters are invalid")
 }
 
 fn status(code: i64) -> Result<StatusCode> {

@@ -12,7 +12,7 @@ use super::builder::{Builder, Context};
 use super::error::syntax_error;
 use super::expression::undouble;
 use super::grammar::{Parts, Rule, inner};
-use super::tree::{Attribute, Block, Expr, ExprKind, Stmt, StmtKind};
+use super::tree::{Argument, Attribute, Block, Call, Expr, ExprKind, Stmt, StmtKind};
 use crate::diagnostic::Span;
 use crate::text::Literal;
 use markup::{Opening, Piece, tag_name};
@@ -66,6 +66,7 @@ impl Builder<'_> {
             Piece::Print(hash) => {
                 let value = self.expression(inner(hash.clone()))?;
                 let value = self.as_written(value);
+                let value = self.encoded(value);
                 block.push(Stmt { kind: StmtKind::Print(value), span: self.span(hash.as_str()) });
             }
             Piece::Script { pair, in_output } => {
@@ -127,9 +128,28 @@ impl Builder<'_> {
     }
 
     fn general_tag(&mut self, tag: &Opening, body: &[Piece], span: Span) -> Result<Stmt> {
-        let attributes = self.tag_attributes(tag)?;
+        let mut attributes = self.tag_attributes(tag)?;
+        let outer = self.encode_for.clone();
+        if let Some(target) =
+            (tag.name == "output").then(|| take(&mut attributes, "encodeFor")).flatten()
+        {
+            self.encode_for = Some(target.constant()?).filter(|it| !it.is_empty());
+        }
         let body = |this: &mut Self| tag.body.map(|_| this.pieces(body)).transpose();
-        self.tag(tag_name(&tag.pair), attributes, span, body)
+        let built = self.tag(tag_name(&tag.pair), attributes, span, body);
+        self.encode_for = outer;
+        built
+    }
+
+    /// Inside `<cfoutput encodeFor="html">`, `#x#` means `#esapiEncode("html", x)#`.
+    fn encoded(&mut self, value: Expr) -> Expr {
+        let span = value.span;
+        let Some(target) = self.encode_for.as_ref().map(|it| self.text(it, span)) else {
+            return value;
+        };
+        let callee = Expr::new(ExprKind::Variable(self.name("esapiEncode").into()), span);
+        let arguments = [target, value].map(|value| Argument { name: None, value }).into();
+        Expr::new(ExprKind::Call(Box::new(Call { callee, arguments, binding: None })), span)
     }
 
     fn tag_attributes(&mut self, tag: &Opening) -> Result<Vec<Attribute>> {

@@ -1,0 +1,1 @@
+<cfif thisTag.executionMode eq "end" and --attributes.times gt 0><cfexit method="loop"></cfif>

@@ -1,0 +1,1 @@
+<cfset name = "<b>"><cfoutput encodeFor="html"><i>#name#</i></cfoutput> <cfoutput>#name#</cfoutput>
