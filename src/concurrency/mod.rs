@@ -8,6 +8,7 @@
 //! strategy choose who runs at each shared access. They differ only in how a task is started, parked
 //! and woken and in what the clock says, so joins, sleeps and locks are written once.
 
+mod blocking;
 mod clock;
 mod hooks;
 mod locks;
@@ -18,6 +19,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 
+pub use blocking::{about_to_block, before_blocking};
 pub use clock::{deadline, now, set_deadline};
 pub use hooks::{Access, AccessKind, Event, Part};
 pub use hooks::{

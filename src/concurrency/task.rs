@@ -210,6 +210,7 @@ impl Task {
             return simulation::park(until, reason);
         }
         pool::offer_core();
+        super::about_to_block();
         let left = Duration::from_nanos(until.saturating_sub(clock::ticks()));
         let mut woken = self.0.woken.lock();
         self.0.wakeup.wait_while_for(&mut woken, |woken| !*woken, left);

@@ -1,6 +1,6 @@
 //! From a request on a connection to its response.
 
-use std::net::{SocketAddr, TcpStream};
+use std::net::SocketAddr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
@@ -11,14 +11,14 @@ use http::request::Parts;
 use http::{Response, StatusCode, Version};
 use parking_lot::Mutex;
 
-use super::connection::Connection;
+use super::connection::{Connection, Stop};
+use super::lobby::Client;
 use super::route::Route;
 use super::{Counted, WebServer, assets, log, notice};
 use crate::concurrency;
 use crate::interpreter::Head;
 use crate::server::{Page, Request, Sink};
 
-/// The page that is running writes to it too, at each `cfflush`.
 type Line = Mutex<Connection>;
 
 impl Sink for Line {
@@ -28,17 +28,22 @@ impl Sink for Line {
 }
 
 impl WebServer {
-    pub(super) fn converse(&self, socket: TcpStream, client: SocketAddr) {
-        let Ok(line) = Connection::new(socket).map(Mutex::new).map(Arc::new) else { return };
-        let next_request = || line.lock().next_request();
-        while let Some(request) = next_request() {
+    /// Answers the requests that have come, and returns whether the connection stays open for more.
+    pub(super) fn converse(&self, &Client { ref line, address: client, .. }: &Client) -> bool {
+        line.lock().expect_input();
+        loop {
+            let request = match line.lock().next_request() {
+                Ok(request) => request,
+                Err(Stop::Quiet) => return true,
+                Err(Stop::Closed | Stop::TooSlow) => break,
+            };
             let _answering = Counted::new(&self.answering);
             let (head, body) = request.into_parts();
             let logged =
                 self.logs_requests.then(|| (head.method.clone(), head.uri.clone(), Instant::now()));
             let body = self.admit(&head).and_then(|()| line.lock().read_body(body));
             let answer = body.and_then(|body| {
-                let answer = AssertUnwindSafe(|| self.answer(head, body, client, &line));
+                let answer = AssertUnwindSafe(|| self.answer(head, body, client, line));
                 catch_unwind(answer).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
             });
             let is_last = answer.is_err() || self.is_stopping();
@@ -57,6 +62,7 @@ impl WebServer {
             }
         }
         line.lock().close();
+        false
     }
 
     fn admit(&self, head: &Parts) -> Result<(), StatusCode> {

@@ -1,4 +1,4 @@
-//! One HTTP connection, with calls that block.
+//! One HTTP connection, with calls that block once a request has begun.
 //!
 //! Hyper parses and frames everything, but no runtime drives it: each call here polls it until there
 //! is nothing left to do. Its service only leaves the request on a desk and waits for the response to
@@ -6,7 +6,6 @@
 
 use std::convert::Infallible;
 use std::io;
-use std::net::TcpStream;
 use std::pin::{Pin, pin};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,9 +15,10 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use http::{Request, Response, StatusCode};
-use http_body_util::{BodyExt, Either, Full, LengthLimitError, Limited};
+use http_body_util::{Either, Full, LengthLimitError, Limited};
 use hyper::body::{Body, Frame, Incoming};
 use hyper::server::conn::http1;
+use mio::net::TcpStream;
 use parking_lot::Mutex;
 
 use super::wire::{Transport, Wire};
@@ -32,14 +32,19 @@ pub struct Connection {
     wire: Arc<Wire>,
     desk: Desk,
     woken: Arc<Woken>,
+    waker: Waker,
     /// Where the rest of a response goes, once its head has been sent.
     chunks: Option<mpsc::Sender<Bytes>>,
     /// How long a client may take over a request, beside what its size adds.
     patience: Duration,
-    first_byte: Option<Instant>,
+    /// When the request that is being read first kept the server waiting.
+    first_wait: Option<Instant>,
 }
 
-enum Stop {
+#[derive(Debug, PartialEq)]
+pub enum Stop {
+    /// No request has begun.
+    Quiet,
     Closed,
     TooSlow,
 }
@@ -54,20 +59,41 @@ impl Connection {
             .header_read_timeout(None)
             .max_header_size(limits::HEAD_BYTES)
             .serve_connection(Transport(wire.clone()), desk.clone());
-        let (woken, patience) = (Arc::default(), limits::READ_TIME);
-        Ok(Self { http: Some(http), wire, desk, woken, chunks: None, patience, first_byte: None })
+        let woken = Arc::<Woken>::default();
+        Ok(Self {
+            http: Some(http),
+            wire,
+            desk,
+            waker: woken.clone().into(),
+            woken,
+            chunks: None,
+            patience: limits::READ_TIME,
+            first_wait: None,
+        })
+    }
+
+    /// Notes that the client has sent something since the connection was [quiet](Stop::Quiet).
+    pub fn expect_input(&self) {
+        self.wire.has_input.store(true, Relaxed);
     }
 
     /// The head of the next request. Hyper itself answers one that is malformed or too large.
-    pub fn next_request(&mut self) -> Option<Request<Incoming>> {
+    pub fn next_request(&mut self) -> Result<Request<Incoming>, Stop> {
         self.wire.received.store(0, Relaxed);
-        self.first_byte = None;
-        let desk = self.desk.clone();
-        let outcome = self.read_until(|_| pending_or(desk.0.lock().request.take()));
-        if matches!(outcome, Err(Stop::TooSlow)) {
-            self.wire.refuse(StatusCode::REQUEST_TIMEOUT);
+        self.first_wait = None;
+        loop {
+            if let Some(request) = self.desk.0.lock().request.take() {
+                return Ok(request);
+            }
+            if self.is_starved() && self.wire.received.load(Relaxed) == 0 {
+                return Err(Stop::Quiet);
+            }
+            self.read_on().inspect_err(|stop| {
+                if *stop == Stop::TooSlow {
+                    self.wire.refuse(StatusCode::REQUEST_TIMEOUT);
+                }
+            })?;
         }
-        outcome.ok()
     }
 
     /// The whole of a request's body, or the status to refuse it with.
@@ -80,16 +106,19 @@ impl Connection {
         }
         let (mut body, mut whole) = (pin!(Limited::new(body, limits::BODY_BYTES)), vec![]);
         loop {
-            match self.read_until(|cx| pin!(body.frame()).poll(cx)) {
-                Ok(None) => return Ok(whole.into()),
-                Ok(Some(Ok(frame))) => {
+            match body.as_mut().poll_frame(&mut Context::from_waker(&self.waker)) {
+                Poll::Ready(None) => return Ok(whole.into()),
+                Poll::Ready(Some(Ok(frame))) => {
                     whole.extend_from_slice(&frame.into_data().unwrap_or_default())
                 }
-                Ok(Some(Err(error))) if error.is::<LengthLimitError>() => {
+                Poll::Ready(Some(Err(error))) if error.is::<LengthLimitError>() => {
                     return Err(StatusCode::PAYLOAD_TOO_LARGE);
                 }
-                Ok(Some(Err(_))) | Err(Stop::Closed) => return Err(StatusCode::BAD_REQUEST),
-                Err(Stop::TooSlow) => return Err(StatusCode::REQUEST_TIMEOUT),
+                Poll::Ready(Some(Err(_))) => return Err(StatusCode::BAD_REQUEST),
+                Poll::Pending => self.read_on().map_err(|stop| match stop {
+                    Stop::TooSlow => StatusCode::REQUEST_TIMEOUT,
+                    Stop::Quiet | Stop::Closed => StatusCode::BAD_REQUEST,
+                })?,
             }
         }
     }
@@ -123,54 +152,44 @@ impl Connection {
         self.wire.close();
     }
 
+    pub fn hang_up(&self) {
+        self.wire.hang_up();
+    }
+
     fn write_all(&mut self) {
-        let waker = Waker::from(self.woken.clone());
-        self.poll(&mut Context::from_waker(&waker));
-        while self.woken.0.swap(false, Relaxed) {
-            self.poll(&mut Context::from_waker(&waker));
+        self.poll();
+        while self.woken.0.load(Relaxed) {
+            self.poll();
         }
     }
 
-    fn read_until<T>(&mut self, mut ready: impl FnMut(&mut Context) -> Poll<T>) -> Result<T, Stop> {
-        let (waker, began) = (Waker::from(self.woken.clone()), Instant::now());
-        let cx = &mut Context::from_waker(&waker);
-        loop {
-            if let Poll::Ready(result) = ready(cx) {
-                return Ok(result);
+    /// Whether hyper can do nothing more until the client sends something.
+    fn is_starved(&self) -> bool {
+        self.http.is_some() && !self.woken.0.load(Relaxed) && !self.wire.has_input.load(Relaxed)
+    }
+
+    /// Lets hyper get further with a request, and waits for the client if that takes more input.
+    fn read_on(&mut self) -> Result<(), Stop> {
+        if self.http.is_none() {
+            return Err(Stop::Closed);
+        }
+        if self.is_starved() {
+            let earned = self.wire.received.load(Relaxed) / limits::SLOWEST_BYTES_PER_SECOND;
+            let taken = self.first_wait.get_or_insert_with(Instant::now).elapsed();
+            if taken >= self.patience + Duration::from_secs(earned as u64) {
+                return Err(Stop::TooSlow);
             }
-            let is_idle = !self.woken.0.swap(false, Relaxed);
-            self.check_pace(began)?;
-            self.wire.may_read.store(is_idle, Relaxed);
-            let was_open = self.http.is_some();
-            self.poll(cx);
-            self.wire.may_read.store(false, Relaxed);
-            if !was_open {
-                return Err(Stop::Closed);
-            }
+            self.wire.await_input();
         }
+        self.poll();
+        Ok(())
     }
 
-    fn check_pace(&mut self, waiting_since: Instant) -> Result<(), Stop> {
-        let received = self.wire.received.load(Relaxed);
-        if received == 0 {
-            return if waiting_since.elapsed() < limits::IDLE_TIME {
-                Ok(())
-            } else {
-                Err(Stop::Closed)
-            };
-        }
-        let earned = Duration::from_secs((received / limits::SLOWEST_BYTES_PER_SECOND) as u64);
-        let taken = self.first_byte.get_or_insert_with(Instant::now).elapsed();
-        if taken < self.patience + earned { Ok(()) } else { Err(Stop::TooSlow) }
-    }
-
-    fn poll(&mut self, cx: &mut Context) {
+    fn poll(&mut self) {
+        self.woken.0.store(false, Relaxed);
+        let cx = &mut Context::from_waker(&self.waker);
         self.http.take_if(|http| Pin::new(http).poll(cx).is_ready());
     }
-}
-
-fn pending_or<T>(ready: Option<T>) -> Poll<T> {
-    ready.map_or(Poll::Pending, Poll::Ready)
 }
 
 /// Whether hyper has asked to be polled again.
@@ -208,7 +227,7 @@ impl Future for Desk {
     type Output = Result<Outgoing, Infallible>;
 
     fn poll(self: Pin<&mut Self>, _: &mut Context) -> Poll<Self::Output> {
-        pending_or(self.0.lock().response.take().map(Ok))
+        self.0.lock().response.take().map(Ok).map_or(Poll::Pending, Poll::Ready)
     }
 }
 
@@ -232,23 +251,28 @@ impl Body for Chunks {
 #[cfg(test)]
 mod tests {
     use std::io::{Read, Write};
-    use std::net::TcpListener;
+    use std::net::{self, TcpListener};
 
     use super::*;
 
     /// A client that has sent `start` and then stalls.
-    fn stalled(start: &str) -> (TcpStream, Connection) {
+    fn stalled(start: &str) -> (net::TcpStream, Connection) {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let mut client = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let mut client = net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         client.write_all(start.as_bytes()).unwrap();
-        let connection = Connection::new(listener.accept().unwrap().0).unwrap();
+        let (socket, _) = listener.accept().unwrap();
+        socket.peek(&mut [0]).unwrap();
+        socket.set_nonblocking(true).unwrap();
+        let connection = Connection::new(TcpStream::from_std(socket)).unwrap();
+        connection.expect_input();
         (client, Connection { patience: Duration::from_millis(100), ..connection })
     }
 
     #[test]
     fn a_head_that_stalls_gets_408() {
         let (mut client, mut connection) = stalled("GET / HTTP/1.1\r\nHost: a");
-        assert!(connection.next_request().is_none());
+        assert_eq!(connection.next_request().err(), Some(Stop::TooSlow));
+        connection.hang_up();
         let mut response = String::new();
         client.read_to_string(&mut response).unwrap();
         assert!(response.starts_with("HTTP/1.1 408 "), "{response}");

@@ -1,20 +1,14 @@
-//! The threads that take connections. One that gets a connection keeps it, and sees that another
-//! thread is left to accept the next.
+//! Where connections come in.
 
 use std::io;
-use std::net::{SocketAddr, TcpListener};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::SeqCst;
+use std::net::{Shutdown, SocketAddr, TcpListener};
 use std::time::Duration;
 
 use socket2::{Domain, Socket, Type};
 
-use super::{Counted, WebServer, wire};
+use super::lobby::Lobby;
+use super::wire;
 use crate::limits;
-
-/// How many threads may wait for a connection. The others end, and give their memory back.
-const SPARE_THREADS: usize = 16;
 
 /// How long to wait when the system is out of something, such as file descriptors.
 const PAUSE: Duration = Duration::from_millis(20);
@@ -28,38 +22,18 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     Ok(socket.into())
 }
 
-/// Starts a thread with room to run CFML. It is none of the pool's, which pages can use up.
-pub fn spawn(job: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(job).map(drop)
-}
-
-impl WebServer {
-    pub(super) fn add_thread(self: &Arc<Self>) -> io::Result<()> {
-        let web = self.clone();
-        self.accepting.fetch_add(1, SeqCst);
-        spawn(move || web.accept()).inspect_err(|_| _ = self.accepting.fetch_sub(1, SeqCst))
-    }
-
-    fn accept(self: Arc<Self>) {
-        loop {
-            let Ok((socket, client)) = self.listener.accept() else {
-                std::thread::sleep(PAUSE);
-                continue;
-            };
-            let _connected = Counted::new(&self.connected);
-            let is_last = self.accepting.fetch_sub(1, SeqCst) == 1;
-            if self.connected.load(SeqCst) > limits::CONNECTIONS
-                || is_last && self.add_thread().is_err()
-            {
+/// Brings connections into the lobby for as long as the process lives.
+pub fn accept(listener: &TcpListener, lobby: &Lobby) {
+    for number in 0.. {
+        let admitted = listener.accept().and_then(|(socket, address)| {
+            if lobby.is_full() {
                 wire::refuse(&socket, http::StatusCode::SERVICE_UNAVAILABLE);
-            } else {
-                // The panic hook tells of it, and the other connections go on.
-                let _ = catch_unwind(AssertUnwindSafe(|| self.converse(socket, client)));
+                return socket.shutdown(Shutdown::Write).or(Ok(()));
             }
-            let join = |count| (count < SPARE_THREADS).then_some(count + 1);
-            if self.accepting.try_update(SeqCst, SeqCst, join).is_err() {
-                return;
-            }
+            lobby.admit(number, socket, address)
+        });
+        if admitted.is_err() {
+            std::thread::sleep(PAUSE);
         }
     }
 }

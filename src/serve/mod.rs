@@ -1,12 +1,18 @@
 //! `cfmini serve`: a site over HTTP.
 //!
-//! Each connection has a thread, which reads a request, runs it and writes the response. So a page
-//! that sleeps or waits holds up no other connection, and a request costs one read and one write.
+//! Waking a thread costs more than a small page does, so no connection has a thread of its own.
+//! Between requests it stays in the `lobby`, where one wake-up finds all those that have sent
+//! something. A thread of the `crew` then gives each a *turn*: it reads the request, runs it and
+//! writes the response, in plain calls that may block. If one does, or the page runs long, that thread
+//! stays with its request and another takes over the rest. So quick pages share a thread for each
+//! core, and a page that sleeps, waits or spins holds up no other.
 
 mod answer;
 mod assets;
 mod connection;
+mod crew;
 mod listener;
+mod lobby;
 mod log;
 mod notice;
 mod route;
@@ -19,6 +25,8 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
+use self::crew::Crew;
+use self::lobby::Lobby;
 use self::route::Router;
 use crate::database::Databases;
 use crate::limits;
@@ -35,9 +43,6 @@ pub struct WebServer {
     router: Router,
     logs_requests: bool,
     stopping: Arc<AtomicBool>,
-    /// The threads that are waiting for a connection, and those that have one.
-    accepting: AtomicUsize,
-    connected: AtomicUsize,
     /// The requests that are being answered.
     answering: AtomicUsize,
 }
@@ -59,8 +64,6 @@ impl WebServer {
             router: Router::new(site.root()),
             logs_requests,
             stopping,
-            accepting: 0.into(),
-            connected: 0.into(),
             answering: 0.into(),
         }))
     }
@@ -74,7 +77,7 @@ impl WebServer {
         // Each thread uses only the start of many blocks, so huge pages would be mostly waste.
         #[cfg(target_os = "linux")]
         let _ = nix::sys::prctl::set_thp_disable(true);
-        self.add_thread()?;
+        self.start_serving()?;
         self.start_expiring()?;
         while !self.is_stopping() {
             std::thread::sleep(TICK);
@@ -89,10 +92,18 @@ impl WebServer {
         Ok(all_ended)
     }
 
+    fn start_serving(self: &Arc<Self>) -> io::Result<()> {
+        let (lobby, doorbell) = Lobby::new()?;
+        let (lobby, web) = (Arc::new(lobby), self.clone());
+        Crew::start(lobby.clone(), doorbell, Box::new(move |client| web.converse(client)))?;
+        let web = self.clone();
+        crew::spawn(move || listener::accept(&web.listener, &lobby))
+    }
+
     /// On a thread of its own, since `onSessionEnd` may take long.
     fn start_expiring(self: &Arc<Self>) -> io::Result<()> {
         let web = self.clone();
-        listener::spawn(move || {
+        crew::spawn(move || {
             while !web.is_stopping() {
                 std::thread::sleep(TICK * TICKS_BETWEEN_EXPIRIES);
                 web.server.expire();

@@ -1,0 +1,17 @@
+//! A warning that an OS thread is about to block, for whoever has other work lined up for it.
+
+use std::cell::OnceCell;
+
+thread_local! {
+    static LISTENER: OnceCell<Box<dyn Fn()>> = const { OnceCell::new() };
+}
+
+/// Has `listener` called at each [`about_to_block`] on this OS thread. The first one given stays.
+pub fn before_blocking(listener: impl Fn() + 'static) {
+    LISTENER.with(|cell| _ = cell.set(Box::new(listener)));
+}
+
+/// For code that is about to wait for time, another task or the network.
+pub fn about_to_block() {
+    LISTENER.with(|cell| _ = cell.get().inspect(|listener| listener()));
+}
