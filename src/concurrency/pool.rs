@@ -41,6 +41,7 @@ static DRAINED: Condvar = Condvar::new();
 pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     let mut pool = POOL.lock();
     if pool.queue.len() >= BACKLOG && pool.called > 0 {
+        super::about_to_block();
         DRAINED.wait_for(&mut pool, BACKLOG_WAIT);
     }
     while pool.running + pool.queue.len() >= limits::TASKS {

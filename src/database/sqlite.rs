@@ -12,8 +12,8 @@ use rusqlite::{ErrorCode, ToSql};
 use super::connection::{Connection, Control, Patience, Statement};
 use super::sql::Verb;
 use super::{Datasource, Parameter, Reply, refusal, reply};
-use crate::limits;
 use crate::value::{Error, Result, Value};
+use crate::{concurrency, limits};
 
 /// How many of SQLite's instructions pass between two looks at whether to stop.
 pub const INSTRUCTIONS_PER_CHECK: u16 = 20_000;
@@ -42,6 +42,7 @@ impl Sqlite {
         connection.busy_handler(Some(move |tries| {
             if tries == 0 {
                 since = Instant::now();
+                concurrency::about_to_block();
             }
             std::thread::sleep(Duration::from_millis(1));
             !must_stop() && since.elapsed() < limits::DATABASE_WAIT

@@ -105,7 +105,7 @@ impl WebServer {
             && !headers
                 .keys()
                 .any(|name| name.as_str().contains("forwarded") || name == "x-real-ip");
-        concurrency::name_current(&format!("the request for {}", page.script_name));
+        concurrency::name_current(&["the request for ", &page.script_name].concat());
         let response = self.server.handle(Request {
             page,
             method,

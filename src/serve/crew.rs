@@ -62,7 +62,6 @@ impl Crew {
     pub fn start(lobby: Arc<Lobby>, doorbell: Doorbell, turn: Turn) -> io::Result<()> {
         // Even on one core requests must overlap, or no page would show its races.
         let seats = thread::available_parallelism().map_or(1, NonZero::get).max(2);
-        let seats = std::env::var("SEATS").map_or(seats, |s| s.parse().unwrap()); // TEMP
         let state = Mutex::new(State {
             ready: VecDeque::new(),
             doorbell: Some(doorbell),

@@ -34,7 +34,9 @@ struct Question<'a>(&'a OsStr, &'a str);
 
 impl Equivalent<(OsString, String)> for Question<'_> {
     fn equivalent(&self, (folder, path): &(OsString, String)) -> bool {
-        self.0 == folder && self.1 == path
+        // An empty string points to no memory, and that makes some processors' `memcmp` very slow.
+        let same = |a: &OsStr, b: &OsStr| a.len() == b.len() && (a.is_empty() || a == b);
+        same(self.0, folder) && same(self.1.as_ref(), path.as_ref())
     }
 }
 

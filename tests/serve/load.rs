@@ -1,6 +1,9 @@
 //! Many requests at once.
 
-use crate::client::{Served, together};
+use std::io::{BufRead, BufReader, Write};
+use std::net::Shutdown;
+
+use crate::client::{Reply, Served, together};
 use crate::support::{Site, repository};
 
 #[test]
@@ -9,6 +12,60 @@ fn two_hundred_waiting_requests_all_overlap() {
         <cfloop condition='server.arrived lt 200'><cfset sleep(50)></cfloop>met";
     let served = Served::new(&[("index.cfm", page)]);
     assert_eq!(together(200, |_| served.text("/")), ["met"; 200]);
+}
+
+/// More requests than there are cores, and so than the server runs while they are quick.
+fn more_than_cores() -> usize {
+    std::thread::available_parallelism().unwrap().get() + 3
+}
+
+#[test]
+fn spinning_requests_all_overlap() {
+    let page = "<cfset server['at' & url.me] = true><cfloop from='1' to='#url.of#' index='other'>\
+        <cfloop condition=\"not structKeyExists(server, 'at' & other)\"></cfloop></cfloop>met";
+    let (served, count) = (Served::new(&[("index.cfm", page)]), more_than_cores());
+    let replies = together(count, |index| served.text(&format!("/?me={}&of={count}", index + 1)));
+    assert_eq!(replies, vec!["met"; count]);
+}
+
+#[test]
+fn clients_that_stall_hold_up_nobody_and_can_go_on() {
+    let large = "<cfoutput>#repeatString('x', 8000000)#</cfoutput>";
+    let served = Served::new(&[("index.cfm", "up"), ("large.cfm", large)]);
+    let halves = [
+        ("", "GET / HTTP/1.0\r\n\r\n", 2),
+        ("GET / HT", "TP/1.0\r\n\r\n", 2),
+        ("POST / HTTP/1.0\r\nContent-Length: 2\r\n\r\na", "b", 2),
+        ("GET /large.cfm HTTP/1.0\r\n\r\n", "", 8_000_000),
+    ];
+    for (first, second, length) in halves {
+        let mut sockets: Vec<_> = (0..more_than_cores()).map(|_| served.connect()).collect();
+        sockets.iter_mut().for_each(|socket| socket.write_all(first.as_bytes()).unwrap());
+        assert_eq!(served.text("/"), "up");
+        for mut socket in sockets {
+            socket.write_all(second.as_bytes()).unwrap();
+            assert_eq!(Reply::read(socket).ok().len(), length);
+        }
+    }
+}
+
+#[test]
+fn no_request_is_lost_on_busy_connections_and_their_end_is_noticed() {
+    let page = "<cflock name='n' timeout='50'><cfset server.n = (server.n ?: 0) + 1></cflock>ok\n";
+    let count = "<cfoutput>#server.n#</cfoutput>";
+    let served = Served::new(&[("index.cfm", page), ("count.cfm", count)]);
+    let request = b"GET / HTTP/1.1\r\nHost: a\r\n\r\n";
+    together(16, |_| {
+        let mut socket = BufReader::new(served.connect());
+        for _ in 1..100 {
+            socket.get_mut().write_all(request).unwrap();
+            assert!((&mut socket).lines().any(|line| line.unwrap() == "ok"));
+        }
+        socket.get_mut().write_all(request).unwrap();
+        socket.get_mut().shutdown(Shutdown::Write).unwrap();
+        assert_eq!(Reply::read(socket).ok(), "ok\n");
+    });
+    assert_eq!(served.text("/count.cfm"), "1600");
 }
 
 #[test]

@@ -25,8 +25,8 @@ use super::connection::{Connection, Control, Patience, Statement};
 use super::pool::Connect;
 use super::sql::Verb;
 use super::{Datasource, Parameter, Reply, failure};
-use crate::limits;
 use crate::value::{Error, Result};
+use crate::{concurrency, limits};
 
 /// Ends a connection's running statement, from another thread.
 type Stopper = Box<dyn FnOnce() + Send>;
@@ -120,6 +120,7 @@ impl<D: Driver> Remote<D> {
 
 fn wait<T>(answered: &mpsc::Receiver<T>, timeout: Option<Duration>) -> Result<T> {
     let patience = Patience::new(timeout);
+    concurrency::about_to_block();
     loop {
         match answered.recv_timeout(Patience::POLL) {
             Ok(answer) => return Ok(answer),
