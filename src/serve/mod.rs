@@ -74,9 +74,6 @@ impl WebServer {
 
     /// Serves until it is told to stop, and returns whether all that was running then has ended.
     pub fn run(self: &Arc<Self>) -> io::Result<bool> {
-        // Each thread uses only the start of many blocks, so huge pages would be mostly waste.
-        #[cfg(target_os = "linux")]
-        let _ = nix::sys::prctl::set_thp_disable(true);
         self.start_serving()?;
         self.start_expiring()?;
         while !self.is_stopping() {
