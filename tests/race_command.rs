@@ -153,3 +153,16 @@ fn the_timeline_of_a_long_run_stays_small() {
         html.contains("thread t8") && html.contains("application.kira") && html.len() < 400_000
     );
 }
+
+#[test]
+fn a_note_shows_where_the_other_request_got_in() {
+    let site = script(
+        "lock name='n' timeout=5 { server.n = (server.n ?: 0) + 1; }
+         lock name='n' timeout=5 { writeOutput(server.n); }",
+    );
+    let report = site.cfmini(&["race", "page.cfm"]);
+    for part in ["got in after request", "hold one lock from page.cfm:2 to page.cfm:3"] {
+        assert!(report.stdout.contains(part), "{}", report.stdout);
+    }
+    assert_eq!(report.status, Some(0));
+}

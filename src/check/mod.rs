@@ -17,7 +17,7 @@ pub use baseline::Baseline;
 pub use files::{Report, check_paths};
 pub use rules::{RULES, Rule};
 
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::syntax::{self, Dialect};
 
 #[derive(Clone, Copy)]
@@ -26,6 +26,17 @@ pub struct Options<'r> {
     pub rules: &'r [&'static Rule],
     /// Every unscoped assignment in a function makes a local, as `this.localMode` can decree.
     pub local_mode: bool,
+}
+
+/// Whether the code around a lock has a sign of its own for whether the block ran, which a running
+/// page does not show. It needs the same stack as [`check_source`].
+pub fn tells_of_skip(lock: Span, dialect: Dialect) -> bool {
+    let Some(at) = lock.locate() else { return false };
+    syntax::parse_file(&at.source, dialect).is_ok_and(|template| {
+        let facts = gather::gather(&template, dialect, false);
+        let mut locks = facts.locks.iter();
+        locks.any(|it| it.tag.span == lock && rules::has_plain_sign(&facts, it))
+    })
 }
 
 /// The findings in one file, in the order of their positions. Like the parser, it needs a stack of

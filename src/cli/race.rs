@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::{Format, Status, note_stand_ins, print, save};
+use crate::check;
 use crate::database::Datasource;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::race::{self, Options, Program, Progress, Report};
@@ -100,6 +101,7 @@ pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -
         seed: arguments.seed,
         replay: arguments.replay,
         timeline: arguments.timeline.is_some(),
+        tells_of_skip: Some(Box::new(move |lock| check::tells_of_skip(lock, dialect))),
     };
 
     let bar = ProgressBar::new(100).with_style(ProgressStyle::with_template("{bar:30} {msg}")?);

@@ -8,9 +8,11 @@ use std::mem::discriminant;
 
 use foldhash::{HashMap, HashSet};
 
+use super::Options;
 use super::analysis::{Cells, Conflict, Signature, conflicts, deadlock};
 use super::baseline::Baseline;
 use super::cause::{Cause, unnoticed};
+use super::idioms::is_idiom;
 use super::report::Variable;
 use super::reversal::reverse;
 use super::run::{Ending, Result, Run, Stage};
@@ -41,7 +43,9 @@ pub struct Judge<'a> {
     baseline: &'a Baseline,
     /// The baseline with the date standing still, once that is needed.
     frozen: Option<Baseline>,
-    ignore: &'a [String],
+    options: &'a Options,
+    /// For each lock that was skipped, whether its code has a sign for that.
+    signs: HashMap<Span, bool>,
     shrink_attempts: usize,
     hearings: HashMap<(u64, Signature), u8>,
     /// The outcomes that differ by nothing but the date or the order of keys.
@@ -71,14 +75,15 @@ pub fn is_suspicious(run: &Run, baseline: &Baseline) -> bool {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(stage: Stage<'a>, baseline: &'a Baseline, ignore: &'a [String]) -> Self {
-        let (frozen, hearings, dated, findings, oddity, ignored, work) = Default::default();
+    pub fn new(stage: Stage<'a>, baseline: &'a Baseline, options: &'a Options) -> Self {
+        let (frozen, signs, hearings, dated, findings, oddity, ignored, work) = Default::default();
         let shrink_attempts = SHRINK_ATTEMPTS;
         Self {
             stage,
             baseline,
             frozen,
-            ignore,
+            options,
+            signs,
             shrink_attempts,
             hearings,
             dated,
@@ -157,6 +162,10 @@ impl<'a> Judge<'a> {
     fn skip_matters(&mut self, run: &Run, cause: &Cause) -> Result<bool> {
         let &Cause::SkippedBlock { wait, given_up } = cause else { return Ok(true) };
         let entries = &run.trace.entries;
+        let (lock, tells) = (entries[wait].span, &self.options.tells_of_skip);
+        if *self.signs.entry(lock).or_insert_with(|| tells.as_ref().is_some_and(|it| it(lock))) {
+            return Ok(false);
+        }
         let frees_it = |action| matches!(action, Action::Release(lock, _) if entries[given_up].action == Action::GiveUp(lock));
         let freed = entries
             .iter()
@@ -243,10 +252,13 @@ impl<'a> Judge<'a> {
                 detailed = Some(self.rerun(self.stage.detailed(), &run.schedule)?);
             }
             let named = detailed.as_ref().expect("it was just made");
+            if is_idiom(named, conflict) {
+                continue;
+            }
             let variable = Variable::of_conflict(named, &named.performance.names, conflict);
             let known =
                 known || self.findings.iter().any(|it| it.variable.as_ref() == Some(&variable));
-            let ignored = self.ignore.iter().any(|pattern| variable.matches(pattern));
+            let ignored = self.options.ignore.iter().any(|pattern| variable.matches(pattern));
             if ignored {
                 self.ignored.insert(variable.to_string());
             }

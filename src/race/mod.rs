@@ -5,7 +5,7 @@
 //! | Run the pages once, under one schedule | `program`, `turn`, `run` |
 //! | Learn what they give one at a time | `baseline`, `outcome`, `snapshot` |
 //! | Choose the schedules to try | `search` |
-//! | Find the conflict behind an unexpected outcome | `analysis`, `reversal`, `judge` |
+//! | Find the conflict behind an unexpected outcome | `analysis`, `reversal`, `idioms`, `judge` |
 //! | Tell it | `report`, `timeline` |
 //!
 //! `docs/race.md` says what counts as a fault.
@@ -13,6 +13,7 @@
 mod analysis;
 mod baseline;
 mod cause;
+mod idioms;
 mod judge;
 mod outcome;
 mod program;
@@ -40,7 +41,7 @@ use self::report::Reporter;
 use self::run::{Ending, Result, Run, Stage};
 use self::schedule::Token;
 use self::search::Search;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 
 /// How many one-at-a-time runs are kept to start the search from, and as many again with a fault.
@@ -58,6 +59,8 @@ pub struct Options {
     pub timeline: bool,
     /// What comes before `--replay` in the command that repeats a fault.
     pub command: String,
+    /// Whether the code around a lock tells by a sign of its own that the block was skipped.
+    pub tells_of_skip: Option<Box<dyn Fn(Span) -> bool + Sync>>,
 }
 
 /// Gives the verdict on a program, or the reason why there can be none.
@@ -88,7 +91,7 @@ fn search(
     let program = with_a_rival(program, options.seed)?;
     let Rehearsal { stage, baseline, runs, failure } =
         rehearse(Stage::new(&program, options.seed))?;
-    let judge = Judge::new(stage, &baseline, &options.ignore);
+    let judge = Judge::new(stage, &baseline, options);
     let mut search = Search::new(stage, &baseline, judge, options.schedules, on_progress);
     let exhaustive = search.run(runs)?;
     if let Some(failure) = failure.filter(|_| search.judge.findings.is_empty()) {
@@ -112,7 +115,7 @@ fn replay(program: Program, options: &Options, token: &str) -> Result<Report> {
             .help("run the same command without `--replay` to search afresh");
         return Err(error.into());
     }
-    let mut judge = Judge::new(stage, &baseline, &options.ignore).without_shrinking();
+    let mut judge = Judge::new(stage, &baseline, options).without_shrinking();
     judge.examine(run)?;
     if let Some(failure) = failure.filter(|_| judge.findings.is_empty()) {
         return Err(failure);

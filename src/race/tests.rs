@@ -132,7 +132,8 @@ proptest! {
         prop_assume!(every.is_some());
         let (outcomes, deadlocks) = every.unwrap();
 
-        let mut search = Search::new(stage, &baseline, Judge::new(stage, &baseline, &[]), Some(100_000), &|_| {});
+        let options = super::Options::default();
+        let mut search = Search::new(stage, &baseline, Judge::new(stage, &baseline, &options), Some(100_000), &|_| {});
         prop_assert!(search.run(vec![]).unwrap(), "the search should come to an end");
         let found_deadlock = search.judge.findings.iter().any(|it| matches!(it.cause, cause::Cause::Deadlock(_)));
         prop_assert_eq!(found_deadlock, deadlocks);

@@ -3,6 +3,7 @@ use crate::check::facts::{Access, Action, Facts, Lock, Path, Place, Root};
 use crate::check::gather::truth;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
+use crate::syntax::tree::{Expr, ExprKind, StmtKind};
 
 pub static RULE: Rule = Rule {
     name: "ignored-timeout",
@@ -35,6 +36,30 @@ fn inspect<'t>(facts: &Facts<'t>, lock: &Lock<'t>) -> Option<Diagnostic> {
     })
 }
 
+/// The surest of the signs that this rule accepts: the block returns a constant and has a fallback, or
+/// it sets a private variable to a constant, and later code reads that.
+pub fn has_plain_sign<'t>(facts: &Facts<'t>, lock: &Lock<'t>) -> bool {
+    let is_constant =
+        |value: &Expr| matches!(value.kind, ExprKind::Text(_)) || truth(value).is_some();
+    let returns_constant = lock
+        .tag
+        .body
+        .iter()
+        .flatten()
+        .any(|it| matches!(&it.kind, StmtKind::Return(Some(value)) if is_constant(value)));
+    lock.has_fallback && returns_constant
+        || flags(facts, lock).any(|flag| {
+            flag.value.is_some_and(is_constant)
+                && reads_after(facts, lock, &flag.place).next().is_some()
+        })
+}
+
+/// The block's assignments to private variables.
+fn flags<'f, 't>(facts: &'f Facts<'t>, lock: &Lock<'t>) -> impl Iterator<Item = &'f Access<'t>> {
+    let inside = facts.accesses[lock.accesses.clone()].iter();
+    inside.filter(|it| it.action == Action::Assign && !facts.may_be_shared(it))
+}
+
 fn reads_result<'t>(facts: &Facts<'t>, lock: &Lock<'t>) -> bool {
     let name = match lock.tag.attribute("result") {
         Some(result) => result.value.as_text().map(|name| name.as_str()),
@@ -52,9 +77,7 @@ fn reads_result<'t>(facts: &Facts<'t>, lock: &Lock<'t>) -> bool {
 
 /// Whether the block sets a private variable that later code takes as a sign.
 fn tests_flag<'t>(facts: &Facts<'t>, lock: &Lock<'t>) -> bool {
-    let inside = facts.accesses[lock.accesses.clone()].iter();
-    let mut flags = inside.filter(|it| it.action == Action::Assign && !facts.may_be_shared(it));
-    flags.any(|flag| {
+    flags(facts, lock).any(|flag| {
         let mut reads = reads_after(facts, lock, &flag.place);
         match flag.value.and_then(truth) {
             // A page's flag may be for the page that includes it.

@@ -11,6 +11,7 @@ pub struct Clocks {
     /// What writers and what readers have left with each lock. Readers do not order each other, so one
     /// clock would hide writes that are made under readonly locks.
     locks: Vec<(Clock, Clock)>,
+    heeds_locks: bool,
 }
 
 fn merge(into: &mut Clock, from: &Clock) {
@@ -21,7 +22,12 @@ fn merge(into: &mut Clock, from: &Clock) {
 impl Clocks {
     pub fn new(trace: &Trace) -> Self {
         let tasks = (0..trace.tasks.len()).map(|task| vec![0; task + 1]).collect();
-        Self { tasks, locks: vec![Default::default(); trace.locks.len()] }
+        Self { tasks, locks: vec![Default::default(); trace.locks.len()], heeds_locks: true }
+    }
+
+    /// Clocks for the order that holds under every schedule: that of starts and joins.
+    pub fn without_locks(self) -> Self {
+        Self { heeds_locks: false, ..self }
     }
 
     /// Whether the entry at `index`, made by `author`, is ordered before what `task` does next.
@@ -35,14 +41,14 @@ impl Clocks {
         let task = entry.task;
         self.tasks[task][task] = index as u32 + 1;
         match entry.action {
-            Action::Acquire(lock, mode) => {
+            Action::Acquire(lock, mode) if self.heeds_locks => {
                 let (writers, readers) = &self.locks[lock];
                 merge(&mut self.tasks[task], writers);
                 if mode == LockMode::Exclusive {
                     merge(&mut self.tasks[task], readers);
                 }
             }
-            Action::Release(lock, mode) => {
+            Action::Release(lock, mode) if self.heeds_locks => {
                 let (writers, readers) = &mut self.locks[lock];
                 merge(
                     if mode == LockMode::Exclusive { writers } else { readers },

@@ -5,11 +5,13 @@ mod clocks;
 mod conflicts;
 mod locks;
 mod stale;
+mod unguarded;
 mod unordered;
 
 pub use cells::{Cells, Touch};
 pub use conflicts::{Conflict, Signature, conflicts};
 pub use locks::{Blocked, Hold, Locks, deadlock};
+pub use unguarded::unguarded_sites;
 pub use unordered::{Site, racy_sites};
 
 use crate::concurrency::AccessKind;

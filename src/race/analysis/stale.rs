@@ -35,6 +35,8 @@ struct Knowledge {
 struct Outdated {
     read: usize,
     foreign_write: usize,
+    /// The last of them, if others wrote again before the task came back.
+    last_foreign_write: Option<usize>,
     settled: bool,
     refreshed: bool,
 }
@@ -89,7 +91,7 @@ pub fn each_stale_write(history: &History, cells: &Cells, mut found: impl FnMut(
                 }
                 continue;
             }
-            if let Some(Outdated { read, foreign_write, settled, refreshed }) =
+            if let Some(Outdated { read, foreign_write, last_foreign_write, settled, refreshed }) =
                 all[position].outdated.take()
             {
                 let same_request = history.requests[history.trace.entries[foreign_write].task]
@@ -99,7 +101,10 @@ pub fn each_stale_write(history: &History, cells: &Cells, mut found: impl FnMut(
                 // An append lands on whichever element is next, whatever was once read there.
                 let is_incidental = touch == Touch::Append && history.is_side_effect(index);
                 if !(is_incidental || refreshed && (same_request || settled)) {
-                    found(Conflict { first: read, second: foreign_write, stale_use: Some(index) });
+                    // A test may pass after the first of many writes, and fail only after the last.
+                    for second in [foreign_write].into_iter().chain(last_foreign_write) {
+                        found(Conflict { first: read, second, stale_use: Some(index) });
+                    }
                 }
             }
             (all[position].written_in, last_writes[cell]) = (Some(*section), Some(index));
@@ -123,7 +128,15 @@ impl Knowledge {
     fn outdate(&mut self, foreign_write: usize) {
         if let Some((read, section)) = self.read.take() {
             let settled = self.written_in == Some(section);
-            self.outdated = Some(Outdated { read, foreign_write, settled, refreshed: false });
+            self.outdated = Some(Outdated {
+                read,
+                foreign_write,
+                last_foreign_write: None,
+                settled,
+                refreshed: false,
+            });
+        } else if let Some(outdated) = &mut self.outdated {
+            outdated.last_foreign_write = Some(foreign_write);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod conflict;
 mod contrast;
+mod interruption;
 pub(super) mod scene;
 pub(super) mod story;
 mod variable;
@@ -109,7 +110,7 @@ impl Reporter<'_> {
                 .zip(accounts)
                 .map(|(it, account)| self.fault(it, account))
                 .collect(),
-            notes: oddity.map(|run| self.note(run)).into_iter().collect(),
+            notes: oddity.map(|run| self.note(run)).transpose()?.into_iter().collect(),
             schedules: 1,
             exhaustive: false,
             requests: self.stage.program.requests(),
@@ -128,7 +129,7 @@ impl Reporter<'_> {
         Fault { diagnostic, variable: account.variable.map(|variable| variable.path), replay }
     }
 
-    fn note(&self, run: &Run) -> Diagnostic {
+    fn note(&self, run: &Run) -> Result<Diagnostic> {
         let mut note = Diagnostic::new(
             Severity::Note,
             "the outcome depends on timing, though no conflict is to blame",
@@ -136,7 +137,9 @@ impl Reporter<'_> {
         if let Some(at) = run.performance.failures.first().and_then(|(_, error)| error.location()) {
             note = note.label(at.span, "this failed");
         }
-        self.with_replay(self.with_outcome(note, run), run).0
+        let detailed = self.stage.detailed().follow(&run.schedule)?;
+        let note = interruption::point_out(note, scene(&detailed));
+        Ok(self.with_replay(self.with_outcome(note, run), run).0)
     }
 
     fn with_outcome(&self, diagnostic: Diagnostic, run: &Run) -> Diagnostic {

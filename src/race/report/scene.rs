@@ -20,6 +20,14 @@ pub fn position(span: Span) -> String {
     format!("{}:{}", at.source.path().file_name().unwrap_or_default().display(), at.line())
 }
 
+/// "from a.cfm:2 to a.cfm:5".
+pub fn stretch(start: Span, end: Span) -> String {
+    match [start, end].map(position) {
+        [start, end] if start == end => format!("around all of {start}"),
+        [start, end] => format!("from {start} to {end}"),
+    }
+}
+
 pub fn mode_name(mode: LockMode) -> &'static str {
     match mode {
         LockMode::Exclusive => "exclusive",

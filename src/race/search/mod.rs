@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use self::frontier::{Frontier, survey};
 use self::random::Priorities;
-use super::analysis::{Cells, Site, racy_sites};
+use super::analysis::{Cells, Site, racy_sites, unguarded_sites};
 use super::baseline::Baseline;
 use super::judge::{Judge, is_suspicious};
 use super::run::{Ending, Result, Run, Stage};
@@ -106,6 +106,7 @@ impl<'a> Search<'a> {
             self.typical_work = longest.work;
         }
         for run in known {
+            self.racy.extend(unguarded_sites(&run));
             self.absorb(self.digest(run))?;
         }
         if self.systematically()? {

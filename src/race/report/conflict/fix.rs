@@ -5,7 +5,7 @@ use crate::concurrency::AccessKind::{Commute, Read, Write};
 use crate::concurrency::LockMode;
 use crate::concurrency::simulation::Action;
 use crate::race::analysis::Hold;
-use crate::race::report::scene::position;
+use crate::race::report::scene::{position, stretch};
 
 impl Case<'_> {
     fn is_on_table(&self) -> bool {
@@ -53,17 +53,13 @@ impl Case<'_> {
         let (mine, theirs) = (self.holds(self.victim), self.holds(self.culprit));
         let shared = mine.iter().find(|hold| theirs.iter().any(|other| other.lock == hold.lock));
         let at = |index: usize| position(scene.entry(index).span);
+        let since = |start: usize| stretch(scene.entry(start).span, scene.entry(self.victim).span);
         let read = self.conflict.first;
         match (shared, mine.last(), theirs.last()) {
             (Some(hold), ..)
                 if self.kind(self.victim) == Read && self.conflict.stale_use.is_some() =>
             {
-                format!(
-                    "hold {} without a break from {} to {}",
-                    scene.lock(hold.lock),
-                    at(read),
-                    at(self.victim)
-                )
+                format!("hold {} without a break {}", scene.lock(hold.lock), since(read))
             }
             (Some(hold), ..)
                 if mine.iter().all(|it| it.lock != hold.lock || it.mode == LockMode::ReadOnly) =>
@@ -115,7 +111,7 @@ impl Case<'_> {
                 let (lock, here) = (scene.lock(hold.lock), at(self.victim));
                 match self.start_of_walk() {
                     Some(start) => {
-                        format!("take {lock} here too, all the way from {} to {here}", at(start))
+                        format!("take {lock} here too, {}", since(start))
                     }
                     None => format!("take {lock} at {here} too"),
                 }
@@ -149,6 +145,13 @@ impl Case<'_> {
         self.conflict.stale_use.is_none() && self.kind(self.victim) == Read && fills
     }
 
+    /// Whether the culprit made the victim's own test just before it wrote.
+    fn is_test_and_set(&self) -> bool {
+        let span = |index| self.scene.entry(index).span;
+        self.follows_keyword(self.victim, &["if", "cfif"])
+            && self.earlier(self.culprit).next_back().map(span) == Some(span(self.victim))
+    }
+
     fn fix_without_locks(&self) -> &'static str {
         let parent = |index| self.scene.history.trace.tasks[self.task(index)].parent;
         match (self.conflict.stale_use, self.kind(self.victim)) {
@@ -156,6 +159,9 @@ impl Case<'_> {
                 "put the test and the change inside one exclusive lock"
             }
             (Some(_), _) => "put the read and the write inside one exclusive lock",
+            (None, Read) if self.is_test_and_set() => {
+                "put the test and the change inside one exclusive lock"
+            }
             (None, Read) if parent(self.victim) == self.task(self.culprit) => {
                 "pass the value to the thread as an attribute, which is copied when it starts"
             }
