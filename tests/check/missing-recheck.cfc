@@ -46,4 +46,16 @@ component {
             lock scope="session" timeout="5" { session.flash = {}; }
         }
     }
+    function drain() {
+        if (application.queue.len()) {
+            lock name="queue" timeout="5" {
+                var batch = application.queue;
+                application.queue = [];
+            }
+        }
+    }
+    function sell() {
+        lock name="seats" type="readonly" timeout="5" { var isFree = application.seats > 0; }
+        lock name="seats" timeout="5" { if (isFree) application.seats--; } // warning
+    }
 }

@@ -42,4 +42,13 @@ component {
         variables.perInstance++;
         request.count++;
     }
+    function behindBusyFlag() {
+        lock name="import" timeout="5" {
+            if (application.importing) return;
+            application.importing = true;
+        }
+        application.imports++;
+        application.importing = false;
+        application.finished++; // warning
+    }
 }

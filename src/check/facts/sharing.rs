@@ -2,7 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Access, AccessId, Action, BodyId, BodyKind, Facts, Lock, Root, Route, Thread, Word};
+use super::{
+    Access, AccessId, Action, BodyId, BodyKind, Facts, Lock, Mode, Root, Route, Step, Thread, Word,
+};
+use crate::check::gather::truth;
+use crate::limits;
 use crate::syntax::tree::{Attribute, Scope, Template};
 
 /// What a file is for, as far as its name and its parent tell.
@@ -233,7 +237,37 @@ impl<'f, 't> Route<'f, 't> {
     /// Whether others surely reach the place at the same time. That is not known of a component's
     /// variables, since the instance may be private to one request.
     pub fn is_surely_shared(self, access: &Access<'t>) -> bool {
-        access.place.is_global() || self.facts.runs_in_parallel(self.entry())
+        (access.place.is_global() || self.facts.runs_in_parallel(self.entry()))
+            && !self.is_behind_busy_flag(access)
+    }
+
+    /// Whether a flag keeps others out: an exclusive lock before the access tests and raises it, a test
+    /// leads to the access, and later code lowers it.
+    fn is_behind_busy_flag(self, access: &Access<'t>) -> bool {
+        let (facts, id) = (self.facts, self.facts.id_of(access));
+        let sets = |write: &Access, state| write.value.and_then(truth) == Some(state);
+        let earlier = &facts.locks[..facts.locks.partition_point(|it| it.accesses.start <= id)];
+        let claims = |lock: &Lock<'t>| {
+            let inside = &facts.accesses[lock.accesses.clone()];
+            let inside = &inside[..inside.len().min(limits::CHECK_BREADTH)];
+            inside.iter().filter(|it| sets(it, true)).any(|flag| {
+                let Some(variable) = flag.place.variable() else { return false };
+                let later = facts.writes_among(variable, id + 1..facts.accesses.len());
+                flag.place.root == access.place.root
+                    && !flag.place.steps.iter().any(Step::is_computed)
+                    && inside.iter().any(|it| !it.action.writes() && it.place == flag.place)
+                    && later.take(limits::CHECK_BREADTH).any(|it| {
+                        it.place == flag.place && (sets(it, false) || it.action == Action::Delete)
+                    })
+            })
+        };
+        self.guards().next().is_some()
+            && earlier.iter().rev().take(limits::CHECK_ROUTES).any(|lock| {
+                lock.context.body == access.context.body
+                    && lock.mode == Mode::Exclusive
+                    && lock.can_protect(&access.place)
+                    && claims(lock)
+            })
     }
 
     fn is_contended(self, access: &Access<'t>) -> bool {

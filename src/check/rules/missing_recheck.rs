@@ -1,6 +1,8 @@
 use super::Rule;
-use crate::check::facts::{Access, Action, Facts, Route};
+use crate::check::facts::{Access, Action, Facts, Lock, Route};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::limits;
+use crate::syntax::tree::ExprKind;
 
 pub static RULE: Rule = Rule {
     name: "missing-recheck",
@@ -34,13 +36,29 @@ fn check(facts: &Facts) -> Vec<Diagnostic> {
     findings
 }
 
+/// The block takes what a collection holds and leaves it empty. Whoever comes second takes nothing.
+fn is_drain<'t>(facts: &Facts<'t>, lock: &Lock<'t>, write: &Access<'t>) -> bool {
+    let empties = match write.value.map(|value| &value.kind) {
+        Some(ExprKind::Array(elements)) => elements.is_empty(),
+        Some(ExprKind::Struct(entries)) => entries.is_empty(),
+        _ => write.action == Action::Clear,
+    };
+    let id = facts.id_of(write);
+    let Some(variable) = write.place.variable() else { return false };
+    empties
+        && lock.accesses.contains(&id)
+        && (facts.reads_among(variable, lock.accesses.start..id).take(limits::CHECK_BREADTH))
+            .any(|read| read.place == write.place && read.action != Action::Probe)
+}
+
 fn inspect<'t>(route: Route<'_, 't>, write: &Access<'t>) -> Option<Diagnostic> {
     if !write.place.is_global() {
         route.guarding_lock(write)?;
     }
     let lock = route.protection(write).last()?;
     let (inside, outside) = route.guards_around(lock);
-    let test = outside.iter().find_map(|guard| route.test_of(guard, write))?;
+    // A guard inside the lock may only look at a variable that holds the earlier answer.
+    let test = outside.iter().chain(&inside).find_map(|guard| route.test_of(guard, write))?;
     // The second test may be spelled differently, or made by a function in another file.
     let is_tested_again = inside
         .iter()
@@ -50,7 +68,7 @@ fn inspect<'t>(route: Route<'_, 't>, write: &Access<'t>) -> Option<Diagnostic> {
         .flows(&write.origins)
         .iter()
         .any(|flow| !flow.changed && flow.read.place == write.place);
-    if is_tested_again || keeps_old_value {
+    if is_tested_again || keeps_old_value || is_drain(route.facts, lock, write) {
         return None;
     }
     let is_cache_fill = write.action == Action::Assign

@@ -36,7 +36,12 @@ fn inspect<'t>(route: Route<'_, 't>, write: &Access<'t>) -> Option<Diagnostic> {
         let mut tested = route.flows(&guard.tested).into_iter();
         tested.any(|flow| is_fresh(route, write, &flow))
     });
-    if is_confirmed || is_fresh(route, write, &old) {
+    // A page's variable also carries what earlier statements put in it, so any fresh read will do.
+    let is_renewed = route
+        .flows(&write.origins)
+        .iter()
+        .any(|flow| flow.read.place == write.place && is_fresh(route, write, flow));
+    if is_confirmed || is_renewed || is_fresh(route, write, &old) {
         return None;
     }
     let finding = RULE
