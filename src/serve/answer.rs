@@ -1,13 +1,14 @@
 //! From a request on a connection to its response.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
 
 use bytes::Bytes;
-use http::header::{self, HeaderValue};
+use http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use http::request::Parts;
+use http::uri::Authority;
 use http::{Response, StatusCode, Version};
 use parking_lot::Mutex;
 
@@ -18,6 +19,9 @@ use super::{Counted, WebServer, assets, log, notice};
 use crate::concurrency;
 use crate::interpreter::Head;
 use crate::server::{Page, Request, Sink};
+
+/// Top-level domains under which nobody can register a name.
+const PRIVATE_DOMAINS: [&str; 4] = ["localhost", "local", "test", "internal"];
 
 type Line = Mutex<Connection>;
 
@@ -99,12 +103,9 @@ impl WebServer {
         client: SocketAddr,
         line: &Arc<Line>,
     ) -> Response<Bytes> {
-        // What comes through a proxy on this machine is from somewhere else.
         let is_local = self.address.ip().is_loopback()
             && client.ip().is_loopback()
-            && !headers
-                .keys()
-                .any(|name| name.as_str().contains("forwarded") || name == "x-real-ip");
+            && !is_from_elsewhere(&headers);
         concurrency::name_current(&["the request for ", &page.script_name].concat());
         let response = self.server.handle(Request {
             page,
@@ -126,6 +127,23 @@ impl WebServer {
         }
         with_head(head, body.into())
     }
+}
+
+/// Whether a request over loopback came through a proxy, or from a web site whose name has been
+/// pointed at this machine so that its scripts may read the response.
+fn is_from_elsewhere(headers: &HeaderMap) -> bool {
+    let is_forwarded =
+        |name: &HeaderName| name.as_str().contains("forwarded") || name == "x-real-ip";
+    let is_public = |host: &HeaderValue| {
+        let Ok(authority) = Authority::try_from(host.as_bytes()) else { return true };
+        match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
+            Ok(address) => !address.is_loopback(),
+            Err(_) => authority.host().rsplit_once('.').is_some_and(|(_, top)| {
+                !PRIVATE_DOMAINS.iter().any(|private| top.eq_ignore_ascii_case(private))
+            }),
+        }
+    };
+    headers.keys().any(is_forwarded) || headers.get(header::HOST).is_some_and(is_public)
 }
 
 fn with_head<B>(Head { status, headers }: Head, body: B) -> Response<B> {

@@ -1,13 +1,14 @@
 //! Static files.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::time::SystemTime;
 
 use bytes::Bytes;
 use http::request::Parts;
-use http::{Method, Response, StatusCode, header};
+use http::{HeaderMap, Method, Response, StatusCode, header};
+use http_range::HttpRange;
 use mime_guess::mime;
 
 use super::connection::Connection;
@@ -30,17 +31,26 @@ fn stream(
     request: &Parts,
     connection: &mut Connection,
 ) -> io::Result<Response<Bytes>> {
-    let file = File::open(path)?;
+    let mut file = File::open(path)?;
     let metadata = file.metadata()?;
     let age = metadata.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let tag = format!("\"{:x}-{:x}\"", age.as_nanos(), metadata.len());
     let is_cached = request.headers.get(header::IF_NONE_MATCH).is_some_and(|theirs| *theirs == tag);
     let media = mime_guess::from_path(path).first_or_octet_stream();
     let charset = if media.type_() == mime::TEXT { ";charset=UTF-8" } else { "" };
-    let head = Response::builder()
-        .status(if is_cached { StatusCode::NOT_MODIFIED } else { StatusCode::OK })
+    let (mut head, mut length) = (Response::builder(), metadata.len());
+    if is_cached {
+        head = head.status(StatusCode::NOT_MODIFIED);
+    } else if let Some(part) = wanted_part(&request.headers, &tag, length) {
+        let range = format!("bytes {}-{}/{length}", part.start, part.start + part.length - 1);
+        head = head.status(StatusCode::PARTIAL_CONTENT).header(header::CONTENT_RANGE, range);
+        file.seek(SeekFrom::Start(part.start))?;
+        length = part.length;
+    }
+    let head = head
+        .header(header::ACCEPT_RANGES, "bytes")
         .header(header::CONTENT_TYPE, format!("{media}{charset}"))
-        .header(header::CONTENT_LENGTH, metadata.len())
+        .header(header::CONTENT_LENGTH, length)
         .header(header::ETAG, tag)
         // The browser keeps a copy but asks each time, so that an edit shows at once.
         .header(header::CACHE_CONTROL, "no-cache")
@@ -49,7 +59,7 @@ fn stream(
         .map_err(io::Error::other)?;
 
     let wanted = !is_cached && request.method == Method::GET;
-    let mut rest = file.take(if wanted { metadata.len() } else { 0 });
+    let mut rest = file.take(if wanted { length } else { 0 });
     loop {
         let mut chunk = Vec::with_capacity(rest.limit().min(CHUNK_BYTES) as usize);
         let is_last =
@@ -58,5 +68,14 @@ fn stream(
         if is_last || !connection.send_part(|| head.clone(), chunk.clone()) {
             return Ok(head.map(|()| chunk));
         }
+    }
+}
+
+/// Players seek in sound and video by asking for one range. Any other wish gets the whole file.
+fn wanted_part(headers: &HeaderMap, tag: &str, length: u64) -> Option<HttpRange> {
+    let is_current = headers.get(header::IF_RANGE).is_none_or(|theirs| theirs == tag);
+    match HttpRange::parse_bytes(headers.get(header::RANGE)?.as_bytes(), length).ok()?[..] {
+        [part] if is_current && part.length > 0 => Some(part),
+        _ => None,
     }
 }

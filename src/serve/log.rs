@@ -26,7 +26,12 @@ pub fn report(mut report: Diagnostic) {
 fn printable(text: &str) -> String {
     let mut safe = String::new();
     for c in text.chars() {
-        if c.is_control() { safe.extend(c.escape_default()) } else { safe.push(c) }
+        let breaks_or_reverses = matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || breaks_or_reverses {
+            safe.extend(c.escape_default())
+        } else {
+            safe.push(c)
+        }
     }
     safe
 }

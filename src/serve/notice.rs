@@ -22,7 +22,7 @@ pub fn add_slash(uri: &Uri) -> Response<Bytes> {
     let path = uri.path().trim_start_matches('/');
     let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
     let mut response = plain(StatusCode::FOUND);
-    let location = HeaderValue::try_from(format!("/{path}/{query}"));
+    let location = HeaderValue::try_from(format!("/{path}/{query}").into_bytes());
     response.headers_mut().extend(location.map(|location| (header::LOCATION, location)));
     response
 }

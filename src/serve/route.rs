@@ -51,6 +51,10 @@ const ASSETS: &[&str] = &[
 const DATA: &[&str] = &["json", "xml", "csv"];
 const PUBLIC_PLACES: &[&str] = &["assets", "static", "manifest.json", "sitemap.xml"];
 
+/// Even there, data with such a name is taken for configuration.
+const CONFIGURATION_WORDS: &[&str] = &["config", "settings", "secret", "credential"];
+const CONFIGURATION_FILES: &[&str] = &["box.json", "server.json", "package.json", "web.xml"];
+
 const PRIVATE_NAMES: &[&str] = &["web-inf", "meta-inf", "application.cfm", "onrequestend.cfm"];
 
 const NOT_FOUND: Route = Route::Refused(StatusCode::NOT_FOUND);
@@ -157,7 +161,9 @@ fn kind(path: &Path) -> Option<Kind> {
     let is_source = name.contains(".cfm") || name.contains(".cfc");
     let is_public =
         path.iter().any(|part| PUBLIC_PLACES.iter().any(|it| part.eq_ignore_ascii_case(it)));
-    let is_asset =
-        paths::has_extension(path, ASSETS) || is_public && paths::has_extension(path, DATA);
+    let is_configuration = CONFIGURATION_FILES.contains(&name.as_str())
+        || CONFIGURATION_WORDS.iter().any(|word| name.contains(word));
+    let is_asset = paths::has_extension(path, ASSETS)
+        || is_public && !is_configuration && paths::has_extension(path, DATA);
     (is_asset && !is_source).then_some(Kind::Asset)
 }

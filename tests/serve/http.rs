@@ -44,6 +44,28 @@ fn assets_come_whole_with_their_type_and_can_be_cached() {
 }
 
 #[test]
+fn a_player_can_ask_for_part_of_an_asset() {
+    let served = Served::new(&[("a.mp4", "0123456789")]);
+    let ask = |headers: &[&str]| served.send("GET", "/a.mp4", headers, "");
+    let part = ask(&["Range: bytes=2-4"]);
+    assert_eq!((part.status, &*part.body), (206, "234"));
+    assert_eq!(part.headers("content-range"), ["bytes 2-4/10"]);
+    assert_eq!(ask(&["Range: bytes=-2"]).body, "89");
+    assert_eq!(ask(&["Range: bytes=2-4", "If-Range: \"old\""]).ok(), "0123456789");
+    assert_eq!(ask(&["Range: bytes=0-1,4-5"]).ok(), "0123456789");
+}
+
+#[test]
+fn headers_may_have_accents() {
+    let page = "<cfheader name='X-Name' value='café'><cfcookie name='a' path='/été'>";
+    let served = Served::new(&[("été/index.cfm", page)]);
+    assert_eq!(served.get("/été").headers("location"), ["/été/"]);
+    let reply = served.get("/été/");
+    assert_eq!(reply.headers("x-name"), ["café"]);
+    assert_eq!(reply.headers("set-cookie"), ["A=; Path=/été"]);
+}
+
+#[test]
 fn edits_are_picked_up() {
     let component = |n| format!("component {{ function n() {{ return {n}; }} }}");
     let served = Served::new(&[

@@ -78,6 +78,8 @@ fn source_dotfiles_databases_and_configuration_are_not_served() {
         "WEB-INF/a.cfm",
         "sub/Application.cfm",
         "assets/a.db",
+        "assets/Server.json",
+        "static/db.config.xml",
     ];
     let served = Served::start(site_with_secrets(&names), "root".as_ref(), &[]);
     for name in names {
@@ -128,7 +130,7 @@ fn a_symbolic_link_opens_nothing_that_its_target_would_not() {
 #[test]
 fn a_visitors_text_stays_text_in_the_error_page_and_the_log() {
     let served = Served::new(&[("fail.cfm", FAILING)]);
-    let reply = served.get("/fail.cfm?text=%3Cscript%3E%22%1B[2J%0Aerror:forged");
+    let reply = served.get("/fail.cfm?text=%3Cscript%3E%22%1B[2J%0Aerror:forged%E2%80%AE");
     assert_eq!(reply.status, 500);
     assert!(
         reply.body.contains("&lt;script&gt;&quot;") && !reply.body.contains("<script"),
@@ -136,7 +138,10 @@ fn a_visitors_text_stays_text_in_the_error_page_and_the_log() {
     );
     assert!(!served.get("/%3Cscript%3E.cfm").body.contains("<script"));
     let log = served.log();
-    assert!(log.contains(r"\u{1b}[2J\nerror:forged") && !log.contains('\x1b'), "{log}");
+    assert!(
+        log.contains(r"\u{1b}[2J\nerror:forged") && !log.contains(['\x1b', '\u{202E}']),
+        "{log}"
+    );
 }
 
 #[test]
@@ -166,7 +171,14 @@ fn details_are_only_for_this_machine() {
     let open =
         Served::start(Site::new(&[("fail.cfm", FAILING)]), ".".as_ref(), &["--host", "0.0.0.0"]);
     let proxied = local.send("GET", "/fail.cfm?text=secret", &["X-Forwarded-For: 192.0.2.1"], "");
-    for reply in [open.get("/fail.cfm?text=secret"), proxied] {
+    let at = |host| {
+        let headers = format!("Host: {host}\r\nConnection: close");
+        local.raw(format!("GET /fail.cfm?text=secret HTTP/1.1\r\n{headers}\r\n\r\n"))
+    };
+    for host in ["127.0.0.1:8500", "[::1]:8500", "shop.localhost", "laptop"] {
+        assert!(at(host).body.contains("secret"), "{host}");
+    }
+    for reply in [open.get("/fail.cfm?text=secret"), proxied, at("localhost.example.com:8500")] {
         assert_eq!(reply.status, 500);
         assert!(!reply.body.contains("secret") && !reply.body.contains("fail.cfm"), "{reply:#?}");
     }
