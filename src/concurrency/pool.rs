@@ -46,7 +46,7 @@ pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     }
     while pool.running + pool.queue.len() >= limits::TASKS {
         if pool.called == 0 {
-            return Err(TooManyTasks);
+            return Err(TooManyTasks::ForTheLimit);
         }
         // The queued tasks may be short, so let them start before refusing this one.
         MutexGuard::unlocked(&mut pool, std::thread::yield_now);
@@ -60,7 +60,7 @@ pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     let unstarted = pool.queue.iter().position(|(task, _)| task.id() == id);
     let refused = unstarted.and_then(|index| pool.queue.remove(index));
     drop(pool);
-    refused.map_or(Ok(()), |_| Err(TooManyTasks))
+    refused.map_or(Ok(()), |_| Err(TooManyTasks::ForTheSystem))
 }
 
 /// For a task that is about to wait.

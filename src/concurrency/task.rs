@@ -37,11 +37,21 @@ pub enum Interrupt {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TooManyTasks;
+pub enum TooManyTasks {
+    ForTheLimit,
+    ForTheSystem,
+}
 
 impl fmt::Display for TooManyTasks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "no more than {} threads can run at once", limits::TASKS)
+        match self {
+            Self::ForTheLimit => {
+                write!(f, "no more than {} threads can run at once", limits::TASKS)
+            }
+            Self::ForTheSystem => {
+                f.write_str("the operating system has no room for another thread")
+            }
+        }
     }
 }
 

@@ -159,7 +159,7 @@ pub(super) fn with<R>(f: impl FnOnce(&mut World) -> R) -> R {
 
 pub(super) fn spawn(name: &str, job: Job) -> Result<Task, TooManyTasks> {
     if with(|world| world.live.len()) > limits::TASKS {
-        return Err(TooManyTasks);
+        return Err(TooManyTasks::ForTheLimit);
     }
     STARTED.with_borrow_mut(|started| started.push(job));
     Ok(with(|world| world.spawn(name)))
