@@ -74,7 +74,8 @@ impl<const N: usize> FewValues<N> {
     pub fn discard(self) {
         let mut this = ManuallyDrop::new(self);
         for index in 0..this.used.min(N) {
-            std::mem::take(&mut this.values[index]).discard();
+            let value = std::mem::take(&mut this.values[index]);
+            if let Value::Text(text) = value { drop(text) } else { value.discard() }
         }
     }
 

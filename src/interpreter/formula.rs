@@ -7,8 +7,9 @@
 use std::hint::cold_path;
 
 use super::Frame;
+use super::builtins::{self, Shortcut};
 use super::operators::arithmetic;
-use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
+use crate::syntax::tree::{Argument, Arithmetic, Call, Comparison, Expr, ExprKind, Logic};
 use crate::value::Value;
 
 const DECLINED: f64 = f64::NAN;
@@ -37,9 +38,12 @@ const VARIABLE: u8 = 3;
 const MEMBER: u8 = 4;
 const ELEMENT: u8 = 5;
 const CHOICE: u8 = 6;
-const ARITHMETIC: u8 = 7;
+const MEASURE: u8 = 7;
+const ARITHMETIC: u8 = 8;
 const LOGIC: u8 = ARITHMETIC + OPERATORS.len() as u8 * SHAPES;
-const COMPARISON: u8 = LOGIC + 1;
+const NOT: u8 = LOGIC + 1;
+const ASK: u8 = LOGIC + 2;
+const COMPARISON: u8 = LOGIC + 3;
 
 /// An operand is `LITERAL`, `SLOT`, `VARIABLE` or, for any other, `NONE`.
 const SHAPES: u8 = 4 * 4;
@@ -56,8 +60,16 @@ const ORDERINGS: [Comparison; 6] = {
 
 static ROUTINES: [Routine; 256] = {
     let mut table = [decline as Routine; 256];
-    let leaves: [Routine; 7] =
-        [decline, simple::<LITERAL>, simple::<SLOT>, simple::<VARIABLE>, member, element, choice];
+    let leaves: [Routine; 8] = [
+        decline,
+        simple::<LITERAL>,
+        simple::<SLOT>,
+        simple::<VARIABLE>,
+        member,
+        element,
+        choice,
+        shortcut,
+    ];
     let operators = [
         shapes::<0>(),
         shapes::<1>(),
@@ -77,7 +89,7 @@ static ROUTINES: [Routine; 256] = {
     ];
     place(&mut table, NONE, &leaves);
     place(&mut table, ARITHMETIC, operators.as_flattened().as_flattened());
-    place(&mut table, LOGIC, &[logic]);
+    place(&mut table, LOGIC, &[logic, not, shortcut]);
     place(&mut table, COMPARISON, orderings.as_flattened().as_flattened());
     table
 };
@@ -154,8 +166,26 @@ pub(super) fn choose(expr: &Expr) -> u8 {
         {
             LOGIC
         }
+        ExprKind::Not(operand) if is_formula(operand) => NOT,
+        ExprKind::Call(call)
+            if call.arguments.iter().all(|Argument { name, value }| {
+                name.is_none() && (is_path(value) || value.as_text().is_some())
+            }) =>
+        {
+            match (shortcut_of(call), call.arguments.len()) {
+                (Some(Shortcut::Measure(_)), 1) => MEASURE,
+                (Some(Shortcut::Ask(_)), 2) => ASK,
+                _ => NONE,
+            }
+        }
         _ => NONE,
     }
+}
+
+#[inline(always)]
+fn shortcut_of(call: &Call) -> Option<Shortcut> {
+    let binding = call.binding.filter(|_| matches!(call.callee.kind, ExprKind::Variable(_)))?;
+    builtins::function(binding).shortcut
 }
 
 #[inline(always)]
@@ -199,6 +229,28 @@ fn choice(frame: &Frame, expr: &Expr) -> f64 {
             frame.formula(&parts[1])
         }
     }
+}
+
+fn shortcut(frame: &Frame, expr: &Expr) -> f64 {
+    let ExprKind::Call(call) = &expr.kind else { return DECLINED };
+    let answer = match (shortcut_of(call), &*call.arguments) {
+        (Some(Shortcut::Measure(measure)), [only]) => {
+            frame.glance_at(&only.value, measure).map(|size| f64::from(size as u32))
+        }
+        (Some(Shortcut::Ask(ask)), [first, second]) => frame
+            .glance_at(&first.value, |first| {
+                frame.glance_at(&second.value, |second| ask(first, second))
+            })
+            .map(f64::from),
+        _ => None,
+    };
+    answer.unwrap_or(DECLINED)
+}
+
+fn not(frame: &Frame, expr: &Expr) -> f64 {
+    let ExprKind::Not(operand) = &expr.kind else { return DECLINED };
+    let test = frame.formula(operand);
+    if test.is_nan() { DECLINED } else { f64::from(test == 0.0) }
 }
 
 fn logic(frame: &Frame, expr: &Expr) -> f64 {

@@ -5,14 +5,13 @@ use std::mem::ManuallyDrop;
 use smallvec::SmallVec;
 
 use super::Frame;
-use super::arguments::ordinal;
 use super::flow::Flow;
-use super::formula::{is_formula, is_number};
 use super::frame::{Call, Surplus, fill};
+use super::parameters::wrong_result;
 use super::types::{conforms, plainly_conforms};
 use crate::concurrency;
 use crate::diagnostic::Span;
-use crate::syntax::tree::{self, Argument, Key, Parameter, Stmt, StmtKind, Type};
+use crate::syntax::tree::{self, Argument, Key, Parameter, Stmt, StmtKind};
 use crate::text::{Name, Text};
 use crate::value::{CallSite, Component, Error, Function, Result, Value, finally};
 
@@ -55,7 +54,7 @@ pub(super) fn with_slots<T>(
 
 /// Most slots hold numbers, which need no dropping.
 #[inline(always)]
-fn clear(slots: &mut [Option<Value>]) {
+pub(super) fn clear(slots: &mut [Option<Value>]) {
     for slot in slots {
         if let Some(value) = slot.take_if(|value| value.is_counted()) {
             value.discard();
@@ -64,65 +63,6 @@ fn clear(slots: &mut [Option<Value>]) {
 }
 
 impl Frame<'_> {
-    /// Calls a callback.
-    #[inline(always)]
-    pub fn call(&mut self, function: &Function, values: &[Value]) -> Result<Value> {
-        match self.call_formula(function, values) {
-            Some(result) => self.tick().map(|()| result),
-            None => self.call_back(function, values),
-        }
-    }
-
-    /// Many callbacks are one formula of their first few arguments, as `(a, b) => a - b` is. Since
-    /// that can neither fail nor call on, it needs none of a call's bookkeeping.
-    #[inline(never)]
-    fn call_formula(&mut self, function: &Function, values: &[Value]) -> Option<Value> {
-        let definition = &**function.definition();
-        let [Stmt { kind: StmtKind::Return(Some(result)), .. }] = &*definition.body else {
-            return None;
-        };
-        let captured = function
-            .captured()
-            .filter(|_| is_formula(result) && matches!(definition.returns, Type::Any))?;
-        let parameters = &*definition.parameters;
-        let mut slots = ManuallyDrop::new([None, None]);
-        if parameters.len() > slots.len().min(values.len()) {
-            return None;
-        }
-        for (parameter, value) in parameters.iter().zip(values) {
-            if value.is_null() || !plainly_conforms(value, &parameter.kind) {
-                return None;
-            }
-        }
-        slots
-            .iter_mut()
-            .zip(&values[..parameters.len()])
-            .for_each(|(slot, value)| fill(slot, value.clone()));
-        let mut frame = ManuallyDrop::new(Frame::page(
-            self.host,
-            self.context,
-            &captured.variables,
-            captured.this.as_ref(),
-        ));
-        (frame.captured, frame.slots) = (&captured.scopes, &mut *slots);
-        frame.plain_variables = frame.plain_variables.filter(|_| captured.scopes.is_empty());
-        let number = frame.formula(result);
-        clear(&mut *slots);
-        (!number.is_nan())
-            .then(|| if is_number(result) { number.into() } else { (number != 0.0).into() })
-    }
-
-    #[inline(never)]
-    fn call_back(&mut self, function: &Function, values: &[Value]) -> Result<Value> {
-        let span = self.context.site;
-        let result =
-            self.call_positional(Callee { function, this: None, called_as: None, span }, values);
-        finally(result, || self.enter_site(span)).map_err(|error| {
-            self.context.threads.note_if_unsupported(&error);
-            error.at(span)
-        })
-    }
-
     #[inline(never)]
     pub(super) fn call_positional(&mut self, callee: Callee, values: &[Value]) -> Result<Value> {
         let definition = callee.function.definition();
@@ -316,7 +256,7 @@ impl Frame<'_> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn statements_of_body(&mut self, statements: &[Stmt]) -> Result<Value> {
         let (statements, result) = match statements {
             [before @ .., Stmt { kind: StmtKind::Return(Some(value)), .. }] => {
@@ -333,39 +273,6 @@ impl Frame<'_> {
     #[inline(never)]
     fn silent_body(&mut self, definition: &tree::Function) -> Result<Value> {
         self.silently(|frame| frame.statements_of_body(&definition.body))
-    }
-
-    /// Fills in defaults, and checks that what is required is there and of its type.
-    #[inline(never)]
-    fn settle_parameters(&mut self, definition: &tree::Function) -> Result<()> {
-        let count = definition.parameters.len();
-        self.slots[..count].iter_mut().for_each(|slot| _ = slot.get_or_insert_default());
-        for (index, parameter) in definition.parameters.iter().enumerate() {
-            // A default that is a closure moves the slots into structs.
-            let given = match &self.scopes {
-                Some(scopes) => scopes.arguments.get(&parameter.name.key),
-                None => self.slots[index].clone().and_then(Value::defined),
-            };
-            let value = match (given, &parameter.default) {
-                (Some(value), _) => value,
-                (None, Some(default)) => {
-                    let value = self.eval(default)?;
-                    match &self.scopes {
-                        Some(scopes) => scopes.arguments.set(&parameter.name.key, value.clone())?,
-                        None => self.slots[index] = Some(value.clone()),
-                    }
-                    value
-                }
-                (None, None) if parameter.required => {
-                    return Err(not_passed(definition, parameter));
-                }
-                (None, None) => continue,
-            };
-            if !conforms(&value, &parameter.kind) {
-                return Err(wrong_argument(definition, index, &value));
-            }
-        }
-        Ok(())
     }
 }
 
@@ -406,41 +313,4 @@ fn leave(mut error: Error, &Callee { function, span, .. }: &Callee) -> Error {
     }
     error.calls.push(CallSite { callee: format!("{}()", function.name()), span });
     error
-}
-
-fn name_of(definition: &tree::Function) -> &str {
-    definition.name.as_ref().map_or("closure", |name| &name.spelled)
-}
-
-#[cold]
-fn not_passed(definition: &tree::Function, parameter: &Parameter) -> Error {
-    let (name, function) = (&parameter.name, name_of(definition));
-    Error::expression(format!(
-        "The parameter [{name}] to function [{function}] is required but was not passed in."
-    ))
-    .label(parameter.span, "declared here")
-}
-
-fn cannot_cast(value: &Value, kind: &Type) -> String {
-    format!("Cannot cast {} to a value of type [{}]", value.cast_subject(), kind.name())
-}
-
-#[cold]
-fn wrong_argument(definition: &tree::Function, index: usize, value: &Value) -> Error {
-    let Parameter { name, kind, span, .. } = &definition.parameters[index];
-    let (function, position, why) = (name_of(definition), ordinal(index), cannot_cast(value, kind));
-    Error::expression(format!("Invalid call of the function [{function}], {position} Argument [{name}] is of invalid type, {why}"))
-        .label(*span, "declared here")
-}
-
-#[cold]
-fn wrong_result(definition: &tree::Function, value: &Value) -> Error {
-    let why = cannot_cast(value, &definition.returns);
-    let error = Error::expression(match value {
-        Value::Text(_) => why,
-        _ => {
-            format!("The function [{}] has an invalid return value , [{why}]", name_of(definition))
-        }
-    });
-    error.label(definition.span, "the type of the result is declared here")
 }

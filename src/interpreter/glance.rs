@@ -4,6 +4,8 @@
 //! path starts over, which is harmless since nothing has happened. So a glance needs no `Result` and
 //! little room on the stack. In a simulation it declines all that is shared, since there a read is a step.
 
+use std::mem::ManuallyDrop;
+
 use super::Frame;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
 use crate::value::{Struct, Value, number};
@@ -18,9 +20,9 @@ fn cloned(value: &Value) -> Option<Value> {
 fn look_up<R>(
     scope: &Struct,
     Site { name, hint }: &Site,
-    look: impl Fn(&Value) -> Option<R>,
+    look: impl Fn(&Value) -> Option<R> + Copy,
 ) -> Option<R> {
-    scope.peek(&name.key, hint, &look).or_else(|| look(&scope.glance(&name.key, Some(hint))?))
+    scope.peek(&name.key, hint, look).or_else(|| look(&scope.glance(&name.key, Some(hint))?))
 }
 
 impl Frame<'_> {
@@ -45,6 +47,8 @@ impl Frame<'_> {
             },
             ExprKind::Member { object, site, .. } => self.glance_key(object, site, cloned),
             ExprKind::Scope(Scope::This) => self.this.cloned().map(Value::from),
+            ExprKind::Scope(scope) => self.loaded_scope(*scope).cloned().map(Value::from),
+            ExprKind::Text(text) => Some((&**text).into()),
             ExprKind::Index { object, index } => self.glance_element(object, index),
             _ => None,
         }
@@ -77,33 +81,40 @@ impl Frame<'_> {
 
     #[inline(never)]
     fn glance_element(&self, object: &Expr, index: &Expr) -> Option<Value> {
-        let (mut owned_object, mut owned_index) = (None, None);
-        match self.glance_borrowed(object, &mut owned_object)? {
-            Value::Array(array) => {
-                array.peek(number::whole(self.formula(index))?.checked_sub(1)? as usize)
-            }
-            Value::Struct(structure) => match index.as_text() {
-                Some(key) => structure.glance(key, None),
-                None => match self.glance_borrowed(index, &mut owned_index)? {
+        self.glance_at(
+            object,
+            #[inline(always)]
+            |object| match (object, index.as_text()) {
+                (Value::Array(array), _) => {
+                    array.peek(number::whole(self.formula(index))?.checked_sub(1)? as usize)
+                }
+                (Value::Struct(structure), Some(key)) => structure.glance(key, None),
+                (Value::Struct(structure), None) => self.glance_at(index, |key| match key {
                     Value::Text(key) => structure.glance(key, None),
                     _ => None,
-                },
+                }),
+                _ => None,
             },
-            _ => None,
-        }
+        )
     }
 
-    /// The value of a path, borrowed from its slot, or else from `owned`.
+    /// Looks at the value of a path, which is borrowed if it is in a slot.
     #[inline(always)]
-    fn glance_borrowed<'v>(
-        &'v self,
-        expr: &Expr,
-        owned: &'v mut Option<Value>,
-    ) -> Option<&'v Value> {
-        match &expr.kind {
-            ExprKind::Slot(slot) if let Some(value) = self.in_slot(slot) => Some(value),
-            _ => Some(owned.insert(self.glance(expr)?)),
-        }
+    pub(super) fn glance_at<R>(
+        &self,
+        path: &Expr,
+        look: impl FnOnce(&Value) -> Option<R>,
+    ) -> Option<R> {
+        let mut owned = ManuallyDrop::new(Value::Null);
+        let seen = look(match &path.kind {
+            ExprKind::Slot(slot) if let Some(value) = self.in_slot(slot) => value,
+            _ => {
+                owned = ManuallyDrop::new(self.glance(path)?);
+                &owned
+            }
+        });
+        ManuallyDrop::into_inner(owned).discard();
+        seen
     }
 
     #[inline(always)]
@@ -111,17 +122,17 @@ impl Frame<'_> {
         &self,
         object: &Expr,
         site: &Site,
-        look: impl Fn(&Value) -> Option<R>,
+        look: impl Fn(&Value) -> Option<R> + Copy,
     ) -> Option<R> {
         let Site { name, hint } = site;
-        let in_place = |object: &Value| object.as_struct()?.peek(&name.key, hint, &look);
+        let in_place = |object: &Value| object.as_struct()?.peek(&name.key, hint, look);
         let found = match &object.kind {
             ExprKind::Slot(slot) => self.in_slot(slot).and_then(in_place),
             ExprKind::Variable(outer) => self
                 .plain_variables
                 .and_then(|scope| scope.peek(&outer.name.key, &outer.hint, in_place)),
             ExprKind::Scope(scope) => {
-                self.loaded_scope(*scope).and_then(|scope| scope.peek(&name.key, hint, &look))
+                self.loaded_scope(*scope).and_then(|scope| scope.peek(&name.key, hint, look))
             }
             _ => None,
         };
@@ -135,11 +146,14 @@ impl Frame<'_> {
 
     #[inline(always)]
     fn glance_struct<R>(&self, path: &Expr, look: impl FnOnce(&Struct) -> Option<R>) -> Option<R> {
-        let mut owned = None;
-        look(match &path.kind {
-            ExprKind::Scope(scope) => self.loaded_scope(*scope)?,
-            _ => self.glance_borrowed(path, &mut owned)?.as_struct()?,
-        })
+        match &path.kind {
+            ExprKind::Scope(scope) => look(self.loaded_scope(*scope)?),
+            _ => self.glance_at(
+                path,
+                #[inline(always)]
+                |object| look(object.as_struct()?),
+            ),
+        }
     }
 
     /// Replaces a number with what `change` makes of it, if the target is private and a glance finds it.
@@ -156,6 +170,11 @@ impl Frame<'_> {
                 return replace_number(place, change).is_some();
             }
             ExprKind::Variable(site) if let Some(scope) = self.plain_variables => (scope, site),
+            ExprKind::Member { object, site, .. }
+                if matches!(object.kind, ExprKind::Scope(Scope::Variables)) =>
+            {
+                (self.variables, site)
+            }
             _ => return self.change_farther_number(target, change),
         };
         scope.poke(&name.key, hint, |place| replace_number(place, change)).is_some()

@@ -189,6 +189,14 @@ fn for_each_word(bytes: &[u8], mut visit: impl FnMut(u64)) {
     }
 }
 
+/// `str::is_ascii` goes a byte at a time through a short string.
+#[inline(always)]
+pub(super) fn is_ascii(string: &str) -> bool {
+    let mut seen = 0;
+    for_each_word(string.as_bytes(), |word| seen |= word);
+    seen & NON_ASCII_BITS == 0
+}
+
 #[inline(always)]
 pub(super) fn hash_folded(string: &str, seed: &impl BuildHasher) -> u64 {
     let hash = |string: &str| {

@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::name::is_ascii;
 use super::{Text, UNCOUNTED};
 
 pub(super) fn count_units(string: &str) -> usize {
-    if string.is_ascii() { string.len() } else { string.chars().map(char::len_utf16).sum() }
+    if is_ascii(string) { string.len() } else { string.chars().map(char::len_utf16).sum() }
 }
 
 #[derive(Clone, Copy, Default)]

@@ -74,6 +74,12 @@ impl Array {
         step(&self.0, (Part::Element(index), Read), read, |_, value| describe(value.as_ref()))
     }
 
+    /// The length, if this array is private.
+    #[inline(always)]
+    pub fn peek_len(&self) -> Option<usize> {
+        Some(self.0.read_private()?.0.len())
+    }
+
     /// The element, if this array is private and has one there.
     #[inline(always)]
     pub fn peek(&self, index: usize) -> Option<Value> {

@@ -165,6 +165,12 @@ impl Struct {
         look(self.0.read_private()?.table.guess(key, hint)?)
     }
 
+    /// Whether the key has a value, if this struct is private.
+    #[inline(always)]
+    pub fn peek_contains(&self, key: &Text) -> Option<bool> {
+        Some(self.0.read_private()?.get(key, None).is_some_and(|value| !value.is_null()))
+    }
+
     /// As `peek`, to change a number. It passes no barrier, so `change` must store nothing else.
     #[inline(always)]
     pub fn poke<R>(
@@ -179,7 +185,15 @@ impl Struct {
     /// The key's value, if it has one and reading it tells nobody anything.
     #[inline(never)]
     pub fn glance(&self, key: &Text, hint: Option<&Hint>) -> Option<Value> {
-        if self.0.identity().is_some() && concurrency::is_simulated() {
+        match self.0.read_private() {
+            Some(entries) => entries.get(key, hint).filter(|value| !value.is_null()).cloned(),
+            None => self.glance_shared(key, hint),
+        }
+    }
+
+    #[inline(never)]
+    fn glance_shared(&self, key: &Text, hint: Option<&Hint>) -> Option<Value> {
+        if concurrency::is_simulated() {
             return None;
         }
         let entries = self.0.open();
@@ -206,7 +220,7 @@ impl Struct {
     }
 
     /// Whether a component's scope still has the class's own method under this name.
-    #[inline]
+    #[inline(always)]
     pub fn inherits(&self, key: &Text) -> bool {
         let read = |entries: &mut Entries| {
             matches!(entries.role, Role::Instance(_)) && entries.table.get(key, None).is_none()
@@ -219,7 +233,7 @@ impl Struct {
         self.store(key, None, value.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, key: &Text, hint: Option<&Hint>, value: Value) -> Result<()> {
         before_store(&self.0, &value);
         if let Some(hint) = hint

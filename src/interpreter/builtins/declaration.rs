@@ -11,7 +11,16 @@ pub struct Builtin {
     pub signature: Signature,
     pub members: &'static [Member],
     pub first_argument: Evaluation,
+    pub shortcut: Option<Shortcut>,
     pub run: Run,
+}
+
+/// The commonest case of a function that loops and conditions ask all the time, for use in a formula.
+/// It has no effect, and gives `None` for whatever `run` must deal with.
+#[derive(Clone, Copy)]
+pub enum Shortcut {
+    Measure(fn(&Value) -> Option<usize>),
+    Ask(fn(&Value, &Value) -> Option<bool>),
 }
 
 /// How an argument's expression is evaluated.
@@ -32,7 +41,7 @@ pub const fn builtin(
     run: Run,
 ) -> Builtin {
     let signature = Signature { name, required, optional, open: false, is_tag: false };
-    Builtin { signature, members: &[], first_argument: Evaluation::Plain, run }
+    Builtin { signature, members: &[], first_argument: Evaluation::Plain, shortcut: None, run }
 }
 
 impl Builtin {
@@ -43,6 +52,11 @@ impl Builtin {
 
     pub const fn first_argument(mut self, evaluation: Evaluation) -> Self {
         self.first_argument = evaluation;
+        self
+    }
+
+    pub const fn shortcut(mut self, shortcut: Shortcut) -> Self {
+        self.shortcut = Some(shortcut);
         self
     }
 

@@ -26,6 +26,10 @@ pub const FUNCTIONS: &[Builtin] = &[
         new,
     ),
     builtin("arrayLen", &["array"], &[], |_, args| len(args).map(Value::from))
+        .shortcut(super::Shortcut::Measure(|value| match value {
+            Value::Array(array) => array.peek_len(),
+            _ => None,
+        }))
         .members(&[member("len")]),
     builtin("arrayIsEmpty", &["array"], &[], |_, args| Ok((len(args)? == 0).into()))
         .members(&[member("isEmpty")]),

@@ -114,7 +114,7 @@ impl Writer<'_, '_> {
     #[inline]
     fn string(&mut self, text: &str) -> Result<()> {
         self.out.push('"');
-        let plain = text.bytes().take_while(|&byte| is_plain(byte)).count();
+        let plain = text.bytes().take_while(|&byte| IS_PLAIN[usize::from(byte)]).count();
         self.out.push_str(&text[..plain]);
         if plain < text.len() {
             self.escaped(&text[plain..])?;
@@ -142,10 +142,15 @@ impl Writer<'_, '_> {
     }
 }
 
-#[inline]
-fn is_plain(byte: u8) -> bool {
-    matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\'
-}
+/// The bytes that need no escape.
+static IS_PLAIN: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], b' ');
+    while byte <= b'~' {
+        table[byte as usize] = byte != b'"' && byte != b'\\';
+        byte += 1;
+    }
+    table
+};
 
 /// What `this` holds besides methods, and then each property that has a value.
 fn data_of(component: &Component) -> Vec<(Text, Value)> {

@@ -60,7 +60,7 @@ pub fn upper(_: &mut Frame, args: &Args) -> Result<Value> {
 
 #[inline]
 fn recase(text: Text, ascii: fn(&mut str), unicode: fn(&str) -> String) -> Value {
-    if !text.is_ascii() {
+    if text.units() != text.len() {
         return unicode(&text).into();
     }
     Text::edited(&text, ascii).into()

@@ -11,6 +11,7 @@ use super::Receiver::String as Str;
 use super::{Builtin, builtin, keyword};
 use crate::interpreter::Args;
 use crate::text::Text;
+use crate::value::Value;
 use crate::value::{Error, Result};
 use case::{ANY_CASE, EXACT};
 
@@ -41,7 +42,12 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Str.member("insert").at(1)]),
     builtin("lCase", &["string"], &[], case::lower).members(&[Str.member("lCase")]),
     builtin("left", &["string", "count"], &[], parts::left).members(&[Str.member("left")]),
-    builtin("len", &["value|string|object"], &[], parts::len),
+    builtin("len", &["value|string|object"], &[], parts::len).shortcut(super::Shortcut::Measure(
+        |value| match value {
+            Value::Text(text) => Some(text.units()),
+            _ => None,
+        },
+    )),
     builtin("lJustify", &["string", "length"], &[], layout::justify_left)
         .members(&[Str.member("lJustify")]),
     builtin("lsLCase", &["string"], &["locale"], |frame, args| {

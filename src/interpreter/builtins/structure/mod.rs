@@ -24,7 +24,12 @@ pub const FUNCTIONS: &[Builtin] = &[
     })
     .open(),
     builtin("structNew", &[], &["type", "onMissingKey"], new),
-    builtin("structKeyExists", &[STRUCT, "key"], &[], key_exists).members(&[member("keyExists")]),
+    builtin("structKeyExists", &[STRUCT, "key"], &[], key_exists)
+        .members(&[member("keyExists")])
+        .shortcut(super::Shortcut::Ask(|keys, key| match (keys, key) {
+            (Value::Struct(keys), Value::Text(key)) => keys.peek_contains(key),
+            _ => None,
+        })),
     builtin("structCount", &[STRUCT], &[], |_, args| Ok(keyed(args)?.len().into()))
         .members(&[member("count"), member("len")]),
     builtin("structIsEmpty", &[STRUCT], &[], |_, args| Ok(keyed(args)?.is_empty().into()))

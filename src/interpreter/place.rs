@@ -1,0 +1,276 @@
+//! Where an assignment goes: following the path to its target, and loading and storing there.
+
+use super::Frame;
+use super::access::{missing_key, offset};
+use super::frame::fill;
+use crate::diagnostic::Span;
+use crate::syntax::parse_variable;
+use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
+use crate::text::{Hint, Name, Text};
+use crate::value::{At, Error, Result, Struct, Value, number};
+
+/// Where an assignment goes, with the path to it evaluated.
+pub(super) enum Place<'e> {
+    Slot(&'e Slot),
+    Variable(&'e Site),
+    Scoped(Scope, &'e Site),
+    Member(Value, &'e Site),
+    Element(Value, Value),
+    /// A scope's name, where there is no such scope.
+    Named(Site),
+}
+
+impl Frame<'_> {
+    /// Evaluates the path to a target. With `create`, structs that are missing on the way are made.
+    #[inline]
+    pub(super) fn place<'e>(&mut self, target: &'e Expr, create: bool) -> Result<Place<'e>> {
+        Ok(match &target.kind {
+            ExprKind::Slot(slot) => Place::Slot(slot),
+            ExprKind::Variable(site) => Place::Variable(site),
+            ExprKind::Member { object, site, .. } => match object.kind {
+                ExprKind::Scope(scope) if self.has_scope(scope).at(object.span)? => {
+                    Place::Scoped(scope, site)
+                }
+                _ => Place::Member(self.container(object, create)?, site),
+            },
+            ExprKind::Index { object, index } => {
+                Place::Element(self.indexed_container(object, create)?, self.operand(index)?)
+            }
+            _ => return self.unusual_place(target),
+        })
+    }
+
+    #[cold]
+    fn unusual_place<'e>(&mut self, target: &'e Expr) -> Result<Place<'e>> {
+        self.call_scopes();
+        match &target.kind {
+            ExprKind::Scope(scope) => Ok(Place::Named(Name::new(scope.name()).into())),
+            ExprKind::Static { component, name } => {
+                let class = self.class(component, target.span)?;
+                let statics = Struct::clone(&class.blueprint.statics);
+                Ok(Place::Element(statics.into(), Text::clone(&name.key).into()))
+            }
+            // A quoted target, as in `"a.#b#" = 1`, names the variable to assign.
+            _ => {
+                let path = self.text(target)?;
+                let invalid =
+                    || Error::expression(format!("invalid variable name [{path}]")).at(target.span);
+                let parsed = parse_variable(&path, target.span).ok_or_else(invalid)?;
+                let key = |site: &Site| Value::from(Text::clone(&site.name.key));
+                Ok(match self.place(&parsed, true)? {
+                    Place::Slot(Slot { site, .. }) | Place::Variable(site) => {
+                        Place::Named(site.name.clone().into())
+                    }
+                    Place::Scoped(scope, site) => {
+                        Place::Element(self.scope(scope)?.clone().into(), key(site))
+                    }
+                    Place::Member(object, site) => Place::Element(object, key(site)),
+                    Place::Element(object, index) => Place::Element(object, index),
+                    Place::Named(site) => Place::Named(site),
+                })
+            }
+        }
+    }
+
+    #[inline]
+    fn container(&mut self, path: &Expr, create: bool) -> Result<Value> {
+        match &path.kind {
+            _ if let Some(value) = self.glance(path) => Ok(value),
+            _ if create => self.touch(path, false),
+            _ => self.eval(path),
+        }
+    }
+
+    /// As `container`, but `query.name` is the whole column.
+    fn indexed_container(&mut self, path: &Expr, create: bool) -> Result<Value> {
+        match path.kind {
+            _ if let Some(value) = self.glance(path) => Ok(value),
+            ExprKind::Member { .. } | ExprKind::Index { .. } if create => self.touch(path, true),
+            _ if create => self.container(path, true),
+            _ => self.column_or_value(path),
+        }
+    }
+
+    /// The value at a path, which is given a new struct if it has none.
+    fn touch(&mut self, path: &Expr, columns: bool) -> Result<Value> {
+        let found = match path.kind {
+            ExprKind::Slot(_) | ExprKind::Variable(_) | ExprKind::Scope(_) => self.probe(path)?,
+            ExprKind::Member { .. } | ExprKind::Index { .. } => None,
+            _ => return self.eval(path),
+        };
+        if let Some(found) = found {
+            return Ok(found);
+        }
+        let place = self.place(path, true)?;
+        self.now_at(path.span);
+        let found = match &place {
+            Place::Member(Value::Query(query), site) if columns => {
+                query.column(&site.name.key).map(Value::from)
+            }
+            Place::Element(Value::Query(query), Value::Text(name)) if columns => {
+                query.column(name).map(Value::from)
+            }
+            Place::Scoped(scope, Site { name, hint }) => {
+                match self.scope(*scope)?.lookup(&name.key, Some(hint)) {
+                    None if name.is("this") => self.probe(path)?,
+                    found => found.and_then(Value::defined),
+                }
+            }
+            Place::Member(object, site) => self.find(object, &site.name.key, Some(&site.hint)),
+            Place::Element(object, index) => self.find_element(object, index),
+            _ => None,
+        };
+        if let Some(found) = found {
+            return Ok(found);
+        }
+        let made = Value::from(Struct::new());
+        self.store(&place, made.clone(), path.span)?;
+        Ok(made)
+    }
+
+    #[inline]
+    pub(super) fn load(&mut self, place: &Place, span: Span) -> Result<Value> {
+        self.now_at(span);
+        match place {
+            Place::Slot(slot) => self.slot(slot, span),
+            Place::Variable(site) => self.variable(site, span),
+            Place::Named(site) => self.variable(site, span),
+            Place::Scoped(scope, Site { name, hint }) => {
+                let scope = self.scope(*scope)?;
+                if let Some(value) = scope.lookup(&name.key, Some(hint)).and_then(Value::defined) {
+                    return Ok(value);
+                }
+                let scope = scope.clone().into();
+                self.require(&scope, &name.key, None).at(span)
+            }
+            Place::Member(object, site) => {
+                self.require(object, &site.name.key, Some(&site.hint)).at(span)
+            }
+            Place::Element(object, index) => self.require_element(object, index).at(span),
+        }
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, place: &Place, value: Value, span: Span) -> Result<()> {
+        if let Place::Slot(slot) = place {
+            return self.store_slot(slot, value, span);
+        }
+        self.now_at(span);
+        match (self.struct_of(place), place) {
+            (Some((scope, key, hint)), _) => scope.store(key, hint, value),
+            (None, Place::Member(object, site)) => {
+                self.store_element(object, &Text::clone(&site.name.key).into(), value)
+            }
+            (None, Place::Element(object, index)) => self.store_element(object, index, value),
+            _ => Err(Error::expression("this scope is no longer there to assign to")),
+        }
+        .at(span)
+    }
+
+    #[inline]
+    pub(super) fn store_slot(&mut self, slot: &Slot, value: Value, span: Span) -> Result<()> {
+        let declares =
+            || slot.scope.is_some() || self.call.is_some_and(|call| call.definition.local_mode);
+        let index = slot.index as usize;
+        if self.slots[index].is_some() || (self.scopes.is_none() && declares()) {
+            fill(&mut self.slots[index], value);
+            return Ok(());
+        }
+        let Site { name, hint } = &slot.site;
+        if let Some(parameter) = self.parameter_slot(&name.key) {
+            *parameter = Some(value);
+            return Ok(());
+        }
+        self.now_at(span);
+        self.scope_for_slot(slot).store(&name.key, Some(hint), value).at(span)
+    }
+
+    fn scope_for_slot(&self, slot: &Slot) -> &Struct {
+        slot.scope
+            .and_then(|scope| self.loaded_scope(scope))
+            .unwrap_or_else(|| self.scope_for(&slot.site))
+    }
+
+    /// The struct and key of a place, unless it is a slot in use or lies in something else.
+    #[inline]
+    pub(super) fn struct_of<'s>(
+        &'s self,
+        place: &'s Place,
+    ) -> Option<(&'s Struct, &'s Text, Option<&'s Hint>)> {
+        let (scope, site) = match place {
+            Place::Slot(slot) => {
+                (self.scopes.as_ref().map(|_| self.scope_for_slot(slot))?, &slot.site)
+            }
+            Place::Variable(site) => (self.scope_for(site), *site),
+            Place::Named(site) => (self.scope_for(site), site),
+            Place::Scoped(scope, site) => (self.loaded_scope(*scope)?, *site),
+            Place::Member(object, site) => (object.as_struct()?, *site),
+            Place::Element(object, Value::Text(key)) => {
+                return Some((object.as_struct()?, key, None));
+            }
+            Place::Element(..) => return None,
+        };
+        Some((scope, &site.name.key, Some(&site.hint)))
+    }
+
+    /// The scope that an assignment to an unscoped name goes to: the nearest that lists it.
+    #[inline]
+    fn scope_for(&self, Site { name, hint }: &Site) -> &Struct {
+        if let Some(scopes) = &self.scopes
+            && self.call.is_some_and(|call| call.definition.local_mode)
+        {
+            return &scopes.local;
+        }
+        let own = self.scopes.iter().flat_map(|scopes| [&scopes.local, &scopes.arguments]);
+        own.chain(self.captured)
+            .find(|scope| scope.lists(&name.key, hint))
+            .unwrap_or(self.variables)
+    }
+
+    fn store_element(&self, object: &Value, index: &Value, value: Value) -> Result<()> {
+        if let Value::Array(array) = object {
+            let position = match index {
+                Value::Text(text) => {
+                    number::parse(text).ok_or_else(|| missing_key(object, text))?
+                }
+                other => other.to_number()?,
+            };
+            let refused =
+                || Error::expression(format!("can not set Element at position [{position}]"));
+            return array.set(offset(position, || 0).ok_or_else(refused)?, value);
+        }
+        let key = index.to_text()?;
+        match (object, object.as_struct()) {
+            (_, Some(structure)) => structure.set(&key, value),
+            (Value::Query(query), _) => match query.column(&key) {
+                Some(column) if !column.is_empty() => column.set(self.current_row(query), value),
+                _ => Err(missing_key(object, &key)),
+            },
+            (Value::Object(_), _) => Err(super::access::missing_key(object, &key)),
+            _ => Err(Error::expression(format!(
+                "Can't assign value to an Object of this type [{}] with key [{key}]",
+                object.type_name()
+            ))),
+        }
+    }
+
+    /// Sets a variable that the engine provides, such as `cfcatch`: in `local` inside a function,
+    /// and in `variables` outside. `None` removes it. Gives back what was there.
+    pub(super) fn swap_provided(
+        &mut self,
+        key: &Text,
+        value: Option<Value>,
+    ) -> Result<Option<Value>> {
+        if let Some(slot) = self.local_slot(key) {
+            return Ok(std::mem::replace(slot, value));
+        }
+        let variables = self.variables;
+        let scope = self.call_scopes().map_or(variables, |scopes| &scopes.local);
+        match value {
+            Some(value) => {
+                scope.set_if(key, value, crate::concurrency::AccessKind::Write, |_| true)
+            }
+            None => scope.remove(key),
+        }
+    }
+}
