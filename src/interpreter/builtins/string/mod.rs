@@ -11,8 +11,7 @@ use super::Receiver::String as Str;
 use super::{Builtin, builtin, keyword};
 use crate::interpreter::Args;
 use crate::text::Text;
-use crate::value::Value;
-use crate::value::{Error, Result};
+use crate::value::{Error, Result, Value};
 use case::{ANY_CASE, EXACT};
 
 pub(super) use parts::length;
