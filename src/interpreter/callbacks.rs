@@ -4,10 +4,9 @@ use std::mem::ManuallyDrop;
 
 use super::Frame;
 use super::formula::{is_formula, is_number};
-use super::frame::fill;
 use super::functions::{Callee, clear};
 use super::types::plainly_conforms;
-use crate::syntax::tree::{Stmt, StmtKind, Type};
+use crate::syntax::tree::{Parameter, Stmt, StmtKind, Type};
 use crate::value::{Function, Result, Value, finally};
 
 impl Frame<'_> {
@@ -31,20 +30,16 @@ impl Frame<'_> {
         let captured = function
             .captured()
             .filter(|_| is_formula(result) && matches!(definition.returns, Type::Any))?;
-        let parameters = &*definition.parameters;
-        let mut slots = ManuallyDrop::new([None, None]);
-        if parameters.len() > slots.len().min(values.len()) {
-            return None;
-        }
-        for (parameter, value) in parameters.iter().zip(values) {
-            if value.is_null() || !plainly_conforms(value, &parameter.kind) {
-                return None;
+        let fits = |parameter: &Parameter, value: &Value| {
+            !value.is_null() && plainly_conforms(value, &parameter.kind)
+        };
+        let mut slots = ManuallyDrop::new(match (&*definition.parameters, values) {
+            ([only], [a, ..]) if fits(only, a) => [Some(a.clone()), None],
+            ([first, second], [a, b, ..]) if fits(first, a) && fits(second, b) => {
+                [Some(a.clone()), Some(b.clone())]
             }
-        }
-        slots
-            .iter_mut()
-            .zip(&values[..parameters.len()])
-            .for_each(|(slot, value)| fill(slot, value.clone()));
+            _ => return None,
+        });
         let mut frame = ManuallyDrop::new(Frame::page(
             self.host,
             self.context,

@@ -43,8 +43,11 @@ impl Frame<'_> {
     #[inline(always)]
     pub(super) fn block(&mut self, block: &[Stmt]) -> Result<Flow> {
         for statement in block {
+            if let StmtKind::Expr(expr) = &statement.kind {
+                self.effect(expr)?;
+                continue;
+            }
             let flow = match &statement.kind {
-                StmtKind::Expr(expr) => self.effect(expr).map(|()| Flow::Next),
                 StmtKind::Text { text, in_output } => {
                     self.text_statement(text, *in_output, &statement.span)
                 }

@@ -68,8 +68,16 @@ impl Array {
     }
 
     /// The element, which is null in a hole, or `None` past the end.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
+        match self.0.read_private() {
+            Some(elements) => elements.0.get(index).cloned(),
+            None => self.get_shared(index),
+        }
+    }
+
+    #[inline(never)]
+    fn get_shared(&self, index: usize) -> Option<Value> {
         let read = |elements: &mut Elements| elements.0.get(index).cloned();
         step(&self.0, (Part::Element(index), Read), read, |_, value| describe(value.as_ref()))
     }

@@ -86,7 +86,7 @@ unsafe impl Share for Table {
 }
 
 impl Methods {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, name: &Text, hint: Option<&Hint>) -> Option<&Value> {
         self.0.get(name, hint)
     }

@@ -71,6 +71,11 @@ impl Entries {
         }
     }
 
+    #[inline(always)]
+    fn inherits(&self, key: &Text) -> bool {
+        matches!(self.role, Role::Instance(_)) && self.table.get(key, None).is_none()
+    }
+
     /// The table with every key in it, for an operation on the whole.
     fn whole(&mut self) -> &mut Table {
         if let Role::Instance(methods) = &self.role {
@@ -222,10 +227,20 @@ impl Struct {
     /// Whether a component's scope still has the class's own method under this name.
     #[inline(always)]
     pub fn inherits(&self, key: &Text) -> bool {
-        let read = |entries: &mut Entries| {
-            matches!(entries.role, Role::Instance(_)) && entries.table.get(key, None).is_none()
-        };
-        step(&self.0, (Part::Key(key), Read), read, |_, _| "a function".into())
+        match self.0.read_private() {
+            Some(entries) => entries.inherits(key),
+            None => self.shared_inherits(key),
+        }
+    }
+
+    #[inline(never)]
+    fn shared_inherits(&self, key: &Text) -> bool {
+        step(
+            &self.0,
+            (Part::Key(key), Read),
+            |entries| entries.inherits(key),
+            |_, _| "a function".into(),
+        )
     }
 
     #[inline]

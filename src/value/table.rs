@@ -139,11 +139,20 @@ impl Table {
     fn find(&self, key: &Text, hint: Option<&Hint>) -> Option<usize> {
         let Some(hint) = hint else { return self.position(key) };
         if self.guess(key, hint).is_some() {
-            return Some(hint.get());
+            Some(hint.get())
+        } else {
+            self.search(key, Some(hint))
         }
+    }
+
+    /// Finds a key that `hint` does not point to, and corrects that.
+    #[inline(always)]
+    fn search(&self, key: &Text, hint: Option<&Hint>) -> Option<usize> {
         // Threads share the hint, so it is written only when it is wrong.
         self.position(key).inspect(|&index| {
-            if index != hint.get() {
+            if let Some(hint) = hint
+                && index != hint.get()
+            {
                 hint.set(index);
             }
         })
@@ -151,7 +160,10 @@ impl Table {
 
     #[inline(always)]
     pub fn get(&self, key: &Text, hint: Option<&Hint>) -> Option<&Value> {
-        self.entry(self.find(key, hint)?).map(|(_, value)| value)
+        match hint.and_then(|hint| self.guess(key, hint)) {
+            None => self.entry(self.search(key, hint)?).map(|(_, value)| value),
+            guessed => guessed,
+        }
     }
 
     #[inline(always)]
