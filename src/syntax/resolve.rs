@@ -54,6 +54,9 @@ impl Resolver<'_> {
             return;
         }
         let function = Arc::get_mut(function).expect("a tree is resolved before it is shared");
+        if function.output == Some(false) {
+            drop_unseen_text(&mut function.body);
+        }
         let layout = Layout {
             parameters: function.parameters.iter().map(|p| p.name.clone()).collect(),
             locals: function.locals.drain(..).collect(),
@@ -290,6 +293,29 @@ impl Resolver<'_> {
             Some(_) => None,
         };
         Some(Slot { index: u32::try_from(index?).ok()?, scope, site: name.clone().into() })
+    }
+}
+
+/// Removes the text, mostly indentation, of a function whose output is dropped anyway. Other tags than
+/// these may capture what their bodies write.
+fn drop_unseen_text(block: &mut Block) {
+    block.retain(|statement| !matches!(statement.kind, StmtKind::Text { .. }));
+    for statement in block {
+        match &mut statement.kind {
+            StmtKind::If { branches, otherwise } => {
+                branches
+                    .iter_mut()
+                    .map(|(_, body)| body)
+                    .chain([otherwise])
+                    .for_each(drop_unseen_text);
+            }
+            StmtKind::Loop(repeat) => drop_unseen_text(&mut repeat.body),
+            StmtKind::Try(attempt) => drop_unseen_text(&mut attempt.body),
+            StmtKind::Tag(tag) if tag.name.is("loop") || tag.name.is("lock") => {
+                tag.body.iter_mut().for_each(drop_unseen_text);
+            }
+            _ => {}
+        }
     }
 }
 
