@@ -3,6 +3,7 @@
 use compact_str::CompactString;
 
 use super::Frame;
+use super::access::{missing_key, offset};
 use super::builtins;
 use super::operators::{arithmetic, division_by_zero};
 use super::place::Place;
@@ -209,7 +210,13 @@ impl Frame<'_> {
         if let Some((scope, key, hint)) = self.struct_of(&place) {
             return scope.store_joined(key, hint, text, &tail).map(Value::from).at(target.span);
         }
-        if !matches!(&place, Place::Element(Value::Array(array), _) if array.identity().is_some()) {
+        if let Place::Element(object @ Value::Array(array), position) = &place
+            && let Some(index) = position.as_number().and_then(|position| offset(position, || 0))
+        {
+            let gone = || missing_key(object, &(index + 1).to_string().into()).at(target.span);
+            return array.set_joined(index, text, &tail).map(Value::from).ok_or_else(gone);
+        }
+        if matches!(place, Place::Slot(_)) {
             // Letting go of the old value leaves `text` its only holder.
             self.store(&place, Value::Null, target.span)?;
         }

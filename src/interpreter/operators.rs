@@ -1,6 +1,7 @@
 //! Arithmetic, comparison and logic.
 
 use super::Frame;
+use super::formula::is_formula;
 use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
 use crate::value::{At, Error, Result, Value, Word, number};
 
@@ -25,7 +26,12 @@ impl Frame<'_> {
     pub(super) fn compute_inline(&mut self, expr: &Expr) -> Result<f64> {
         Ok(match &expr.kind {
             ExprKind::Arithmetic(op, left, right) => {
-                let (left, right) = (self.number(left)?, self.number(right)?);
+                // A formula that has declined would only do so again at each level of a long chain.
+                let left = match left.kind {
+                    ExprKind::Arithmetic(..) if is_formula(expr) => self.compute(left)?.get(),
+                    _ => self.number(left)?,
+                };
+                let right = self.number(right)?;
                 arithmetic(*op, left, right).ok_or_else(|| division_by_zero(*op).at(expr.span))?
             }
             ExprKind::Negate(operand) => -self.number(operand)?,

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::container::{also, before_store, describe, step};
+use super::container::{also, before_store, describe, join, step};
 use super::{Error, Result, Value, teardown};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
 use crate::concurrency::{AccessKind, Part};
 use crate::heap::Guarded;
+use crate::text::Text;
 
 /// A reference to a sequence of values. A hole holds null.
 #[derive(Clone)]
@@ -131,6 +132,15 @@ impl Array {
             Some((std::mem::replace(place, new.clone()), new))
         };
         step(&self.0, (Part::Element(index), kind), update, |e, _| describe(e.0.get(index)))
+    }
+
+    /// Stores `head` followed by `tail` in an element, unless that lies past the end.
+    pub fn set_joined(&self, index: usize, head: Text, tail: &str) -> Option<Text> {
+        let write =
+            |elements: &mut Elements| Some(join(&self.0, elements.0.get_mut(index)?, head, tail));
+        let joined =
+            step(&self.0, (Part::Element(index), Write), write, |e, _| describe(e.0.get(index)));
+        joined.map(|(joined, _old)| joined)
     }
 
     /// Appends a value, and returns the new length.

@@ -3,6 +3,7 @@
 use super::{Value, cycles};
 use crate::concurrency::{self, Access, AccessKind, Part};
 use crate::heap::{Guarded, Share};
+use crate::text::Text;
 
 /// Runs one atomic operation on a container. If that is shared, the scheduler may switch first, and
 /// is told afterwards what was read or written.
@@ -41,6 +42,25 @@ pub(super) fn before_store<T: cycles::Contents>(container: &Guarded<T>, value: &
     if !matches!(value, Value::Text(_)) && !container.is_watched() {
         cycles::suspect(container);
     }
+}
+
+/// Puts `head` followed by `tail` in a place of `container`, and returns that text and the old value.
+/// Where the place still holds `head`, it lets go first, so that the text can grow where it lies.
+#[inline]
+pub(super) fn join<T>(
+    container: &Guarded<T>,
+    place: &mut Value,
+    mut head: Text,
+    tail: &str,
+) -> (Text, Value) {
+    if matches!(place, Value::Text(current) if current.is(&head)) {
+        *place = Value::Null;
+    }
+    head.push_str(tail);
+    if container.identity().is_some() {
+        head.share();
+    }
+    (head.clone(), std::mem::replace(place, head.into()))
 }
 
 pub(super) fn describe(value: Option<&Value>) -> String {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::container::{also, before_store, describe, step};
+use super::container::{also, before_store, describe, join, step};
 use super::table::Table;
 use super::{Error, Methods, Result, Value, teardown};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
@@ -302,20 +302,11 @@ impl Struct {
         &self,
         key: &Text,
         hint: Option<&Hint>,
-        mut head: Text,
+        head: Text,
         tail: &str,
     ) -> Result<Text> {
-        let shared = self.0.identity().is_some();
-        let (joined, _old) = self.write(key, hint, Write, |place| {
-            if matches!(place, Value::Text(current) if current.is(&head)) {
-                *place = Value::Null;
-            }
-            head.push_str(tail);
-            if shared {
-                crate::heap::Share::share(&head);
-            }
-            (head.clone(), std::mem::replace(place, head.into()))
-        })?;
+        let (joined, _old) =
+            self.write(key, hint, Write, |place| join(&self.0, place, head, tail))?;
         Ok(joined)
     }
 
