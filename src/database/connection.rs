@@ -105,6 +105,7 @@ pub struct Options {
 
 impl<'a> Statement<'a> {
     /// `bind` adds the value for a placeholder, or the several values of a list.
+    #[inline]
     pub fn new(
         sql: &'a Sql,
         options: Options,

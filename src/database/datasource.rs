@@ -35,7 +35,9 @@ impl Engine {
 impl Datasource {
     fn from_url(name: &str, url: &str) -> Result<Self> {
         let url = url.trim();
-        let (scheme, address) = url.strip_prefix("jdbc:").unwrap_or(url).split_once(':').unzip();
+        let after_jdbc =
+            url.split_once(':').filter(|(first, _)| first.eq_ignore_ascii_case("jdbc"));
+        let (scheme, address) = after_jdbc.map_or(url, |(_, rest)| rest).split_once(':').unzip();
         let engine = match scheme.unwrap_or_default().to_ascii_lowercase().as_str() {
             "sqlite" => Engine::Sqlite,
             "postgresql" | "postgres" => Engine::Postgres,

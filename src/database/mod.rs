@@ -6,6 +6,7 @@
 mod cache;
 mod connection;
 mod datasource;
+mod heading;
 mod parameter;
 mod pool;
 #[cfg(any(feature = "postgres", feature = "mysql"))]
@@ -18,6 +19,7 @@ mod tokens;
 mod transaction;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 pub use cache::Cache;
 pub use connection::{Isolation, Options, Statement};
@@ -25,7 +27,7 @@ pub use datasource::{Datasource, Engine};
 use indexmap::IndexMap;
 pub use parameter::{Parameter, SqlType};
 use parking_lot::Mutex;
-use pool::{Connect, Pool};
+use pool::{Connect, Lease, Pool};
 pub use reply::Reply;
 use simulated::Model;
 pub use simulated::Table;
@@ -163,12 +165,16 @@ impl Database {
         transaction: Option<&mut Transaction>,
         cache: &Cache,
     ) -> Result<Reply> {
+        // A write or a lock that was answered from the cache would never have happened.
+        let age = statement.options.cached_within.filter(|_| statement.sql.only_reads());
+        // Uncommitted rows must not reach other requests, so such a query only drops the old result.
+        let is_private = || transaction.as_ref().is_some_and(|it| it.has_written(self));
+        let age = age.map(|age| if is_private() { Duration::ZERO } else { age });
         let run = || match transaction {
             Some(transaction) => transaction.run(self, statement),
             None => self.run_alone(statement),
         };
-        // A write or a lock that was answered from the cache would never have happened.
-        let reply = match statement.options.cached_within.filter(|_| statement.sql.only_reads()) {
+        let reply = match age {
             Some(age) => cache.get_or_run(self, statement, age, run),
             None => run(),
         };
@@ -176,7 +182,7 @@ impl Database {
     }
 
     fn run_alone(&self, statement: &Statement) -> Result<Reply> {
-        self.pool.lease(statement.options.timeout)?.run(statement)
+        Lease::new(&*self.pool, statement.options.timeout)?.run(statement)
     }
 
     fn explain(&self, error: Error, sql: &str) -> Error {

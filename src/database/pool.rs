@@ -24,9 +24,10 @@ struct Stock {
     spare: usize,
 }
 
-/// A borrowed connection, which goes back when this is dropped.
-pub struct Lease {
-    pool: Arc<Pool>,
+/// A borrowed connection, which goes back when this is dropped. That of a single statement
+/// borrows the pool too, and so leaves alone a count that every thread shares.
+pub struct Lease<P: Deref<Target = Pool> = Arc<Pool>> {
+    pool: P,
     connection: Option<Box<dyn Connection>>,
 }
 
@@ -34,15 +35,6 @@ impl Pool {
     pub fn new(capacity: usize, connect: Connect) -> Arc<Self> {
         let stock = Mutex::new(Stock { idle: vec![], spare: capacity });
         Arc::new(Self { connect, stock, returned: Condvar::new() })
-    }
-
-    pub fn lease(self: &Arc<Self>, timeout: Option<Duration>) -> Result<Lease> {
-        let mut lease = Lease { connection: self.reserve(timeout)?, pool: self.clone() };
-        if !lease.connection.as_mut().is_some_and(|connection| connection.is_alive()) {
-            lease.connection = None;
-            lease.connection = Some((self.connect)()?);
-        }
-        Ok(lease)
     }
 
     /// Waits for the right to a connection, and gives an idle one if there is any.
@@ -63,7 +55,18 @@ impl Pool {
     }
 }
 
-impl Drop for Lease {
+impl<P: Deref<Target = Pool>> Lease<P> {
+    pub fn new(pool: P, timeout: Option<Duration>) -> Result<Self> {
+        let mut lease = Self { connection: pool.reserve(timeout)?, pool };
+        if !lease.connection.as_mut().is_some_and(|connection| connection.is_alive()) {
+            lease.connection = None;
+            lease.connection = Some((lease.pool.connect)()?);
+        }
+        Ok(lease)
+    }
+}
+
+impl<P: Deref<Target = Pool>> Drop for Lease<P> {
     fn drop(&mut self) {
         let mut stock = self.pool.stock.lock();
         stock.idle.extend(self.connection.take());
@@ -72,7 +75,7 @@ impl Drop for Lease {
     }
 }
 
-impl Deref for Lease {
+impl<P: Deref<Target = Pool>> Deref for Lease<P> {
     type Target = dyn Connection;
 
     fn deref(&self) -> &Self::Target {
@@ -80,7 +83,7 @@ impl Deref for Lease {
     }
 }
 
-impl DerefMut for Lease {
+impl<P: Deref<Target = Pool>> DerefMut for Lease<P> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         self.connection.as_deref_mut().expect("a lease is handed out connected")
     }

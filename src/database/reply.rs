@@ -2,12 +2,12 @@
 
 use crate::heap::Shared;
 use crate::text::Text;
-use crate::value::{Date, Error, Query, Result, Value};
+use crate::value::{Cells, Date, Error, Result, Value};
 
 #[derive(Clone, Default)]
 pub struct Reply {
     /// Each column's name and cells. A statement that is no query has none.
-    pub columns: Vec<(Text, Vec<Value>)>,
+    pub columns: Vec<(Text, Cells)>,
     /// How many rows it inserted, deleted or matched for an update.
     pub affected: u64,
     /// The key that an insert made, and then whatever else the database tells of the new row.
@@ -27,16 +27,6 @@ impl Reply {
     /// How many rows it returned, or else changed.
     pub fn record_count(&self) -> usize {
         self.columns.first().map_or(self.affected as usize, |(_, cells)| cells.len())
-    }
-
-    /// Of two columns with one name, the first is kept, as on Lucee.
-    pub fn into_query(mut self) -> Query {
-        for index in (1..self.columns.len()).rev() {
-            if self.columns[..index].iter().any(|(name, _)| name.same_key(&self.columns[index].0)) {
-                self.columns.remove(index);
-            }
-        }
-        Query::new(self.columns.into_iter().map(|(name, cells)| (name, cells.into())))
     }
 
     /// Adds a row, given a way to read each of its cells.
@@ -62,13 +52,15 @@ impl Reply {
 
     pub(super) fn share(self) -> SharedReply {
         let Self { columns, affected, generated, .. } = self;
+        let columns = columns.into_iter().map(|(name, cells)| (name, cells.into_vec())).collect();
         SharedReply { columns: Shared::new(columns), affected, generated: Shared::new(generated) }
     }
 }
 
 impl From<SharedReply> for Reply {
     fn from(SharedReply { columns, affected, generated }: SharedReply) -> Self {
-        let (columns, generated) = (columns.into_inner(), generated.into_inner());
+        let columns = columns.into_inner().into_iter().map(|(name, cells)| (name, cells.into()));
+        let (columns, generated) = (columns.collect(), generated.into_inner());
         Self { columns, affected, generated, cached: false }
     }
 }
@@ -89,7 +81,8 @@ pub(super) fn date(text: &str) -> Value {
 #[inline]
 pub(super) fn text(bytes: &[u8]) -> Result<Value> {
     Error::check_bytes(bytes.len())?;
-    Ok((*String::from_utf8_lossy(bytes)).into())
+    // The strict check is the quicker one.
+    Ok(str::from_utf8(bytes).map_or_else(|_| (*String::from_utf8_lossy(bytes)).into(), Value::from))
 }
 
 pub(super) fn binary(bytes: &[u8]) -> Result<Value> {

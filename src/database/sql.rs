@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::fmt::Write;
 use std::ops::Range;
 
+use super::heading::Heading;
 use super::tokens::{Token, tokens};
 use super::{Engine, failure};
 use crate::text::Text;
@@ -15,8 +16,8 @@ pub struct Sql {
     text: Text,
     engine: Engine,
     marks: Vec<Mark>,
-    /// The names of its last result's columns. Making them anew is much of a small query's cost.
-    columns: RefCell<Vec<Text>>,
+    /// That of its last result on SQLite.
+    pub(super) heading: RefCell<Heading>,
     pub(super) verb: Verb,
     pub(super) for_update: bool,
     /// Whether it says `RETURNING`.
@@ -53,6 +54,12 @@ pub(super) enum Verb {
 
 impl Sql {
     pub(super) fn parse(text: &Text, engine: Engine) -> Result<Self> {
+        // SQLite would run what comes before it, which may be a DELETE without its WHERE.
+        if engine == Engine::Sqlite && text.contains('\0') {
+            return Err(
+                failure("SQL cannot hold a NUL character").hint("pass the value as a parameter")
+            );
+        }
         let all = tokens(text, engine);
         let last = all.iter().rposition(|token| !token.is(";")).ok_or_else(|| {
             failure("The required sql string is not defined in the body of the query tag, and not in a sql attribute")
@@ -71,7 +78,7 @@ impl Sql {
             text: if end == text.len() { text.clone() } else { text[..end].into() },
             engine,
             marks: marks(tokens),
-            columns: RefCell::default(),
+            heading: RefCell::default(),
             verb: verb(tokens),
             for_update: lock_clause.is_some(),
             #[cfg(any(feature = "postgres", feature = "mysql"))]
@@ -109,17 +116,6 @@ impl Sql {
             }
         }
         Cow::Owned(text + &self.text[copied..])
-    }
-
-    /// `name` as a text. Ask for the columns in order.
-    #[inline]
-    pub(super) fn column_name(&self, index: usize, name: &str) -> Text {
-        let mut known = self.columns.borrow_mut();
-        if known.get(index).is_none_or(|known| known.as_str() != name) {
-            known.truncate(index);
-            known.push(name.into());
-        }
-        known[index].clone()
     }
 
     pub(super) fn only_reads(&self) -> bool {

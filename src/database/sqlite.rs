@@ -4,15 +4,20 @@
 //! write lock, which is how `FOR UPDATE` works; on a file, `BEGIN IMMEDIATE` takes it.
 
 use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use rusqlite::hooks::Action;
 use rusqlite::types::{Assign, Null, ValueRef};
-use rusqlite::{ErrorCode, ToSql};
+use rusqlite::{ErrorCode, ToSql, ffi};
 
 use super::connection::{Connection, Control, Patience, Statement};
+use super::heading::Epoch;
 use super::sql::Verb;
 use super::{Datasource, Parameter, Reply, refusal, reply};
-use crate::value::{Error, Result, Value};
+use crate::value::{Cells, Error, Result, Value};
 use crate::{concurrency, limits};
 
 /// How many of SQLite's instructions pass between two looks at whether to stop.
@@ -25,7 +30,10 @@ thread_local! {
     static PATIENCE: Cell<Patience> = Cell::default();
 }
 
-pub struct Sqlite(rusqlite::Connection);
+pub struct Sqlite {
+    connection: rusqlite::Connection,
+    epoch: Epoch,
+}
 
 impl Sqlite {
     pub fn open(datasource: &Datasource) -> Result<Self> {
@@ -34,7 +42,11 @@ impl Sqlite {
             return Err(Error::unsupported("an option after an SQLite file's name")
                 .hint("SQLite's own options go in a URI: jdbc:sqlite:file:shop.db?mode=ro"));
         }
-        let mut connection = rusqlite::Connection::open(path)?;
+        let mut connection = rusqlite::Connection::open(path).map_err(|error| {
+            // The driver's message quotes the path, and with it the options of a URI.
+            let options = path.find('?').map_or("", |at| &path[at..]);
+            refusal(error.to_string().replace(options, ""), "", ffi::SQLITE_CANTOPEN)
+        })?;
         connection.set_prepared_statement_cache_capacity(PREPARED_STATEMENTS);
         let must_stop = || PATIENCE.get().check().is_err();
         connection.progress_handler(INSTRUCTIONS_PER_CHECK.into(), Some(must_stop))?;
@@ -47,9 +59,28 @@ impl Sqlite {
             std::thread::sleep(Duration::from_millis(1));
             !must_stop() && since.elapsed() < limits::DATABASE_WAIT
         }))?;
-        Ok(Self(connection))
+        Ok(Self { connection, epoch: Epoch::begin() })
     }
 
+    fn execute(&mut self, statement: &Statement) -> Result<Reply> {
+        let mut prepared = self.connection.prepare_cached(&statement.text)?;
+        execute(&self.connection, &mut self.epoch, &mut prepared, statement)
+    }
+
+    fn insert(&mut self, statement: &Statement) -> Result<Reply> {
+        let (before, again) = (self.connection.last_insert_rowid(), Arc::<AtomicBool>::default());
+        let seen = again.clone();
+        self.connection.update_hook(Some(move |action, _: &str, _: &str, id| {
+            seen.fetch_or(action == Action::SQLITE_INSERT && id == before, Relaxed);
+        }))?;
+        let reply = self.execute(statement);
+        self.connection.update_hook(None::<fn(Action, &str, &str, i64)>)?;
+        let mut reply = reply?;
+        add_key(&mut reply, (before, self.connection.last_insert_rowid()), again.load(Relaxed));
+        Ok(reply)
+    }
+
+    #[inline]
     fn patiently<T>(patience: Patience, action: impl FnOnce() -> Result<T>) -> Result<T> {
         PATIENCE.set(patience);
         // SQLite says only that it was interrupted, and not why.
@@ -60,10 +91,10 @@ impl Sqlite {
 impl Connection for Sqlite {
     fn run(&mut self, statement: &Statement) -> Result<Reply> {
         Self::patiently(Patience::new(statement.options.timeout), || {
-            if statement.sql.for_update && self.0.is_autocommit() {
-                self.0.execute_batch("BEGIN IMMEDIATE; ROLLBACK")?;
+            if statement.sql.for_update && self.connection.is_autocommit() {
+                self.connection.execute_batch("BEGIN IMMEDIATE; ROLLBACK")?;
             }
-            execute(&self.0, &mut *self.0.prepare_cached(&statement.text)?, statement)
+            if wants_key(statement) { self.insert(statement) } else { self.execute(statement) }
         })
     }
 
@@ -72,27 +103,27 @@ impl Connection for Sqlite {
             Control::Begin(_) => "BEGIN IMMEDIATE".into(),
             other => other.standard_sql(),
         };
-        Self::patiently(Patience::default(), || Ok(self.0.execute_batch(&sql)?))
+        Self::patiently(Patience::default(), || Ok(self.connection.execute_batch(&sql)?))
     }
 
     fn kept_transaction(&self) -> bool {
-        !self.0.is_autocommit()
+        !self.connection.is_autocommit()
     }
 }
 
 pub fn execute(
     connection: &rusqlite::Connection,
+    epoch: &mut Epoch,
     prepared: &mut rusqlite::Statement,
     statement: &Statement,
 ) -> Result<Reply> {
     let verb = statement.sql.verb;
-    let (mut reply, mut dates) = (Reply::default(), vec![]);
+    let (mut reply, mut heading) = (Reply::default(), statement.sql.heading.borrow_mut());
+    epoch.end_if_new(prepared);
     let mut start_columns = |prepared: &rusqlite::Statement| {
-        let columns = prepared.columns().enumerate().map(|(index, column)| {
-            dates.extend(column.decl_type().is_some_and(holds_dates).then_some(index));
-            (statement.sql.column_name(index, column.name()), vec![])
-        });
-        Vec::from_iter(columns)
+        epoch.end_if_recompiled(prepared);
+        heading.refresh(prepared, &statement.text, *epoch);
+        Vec::from_iter(heading.names.iter().map(|name| (name.clone(), Cells::new())))
     };
     let mut rows = prepared.query(rusqlite::params_from_iter(&statement.parameters))?;
     // The columns are certain only after the first step, since the schema may have changed.
@@ -110,18 +141,29 @@ pub fn execute(
     if reply.columns.is_empty() {
         reply.columns = start_columns(prepared);
     }
-    for index in dates {
+    for &index in &heading.dates {
         reply.columns[index].1.iter_mut().for_each(read_as_date);
     }
 
     if matches!(verb, Verb::Insert | Verb::Change) {
         reply.affected = connection.changes();
     }
-    if verb == Verb::Insert && reply.affected > 0 && statement.options.wants_keys {
-        let key = reply::integer(connection.last_insert_rowid());
-        reply.generated.push(("generatedKey".into(), key));
-    }
     Ok(reply)
+}
+
+/// Whether the statement may make a key that somebody will look at.
+pub fn wants_key(statement: &Statement) -> bool {
+    statement.sql.verb == Verb::Insert && statement.options.wants_keys
+}
+
+/// Adds the key that an insert made, given the connection's last one from before and after it.
+///
+/// An upsert that updates, or a table without row ids, leaves that of some earlier insert, which
+/// may be another request's. So an unchanged key counts only if it was seen to be inserted `again`.
+pub fn add_key(reply: &mut Reply, (before, after): (i64, i64), again: bool) {
+    if reply.affected > 0 && (after != before || again) {
+        reply.generated.push(("generatedKey".into(), reply::integer(after)));
+    }
 }
 
 #[inline]
@@ -133,13 +175,6 @@ fn cell(value: ValueRef) -> Result<Value> {
         ValueRef::Text(bytes) => reply::text(bytes)?,
         ValueRef::Blob(bytes) => reply::binary(bytes)?,
     })
-}
-
-/// SQLite has no type for dates, but remembers what a column was declared as.
-fn holds_dates(declared: &str) -> bool {
-    let starts =
-        |word: &str| declared.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
-    starts("date") || starts("timestamp")
 }
 
 fn read_as_date(cell: &mut Value) {

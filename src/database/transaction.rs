@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::connection::{Control, Isolation, Statement};
 use super::pool::Lease;
+use super::sql::Verb;
 use super::{Database, Reply, failure};
 use crate::text::caseless_eq;
 use crate::value::Result;
@@ -19,6 +20,8 @@ struct Branch {
     database: Arc<Database>,
     connection: Lease,
     open: bool,
+    /// Whether its queries may see rows that are not committed.
+    has_written: bool,
     /// Why the database rolled back of its own accord. What follows must not run outside the transaction.
     lost: Option<String>,
 }
@@ -39,12 +42,24 @@ impl Transaction {
             None if may_wait && statement.sql.only_reads() => return database.run_alone(statement),
             None => self.join(database, statement)?,
         };
-        self.branches[index].attempt(|connection| connection.run(statement))
+        let branch = &mut self.branches[index];
+        branch.has_written |= statement.sql.verb != Verb::Select;
+        branch.attempt(|connection| connection.run(statement))
+    }
+
+    pub(super) fn has_written(&self, database: &Arc<Database>) -> bool {
+        self.branches.iter().any(|it| it.has_written && Arc::ptr_eq(&it.database, database))
     }
 
     fn join(&mut self, database: &Arc<Database>, statement: &Statement) -> Result<usize> {
-        let connection = database.pool.lease(statement.options.timeout)?;
-        let mut branch = Branch { database: database.clone(), connection, open: true, lost: None };
+        let connection = Lease::new(database.pool.clone(), statement.options.timeout)?;
+        let mut branch = Branch {
+            database: database.clone(),
+            connection,
+            open: true,
+            has_written: false,
+            lost: None,
+        };
         branch.control(Control::Begin(self.isolation))?;
         (0..self.savepoints.len()).try_for_each(|number| branch.control(Control::Save(number)))?;
         self.branches.push(branch);

@@ -229,8 +229,8 @@ impl Frame<'_> {
 
     pub(super) fn query_member(&self, query: &Query, key: &Text) -> Option<Value> {
         let row = self.current_row(query);
-        Some(match query.column(key) {
-            Some(column) => Query::cell(&column, row),
+        Some(match query.read(key, row) {
+            Some(cell) => cell,
             None if key.eq_ignore_ascii_case("recordCount") => query.row_count().into(),
             None if key.eq_ignore_ascii_case("currentRow") => (row + 1).into(),
             None if key.eq_ignore_ascii_case("columnList") => {

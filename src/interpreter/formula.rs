@@ -9,7 +9,7 @@ use std::hint::cold_path;
 use super::Frame;
 use super::builtins::{self, Shortcut};
 use super::operators::arithmetic;
-use crate::syntax::tree::{Argument, Arithmetic, Call, Comparison, Expr, ExprKind, Logic};
+use crate::syntax::tree::{Argument, Arithmetic, Call, Comparison, Expr, ExprKind, Logic, Site};
 use crate::value::Value;
 
 const DECLINED: f64 = f64::NAN;
@@ -209,7 +209,15 @@ fn simple<const SHAPE: u8>(frame: &Frame, expr: &Expr) -> f64 {
 
 fn member(frame: &Frame, expr: &Expr) -> f64 {
     let ExprKind::Member { object, site, .. } = &expr.kind else { return DECLINED };
-    frame.glance_key(object, site, as_number).unwrap_or(DECLINED)
+    frame.glance_key(object, site, as_number).unwrap_or_else(|| cell(frame, object, site))
+}
+
+/// Serves `query.name`. A glance cannot, since elsewhere that path may mean the whole column.
+#[inline(never)]
+fn cell(frame: &Frame, query: &Expr, site: &Site) -> f64 {
+    let Some(Value::Query(query)) = frame.glance(query) else { return DECLINED };
+    let cell = query.peek(&site.name.key, frame.current_row(&query));
+    cell.as_ref().and_then(as_number).unwrap_or(DECLINED)
 }
 
 /// Serves any path.

@@ -29,7 +29,7 @@ pub use date::Date;
 pub use error::{At, CallSite, Ending, Error, Failure, Result, finally};
 pub use function::{Captured, Function};
 pub use object::Object;
-pub use query::Query;
+pub use query::{Cells, Query};
 pub use structure::{Role, Struct, Watch};
 pub use walk::Trail;
 pub use word::Word;

@@ -1,34 +1,97 @@
 //! Queries: named columns of equal length. Rows here are numbered from 0.
+//!
+//! Most results from a database are read and dropped, so one keeps its cells as they came, and
+//! gets its structs and arrays when something first needs them.
 
+use std::cell::{OnceCell, RefCell};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+
+use smallvec::SmallVec;
 
 use super::{Array, Result, Struct, Value};
 use crate::heap::Ref;
 use crate::text::Text;
 
+/// A column from a database. Many results have one row.
+pub type Cells = SmallVec<[Value; 1]>;
+
 /// The current row is not in here: each task keeps its own, for the queries that it loops over.
 #[derive(Clone)]
 pub struct Query(pub(super) Ref<Parts>);
 
+/// Sharing a query asks for its `parts`, so another thread finds `tables` set, and never looks at
+/// `fetched`.
 pub(super) struct Parts {
+    /// Each column's name and cells, until they move into `tables`.
+    fetched: RefCell<Vec<(Text, Cells)>>,
+    tables: OnceCell<Tables>,
+    /// The rows that were added while there was no column to hold them.
+    bare_rows: AtomicUsize,
+}
+
+struct Tables {
     /// An array for each column.
     columns: Struct,
     /// The type name of each column that has one.
     types: Struct,
-    /// The rows that were added while there was no column to hold them.
-    bare_rows: AtomicUsize,
 }
 
 impl Query {
     /// The columns must be of one length.
     pub fn new(columns: impl IntoIterator<Item = (Text, Array)>) -> Self {
         let columns = columns.into_iter().map(|(name, cells)| (name, cells.into())).collect();
-        Self(Ref::new(Parts { columns, types: Struct::new(), bare_rows: 0.into() }))
+        Self::of(Tables { columns, types: Struct::new() })
+    }
+
+    fn of(tables: Tables) -> Self {
+        let (fetched, tables) = (RefCell::default(), tables.into());
+        Self(Ref::new(Parts { fetched, tables, bare_rows: 0.into() }))
+    }
+
+    /// A database's result. Of two columns with one name, the first is kept, as on Lucee.
+    #[inline]
+    pub fn fetched(columns: Vec<(Text, Cells)>) -> Self {
+        let (fetched, tables) = (columns.into(), OnceCell::new());
+        Self(Ref::new(Parts { fetched, tables, bare_rows: 0.into() }))
+    }
+
+    fn tables(&self) -> &Tables {
+        self.0.tables.get_or_init(|| {
+            let mut columns = Vec::<(Text, Value)>::new();
+            for (name, cells) in self.0.fetched.take() {
+                if !columns.iter().any(|(earlier, _)| earlier.same_key(&name)) {
+                    columns.push((name, Array::from(cells.into_vec()).into()));
+                }
+            }
+            Tables { columns: columns.into_iter().collect(), types: Struct::new() }
+        })
+    }
+
+    /// The columns of a result that has no tables yet.
+    #[inline]
+    fn as_fetched(&self) -> Option<std::cell::Ref<'_, Vec<(Text, Cells)>>> {
+        self.0.tables.get().is_none().then(|| self.0.fetched.borrow())
+    }
+
+    /// As `read`, for a result that has no tables yet. It is no access.
+    #[inline]
+    pub fn peek(&self, name: &Text, row: usize) -> Option<Value> {
+        self.0.tables.get().is_none().then(|| self.read(name, row))?
+    }
+
+    /// A cell as CFML reads it, if there is such a column.
+    #[inline]
+    pub fn read(&self, name: &Text, row: usize) -> Option<Value> {
+        let Some(columns) = self.as_fetched() else {
+            return Some(Self::cell(&self.column(name)?, row));
+        };
+        let (_, cells) = columns.iter().find(|(other, _)| other.same_key(name))?;
+        Some(or_blank(cells.get(row).cloned()))
     }
 
     pub(super) fn parts(&self) -> impl Iterator<Item = &Struct> {
-        [&self.0.columns, &self.0.types].into_iter()
+        [&self.tables().columns, &self.tables().types].into_iter()
     }
 
     pub fn is(&self, other: &Self) -> bool {
@@ -37,35 +100,39 @@ impl Query {
 
     /// The columns by name. Whoever adds one must give it a cell for each row.
     pub fn by_name(&self) -> &Struct {
-        &self.0.columns
+        &self.tables().columns
     }
 
     /// The SQL type names, such as `VARCHAR`, of the columns that have one.
     pub fn types(&self) -> &Struct {
-        &self.0.types
+        &self.tables().types
     }
 
     pub fn column(&self, name: &Text) -> Option<Array> {
-        cells(self.0.columns.get(name)?)
+        cells(self.tables().columns.get(name)?)
     }
 
     pub fn columns(&self) -> Vec<(Text, Array)> {
-        let entries = self.0.columns.entries().into_iter();
+        let entries = self.tables().columns.entries().into_iter();
         entries.filter_map(|(name, column)| Some((name, cells(column)?))).collect()
     }
 
     pub fn column_names(&self) -> Vec<Text> {
-        self.0.columns.keys()
+        self.tables().columns.keys()
     }
 
     pub fn row_count(&self) -> usize {
-        let first = self.0.columns.0.open().table.iter().next().map(|(_, column)| column.clone());
+        if let Some(count) = self.as_fetched().and_then(|columns| Some(columns.first()?.1.len())) {
+            return count;
+        }
+        let first =
+            self.tables().columns.0.open().table.iter().next().map(|(_, column)| column.clone());
         first.and_then(cells).map_or_else(|| self.0.bare_rows.load(Relaxed), |column| column.len())
     }
 
     /// A cell as CFML reads it: null, or a row that is not there, is an empty string.
     pub fn cell(column: &Array, row: usize) -> Value {
-        column.get(row).and_then(Value::defined).unwrap_or_else(|| Text::default().into())
+        or_blank(column.get(row))
     }
 
     /// A copy of one row.
@@ -80,8 +147,8 @@ impl Query {
             (name, Array::from_iter(cells).into())
         };
         let columns = self.columns().into_iter().map(select).collect();
-        let types = self.0.types.entries().into_iter().collect();
-        Self(Ref::new(Parts { columns, types, bare_rows: 0.into() }))
+        let types = self.tables().types.entries().into_iter().collect();
+        Self::of(Tables { columns, types })
     }
 
     /// Adds a row, given the cell for each column's index and name, and returns the new row count.
@@ -100,6 +167,10 @@ impl Query {
         }
         Ok(count)
     }
+}
+
+fn or_blank(cell: Option<Value>) -> Value {
+    cell.and_then(Value::defined).unwrap_or_else(|| Text::default().into())
 }
 
 fn cells(column: Value) -> Option<Array> {

@@ -4,6 +4,11 @@ use crate::support::Site;
 use crate::{Suite, script};
 
 pub fn add(suite: &mut Suite) {
+    suite.add("datasources::a_scheme_may_be_in_capitals", || {
+        let site = script("echo(queryExecute('SELECT 1 AS n').n);");
+        let outcome = site.cfmini(&["run", "page.cfm", "--datasource=db=JDBC:SQLite::memory:"]);
+        assert_eq!(outcome.success(), "1");
+    });
     suite.add("an_unknown_datasource_shows_how_to_define_it", || {
         let site = script("queryExecute('SELECT 1', [], { datasource: 'shop' });");
         let help = ["error[database]", "[shop]", "this.datasources", "--datasource shop="];
@@ -71,6 +76,7 @@ fn no_message_holds_a_password() {
         "db=jdbc:postgresql://me:hunter2/x@127.0.0.1/db",
         "db=jdbc:postgresql://127.0.0.1/db?password=x&hunter2",
         "db=jdbc:mysql://127.0.0.1/db;password=hunter2",
+        "db=jdbc:sqlite:file:no/such.db?password=hunter2",
     ] {
         let outcome = site.cfmini(&["run", "page.cfm", "--datasource", definition]);
         assert_ne!(outcome.status, Some(0));

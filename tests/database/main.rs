@@ -11,6 +11,7 @@ mod datasources;
 mod failures;
 mod races;
 mod sale;
+mod sqlite;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -107,7 +108,7 @@ fn main() -> ExitCode {
             });
         }
     }
-    for add_tests in [datasources::add, failures::add, races::add, sale::add] {
+    for add_tests in [datasources::add, failures::add, races::add, sale::add, sqlite::add] {
         add_tests(&mut suite);
     }
     libtest_mimic::run(&Arguments::from_args(), suite.0).exit_code()

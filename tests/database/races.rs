@@ -63,6 +63,27 @@ pub fn add(suite: &mut Suite) {
             Some("lost-update"),
             vec![[&for_update, WRITE].concat()],
         ),
+        (
+            "a_lock_that_a_savepoint_gave_up",
+            Some("lost-update"),
+            vec![transaction(&[
+                "transactionSetSavepoint('a');",
+                &for_update,
+                "transactionRollback('a');",
+                WRITE,
+            ])],
+        ),
+        (
+            "a_lock_from_before_a_savepoint",
+            None,
+            vec![transaction(&[
+                &for_update,
+                "transactionSetSavepoint('a');",
+                BUMP_2,
+                "transactionRollback('a');",
+                WRITE,
+            ])],
+        ),
         ("look_then_insert", Some("check-then-act"), vec![transaction(&[once, LOG])]),
         ("a_unique_key_waits_for_its_rival", None, vec![transaction(&[token, LOG])]),
         (

@@ -13,7 +13,7 @@ use super::{Driver, Request, Stopper, cells};
 use crate::database::connection::Control;
 use crate::database::{Parameter, Reply, failure, refusal, reply};
 use crate::limits;
-use crate::value::{Date, Error, Result, Value};
+use crate::value::{Cells, Date, Error, Result, Value};
 
 /// The number of the character set that means "not text".
 const BINARY: u16 = 63;
@@ -106,7 +106,10 @@ impl MySql {
         let key = result.last_insert_id().filter(|_| request.wants_keys).map(reply::integer);
         let names = ["generatedKey", "GENERATED_KEY"].into_iter();
         let mut reply = Reply {
-            columns: columns.iter().map(|column| ((*column.name_str()).into(), vec![])).collect(),
+            columns: columns
+                .iter()
+                .map(|column| ((*column.name_str()).into(), Cells::new()))
+                .collect(),
             affected: result.affected_rows(),
             generated: names.filter_map(|name| Some((name.into(), key.clone()?))).collect(),
             cached: false,

@@ -142,7 +142,8 @@ impl Postgres {
     fn query(&mut self, request: &Request) -> Result<Result<Reply>, postgres::Error> {
         let returning = if request.wants_keys { " RETURNING *" } else { "" };
         let prepared = self.prepare(format!("{}{returning}", request.sql), &request.parameters)?;
-        let columns = prepared.columns().iter().map(|column| (column.name().into(), vec![]));
+        let columns =
+            prepared.columns().iter().map(|column| (column.name().into(), value::Cells::new()));
         let mut reply = Reply { columns: columns.collect(), ..Reply::default() };
 
         let most = if request.wants_keys { 1 } else { request.max_rows };

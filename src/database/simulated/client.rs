@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Model;
 use super::changes::RowId;
@@ -24,11 +23,19 @@ pub struct Client {
 /// A transaction, or a statement outside one. Dropping it releases its locks.
 struct Open {
     id: u32,
-    rows: HashSet<RowId>,
+    rows: IndexSet<RowId>,
     /// In the order they were taken, which is the order they are released in.
     held: Vec<Held<'static>>,
     /// Its last write to each table, to tell the scheduler of when others come to see it.
     written: IndexMap<(String, AccessKind), (Span, String)>,
+    holds_keys: bool,
+    savepoints: Vec<Savepoint>,
+}
+
+/// How much a transaction had locked when it set one.
+struct Savepoint {
+    rows: usize,
+    held: usize,
     holds_keys: bool,
 }
 
@@ -37,11 +44,25 @@ impl Open {
         let id = concurrency::new_identity();
         Self {
             id,
-            rows: HashSet::default(),
+            rows: IndexSet::new(),
             held: vec![],
             written: IndexMap::new(),
             holds_keys: false,
+            savepoints: vec![],
         }
+    }
+
+    fn save(&mut self, number: usize) {
+        let (rows, held, holds_keys) = (self.rows.len(), self.held.len(), self.holds_keys);
+        self.savepoints.truncate(number);
+        self.savepoints.push(Savepoint { rows, held, holds_keys });
+    }
+
+    fn release_since(&mut self, number: usize) {
+        let Savepoint { rows, held, holds_keys } = self.savepoints[number];
+        self.rows.truncate(rows);
+        self.holds_keys = holds_keys;
+        self.held.truncate(held);
     }
 }
 
@@ -175,8 +196,18 @@ impl Connection for Client {
             }
             Control::Commit => self.commit(),
             Control::Rollback => self.rollback(),
-            Control::Save(number) => self.model.store.lock().save(id, number),
-            Control::RollbackTo(number) => self.model.store.lock().rollback_to(id, number),
+            Control::Save(number) => {
+                self.transaction.iter_mut().for_each(|open| open.save(number));
+                self.model.store.lock().save(id, number)
+            }
+            Control::RollbackTo(number) => {
+                self.model.store.lock().rollback_to(id, number)?;
+                // PostgreSQL gives up the row locks taken since the savepoint, and MySQL keeps them.
+                if self.model.replaces != Some(Engine::MySql) {
+                    self.transaction.iter_mut().for_each(|open| open.release_since(number));
+                }
+                Ok(())
+            }
         }
     }
 

@@ -15,6 +15,7 @@ use super::changes::{Changes, RowId, Touched};
 use super::footprint::Footprint;
 use super::schema::{self, quote};
 use super::{functions, locking};
+use crate::database::heading::Epoch;
 use crate::database::sqlite::{self, INSTRUCTIONS_PER_CHECK};
 use crate::database::{Reply, Statement};
 use crate::limits;
@@ -149,12 +150,23 @@ impl Store {
 
     fn execute(&self, statement: &Statement) -> Result<Reply> {
         self.take_heard();
-        let reply = sqlite::execute(&self.connection, &mut self.prepare(statement)?, statement);
+        let (mut prepared, before) =
+            (self.prepare(statement)?, self.connection.last_insert_rowid());
+        let reply =
+            sqlite::execute(&self.connection, &mut Epoch::begin(), &mut prepared, statement);
         if std::mem::take(&mut self.heard.lock().instructions) > limits::SIMULATED_SQL_INSTRUCTIONS
         {
             return Err(Error::unsupported("in a simulation, a query that runs this long"));
         }
-        reply
+        let mut reply = reply?;
+        if sqlite::wants_key(statement) {
+            let repeats = |(action, row): &(Action, RowId)| {
+                *action == Action::SQLITE_INSERT && row.id == before
+            };
+            let again = self.heard.lock().rows.iter().any(repeats);
+            sqlite::add_key(&mut reply, (before, self.connection.last_insert_rowid()), again);
+        }
+        Ok(reply)
     }
 
     fn write(

@@ -21,10 +21,20 @@ pub struct Source {
     /// What the query called it, which is nothing for the default.
     name: Option<Text>,
     parsed: RefCell<HashMap<Text, Rc<Sql>>>,
+    /// Spares a query in a loop the hashing of its text.
+    latest: RefCell<Option<(Text, Rc<Sql>)>>,
 }
 
 impl Source {
+    #[inline]
     pub fn parse(&self, text: &Text) -> Result<Rc<Sql>> {
+        match &mut *self.latest.borrow_mut() {
+            Some((known, sql)) if known.is(text) => Ok(sql.clone()),
+            latest => Ok(latest.insert((text.clone(), self.look_up(text)?)).1.clone()),
+        }
+    }
+
+    fn look_up(&self, text: &Text) -> Result<Rc<Sql>> {
         let mut parsed = self.parsed.borrow_mut();
         if let Some(sql) = parsed.get(text) {
             return Ok(sql.clone());
@@ -44,7 +54,16 @@ impl Frame<'_> {
         self.context.sql.sources.clear();
     }
 
+    #[inline]
     pub(in crate::interpreter) fn source(&mut self, attributes: &Args) -> Result<Rc<Source>> {
+        let default = || self.context.sql.sources.iter().find(|known| known.name.is_none());
+        match attributes.values.is_empty().then(default).flatten() {
+            Some(known) => Ok(known.clone()),
+            None => self.find_source(attributes),
+        }
+    }
+
+    fn find_source(&mut self, attributes: &Args) -> Result<Rc<Source>> {
         if let Some(kind) = attributes.get::<Option<Text>>(DB_TYPE)?.filter(|kind| !kind.is_empty())
         {
             return Err(Error::unsupported(format_args!("a query with [dbType=\"{kind}\"]")));
@@ -64,7 +83,8 @@ impl Frame<'_> {
             .map(|text| text.filter(|text| !text.is_empty()).map(|text| text.to_string()));
         let datasource = self.datasource(given)?.signed_in(username, password);
         let database = self.host().databases().open(&datasource)?;
-        let source = Rc::new(Source { database, name, parsed: RefCell::default() });
+        let source =
+            Rc::new(Source { database, name, parsed: RefCell::default(), latest: None.into() });
         self.context.sql.sources.extend(is_plain.then(|| source.clone()));
         Ok(source)
     }

@@ -104,7 +104,7 @@ impl Frame<'_> {
             started.map(|at| describe(&statement, &reply, concurrency::now().saturating_sub(at)));
         Ok(Answer {
             is_query: !reply.columns.is_empty(),
-            rows: shape.give(reply.into_query())?,
+            rows: shape.give(Query::fetched(reply.columns))?,
             result,
         })
     }

@@ -31,13 +31,16 @@ pub struct Parameters {
 }
 
 impl Parameters {
+    #[inline]
     pub fn new(given: &Value) -> Result<Self> {
         let name_of =
             |item: Value| Some((item.as_struct()?.get(&"name".into())?.to_text().ok()?, item));
+        let any_named =
+            |items: &Array| (0..items.len()).any(|at| items.get(at).and_then(name_of).is_some());
         Ok(match given {
             Value::Null => Self::default(),
             Value::Struct(named) => Self { positional: None, named: Some(named.clone()) },
-            Value::Array(items) if items.iter().any(|item| name_of(item).is_some()) => Self {
+            Value::Array(items) if any_named(items) => Self {
                 positional: Some(
                     items.iter().filter(|item| name_of(item.clone()).is_none()).collect(),
                 ),
@@ -70,6 +73,7 @@ impl Parameters {
         Ok(())
     }
 
+    #[inline]
     pub fn bind(&self, placeholder: &Placeholder, bind: &mut dyn FnMut(Parameter)) -> Result<()> {
         let given = match placeholder {
             Placeholder::Position(index) => {

@@ -20,4 +20,10 @@ say("and writes are never cached", total(hour));
 visit();
 sleep(20);
 say("too old", total(0.01 / 86400));
+transaction {
+    visit();
+    say("a transaction sees its own write", total(hour));
+    transactionRollback();
+}
+say("and leaves it to nobody else", total(hour));
 </cfscript>
