@@ -15,3 +15,8 @@ pub fn before_blocking(listener: impl Fn() + 'static) {
 pub fn about_to_block() {
     LISTENER.with(|cell| _ = cell.get().inspect(|listener| listener()));
 }
+
+/// Whether this OS thread has a listener, as those that serve requests do.
+pub(super) fn is_watched() -> bool {
+    LISTENER.with(|cell| cell.get().is_some())
+}

@@ -8,7 +8,8 @@
 //! and thus to free a core, calls one more.
 //!
 //! Busy requests can queue tasks faster than those few workers take them, and each queued task keeps
-//! its request's scopes alive. So whoever finds the queue long waits for it to drain.
+//! its request's scopes alive. So a server's thread that finds the queue long waits for it to
+//! drain. It keeps its place meanwhile, since another thread in that place would only queue more.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,14 +18,14 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::task::{Job, Task, TooManyTasks, set_current};
-use super::{clock, stack};
+use super::{blocking, clock, stack};
 use crate::limits;
 
 /// How long a worker waits for a task before it gives its memory back.
 const IDLE_LIFE: Duration = Duration::from_secs(10);
 
-/// How many tasks may be queued before the next has to wait, and for how long at most.
-const BACKLOG: usize = 128;
+/// How many tasks may be queued before a server has to wait, and for how long at most.
+const BACKLOG: usize = 8;
 const BACKLOG_WAIT: Duration = Duration::from_millis(50);
 
 struct Pool {
@@ -40,8 +41,7 @@ static DRAINED: Condvar = Condvar::new();
 
 pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     let mut pool = POOL.lock();
-    if pool.queue.len() >= BACKLOG && pool.called > 0 {
-        super::about_to_block();
+    if pool.queue.len() >= BACKLOG && pool.called > 0 && blocking::is_watched() {
         DRAINED.wait_for(&mut pool, BACKLOG_WAIT);
     }
     while pool.running + pool.queue.len() >= limits::TASKS {
