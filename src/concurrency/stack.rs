@@ -52,14 +52,13 @@ pub fn on_os_stack<R>(job: impl FnOnce() -> R) -> R {
     if is_simulated() { simulation::step_outside(job) } else { job() }
 }
 
-/// Runs `job` as a real task, on a thread with a stack of [`STACK_BYTES`], and waits for it.
-pub fn with_big_stack<R: Send>(job: impl FnOnce() -> R + Send) -> R {
-    std::thread::scope(|scope| {
-        let thread = big_thread().spawn_scoped(scope, || {
-            mark_top();
-            job()
-        });
-        let thread = thread.expect("the system should have room for one thread");
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+/// Runs `job` on this thread, but on a new stack of [`STACK_BYTES`]. That starts sooner than a thread.
+pub fn with_big_stack<R>(job: impl FnOnce() -> R) -> R {
+    let outer = STACK_END.get();
+    let result = stacker::grow(STACK_BYTES, || {
+        mark_top();
+        job()
+    });
+    STACK_END.set(outer);
+    result
 }
