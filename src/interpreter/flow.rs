@@ -51,6 +51,8 @@ impl Frame<'_> {
                 StmtKind::Text { text, in_output } => {
                     self.text_statement(text, *in_output, &statement.span)
                 }
+                StmtKind::Print(expr) => self.print_statement(expr),
+                StmtKind::If { branches, otherwise } => self.branch(branches, otherwise),
                 _ => self.statement(statement),
             }?;
             if !flow.is_next() {
@@ -64,8 +66,6 @@ impl Frame<'_> {
     #[inline(never)]
     fn statement(&mut self, statement: &Stmt) -> Result<Flow> {
         match &statement.kind {
-            StmtKind::Print(expr) => self.print_statement(expr),
-            StmtKind::If { branches, otherwise } => self.branch(branches, otherwise),
             StmtKind::Switch(switch) => self.switch(switch),
             StmtKind::Loop(repeat) => self.repeat(repeat, &statement.span),
             StmtKind::Try(attempt) => self.attempt(attempt),
@@ -95,7 +95,10 @@ impl Frame<'_> {
 
     #[inline(never)]
     fn print_statement(&mut self, expr: &Expr) -> Result<Flow> {
-        let value = self.eval(expr)?;
+        let value = match self.glance_inline(expr) {
+            Some(value) => value,
+            None => self.eval_routed(expr)?,
+        };
         let printed = match self.context.sql.body {
             Some(_) => self.print_in_query(expr, &value),
             None => self.print(&value),

@@ -170,6 +170,23 @@ impl Struct {
         look(self.0.read_private()?.table.guess(key, hint)?)
     }
 
+    /// The number of keys, if this is a small private struct, whose entries `peek_entry` then gives.
+    #[inline(always)]
+    pub fn peek_len(&self) -> Option<usize> {
+        let entries = self.0.read_private()?;
+        entries.table.scanned().filter(|_| matches!(entries.role, Role::Plain)).map(<[_]>::len)
+    }
+
+    #[inline(always)]
+    pub fn peek_entry(&self, index: usize) -> Option<(Text, Value)> {
+        self.0
+            .read_private()?
+            .table
+            .scanned()?
+            .get(index)
+            .map(|(key, value)| (key.clone(), value.clone()))
+    }
+
     /// Whether the key has a value, if this struct is private.
     #[inline(always)]
     pub fn peek_contains(&self, key: &Text) -> Option<bool> {

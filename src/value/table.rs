@@ -218,6 +218,15 @@ impl Table {
         Some(value)
     }
 
+    /// The entries of a small table.
+    #[inline(always)]
+    pub fn scanned(&self) -> Option<&[(Text, Value)]> {
+        match self {
+            Self::Scanned(entries) => Some(entries),
+            Self::Hashed(_) => None,
+        }
+    }
+
     pub fn to_vec(&self) -> Vec<(Text, Value)> {
         let copy = |(key, value): (&Text, &Value)| (key.clone(), value.clone());
         match self {

@@ -21,7 +21,7 @@ struct Builder {
     depth: usize,
     /// The parts of all unfinished containers, so that each is allocated once, at its final size.
     elements: Vec<Value>,
-    entries: Vec<(Text, Value)>,
+    names: Vec<Text>,
     keys: Keys,
 }
 
@@ -97,14 +97,16 @@ impl<'de> Visitor<'de> for &mut Builder {
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Value, A::Error> {
         self.descend()?;
-        let start = self.entries.len();
+        let (first_name, start) = (self.names.len(), self.elements.len());
         while let Some(key) = object.next_key_seed(&mut self.keys)? {
+            self.names.push(key);
             let value = object.next_value_seed(&mut *self)?;
-            self.entries.push((key, value));
-            check_size(self.entries.len() - start)?;
+            self.elements.push(value);
+            check_size(self.elements.len() - start)?;
         }
         self.depth -= 1;
-        Ok(Struct::from_iter(self.entries.drain(start..)).into())
+        Ok(Struct::from_iter(self.names.drain(first_name..).zip(self.elements.drain(start..)))
+            .into())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::interpreter::Frame;
 use crate::interpreter::builtins::encoding::Charset;
 use crate::interpreter::components::text_attribute;
 use crate::text::Text;
-use crate::value::{Component, Error, Result, Struct, Trail, Value};
+use crate::value::{Component, Error, Result, Struct, Trail, Value, finally};
 
 pub struct Writer<'a, 'f> {
     pub frame: &'a mut Frame<'f>,
@@ -28,12 +28,15 @@ impl Writer<'_, '_> {
         Ok(self.out.into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, value: &Value, trail: &mut Trail) -> Result<()> {
         match value {
             Value::Text(text) => self.string(text),
             Value::Number(number) if number.get().is_finite() => value.write_to(&mut self.out),
-            Value::Bool(_) => value.write_to(&mut self.out),
+            Value::Bool(truth) => {
+                self.out.push_str(if truth.get() { "true" } else { "false" });
+                Ok(())
+            }
             _ => {
                 // As on Lucee, a container that is inside itself is null there.
                 if trail.enter(value, |trail| self.other(value, trail))?.is_none() {
@@ -44,11 +47,15 @@ impl Writer<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn other(&mut self, value: &Value, trail: &mut Trail) -> Result<()> {
         self.frame.tick()?;
         match value {
-            Value::Array(array) => {
-                self.sequence(['[', ']'], array.iter(), |this, element| this.value(&element, trail))
+            Value::Array(array) => self.sequence(['[', ']'], array.iter(), |this, element| {
+                finally(this.value(&element, trail), || element.discard())
+            }),
+            Value::Struct(keys) if let Some(count) = keys.peek_len() => {
+                self.object((0..count).map_while(|index| keys.peek_entry(index)), trail)
             }
             Value::Struct(keys) => self.object(keys.entries(), trail),
             Value::Component(component) => self.object(data_of(component), trail),
@@ -64,14 +71,18 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn object(&mut self, entries: Vec<(Text, Value)>, trail: &mut Trail) -> Result<()> {
-        self.sequence(['{', '}'], entries.iter(), |this, (key, value)| {
-            this.string(key)?;
+    fn object(
+        &mut self,
+        entries: impl IntoIterator<Item = (Text, Value)>,
+        trail: &mut Trail,
+    ) -> Result<()> {
+        self.sequence(['{', '}'], entries.into_iter(), |this, (key, value)| {
+            this.string(&key)?;
             this.out.push(':');
             if this.indent.is_some() {
                 this.out.push(' ');
             }
-            this.value(value, trail)
+            finally(this.value(&value, trail), || value.discard())
         })
     }
 

@@ -86,11 +86,13 @@ impl List {
             match (self.delimiters.as_bytes(), self.text.as_bytes()) {
                 // Counting the bytes that start an element needs no branch.
                 (&[delimiter], text @ [first, rest @ ..]) if !self.keeps_empty => {
-                    let starts = text
-                        .iter()
-                        .zip(rest)
-                        .filter(|&(&a, &b)| (a == delimiter) & (b != delimiter));
-                    starts.count() + usize::from(*first != delimiter)
+                    // A sum that fits in a byte is worked out sixteen at a time.
+                    let starts = |(before, after): (&[u8], &[u8])| {
+                        let is_start = |(&a, &b)| u8::from((a == delimiter) & (b != delimiter));
+                        usize::from(before.iter().zip(after).map(is_start).sum::<u8>())
+                    };
+                    text.chunks(128).zip(rest.chunks(128)).map(starts).sum::<usize>()
+                        + usize::from(*first != delimiter)
                 }
                 _ => self.spans().count(),
             }
