@@ -1,4 +1,4 @@
-//! Any page that parses runs to its end, or to an error that can be shown. See `fuzz/README.md`.
+//! Any page that parses runs to its end, or to an error that can be shown. See `.fuzz/README.md`.
 
 #![no_main]
 

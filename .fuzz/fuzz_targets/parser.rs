@@ -1,5 +1,5 @@
 //! Any text gives a tree or a syntax error that can be shown, as tags, script or a component.
-//! See `fuzz/README.md`.
+//! See `.fuzz/README.md`.
 
 #![no_main]
 
