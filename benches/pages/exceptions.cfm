@@ -4,18 +4,19 @@ function reserve(required numeric quantity) {
     return quantity;
 }
 function orders() {
-    var tally = { sold: 0, refused: 0, tried: 0 };
+    var sold = 0;
+    var refused = 0;
+    var tried = 0;
     for (var i = 1; i <= 40000; i++) {
         try {
-            var quantity = reserve(i);
-            tally.sold += quantity;
+            sold = sold + reserve(i);
         } catch (Stock e) {
-            tally.refused += len(e.message);
+            refused = refused + len(e.message);
         } finally {
-            tally.tried++;
+            tried = tried + 1;
         }
     }
-    return tally.sold & " " & tally.refused & " " & tally.tried;
+    return sold & " " & refused & " " & tried;
 }
 writeOutput(orders());
 </cfscript>
