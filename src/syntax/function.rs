@@ -14,26 +14,12 @@ use super::grammar::{Pair, Parts, Rule, unspaced};
 use super::tree::{
     Access, Attribute, Expr, ExprKind, Function, Parameter, Scope, Stmt, StmtKind, Type,
 };
-use crate::diagnostic::Span;
+use crate::diagnostic::{Location, Span};
 
 impl Builder<'_> {
     /// A function with no name, parameters or body yet.
     pub fn blank_function(&self, span: Span) -> Function {
-        Function {
-            name: None,
-            parameters: vec![],
-            returns: Type::Any,
-            access: Access::Public,
-            is_static: false,
-            output: None,
-            local_mode: false,
-            is_arrow: false,
-            metadata: vec![],
-            body: vec![],
-            span,
-            source: self.source.clone(),
-            locals: vec![],
-        }
+        Function::bare(None, vec![], Location { source: self.source.clone(), span })
     }
 
     pub fn named_function(

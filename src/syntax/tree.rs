@@ -62,7 +62,7 @@ pub struct Function {
 }
 
 impl Function {
-    /// A function that the engine makes: public, untyped and without parameters.
+    /// A function that is public, untyped and without parameters.
     pub fn bare(name: Option<Name>, body: Block, Location { source, span }: Location) -> Self {
         Self {
             name,
