@@ -1,5 +1,13 @@
 //! Every limit, in one place. Each is set above what real code needs, and `docs/limits.md` lists it.
 
+// Memory
+
+/// The memory of the whole process, unless `--max-memory` or the system sets another limit.
+pub const MEMORY_BYTES: usize = 2 << 30;
+
+/// A request or an input that has asked for less goes on until memory is a quarter past its limit.
+pub const SPARED_BYTES: usize = 4 << 20;
+
 // Source files
 
 /// The size of one source file.
@@ -47,6 +55,9 @@ pub const PATH_BYTES: usize = 4 << 10;
 
 /// The size of a request's body.
 pub const BODY_BYTES: usize = 16 << 20;
+
+/// The size of all the request bodies that a server holds at once.
+pub const ALL_BODIES_BYTES: usize = 256 << 20;
 
 /// How long a client may take to send a request, beside what its size adds.
 pub const READ_TIME: std::time::Duration = std::time::Duration::from_secs(10);

@@ -20,6 +20,8 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::database::Datasource;
 use crate::diagnostic::{Diagnostic, Severity, Span};
+pub use crate::heap::Allocator;
+use crate::heap::budget;
 use crate::syntax::Dialect;
 use crate::value::{self, Ending};
 
@@ -51,6 +53,12 @@ struct Cli {
     // Plain text, since clap would quote a value that it refuses, password and all.
     #[arg(long = "datasource", global = true, value_name = "NAME=URL", display_order = 100)]
     datasources: Vec<String>,
+
+    /// Stop code that takes the process past this much memory [default: 2048, or half of what
+    /// `ulimit` or a container allows]
+    #[arg(long, global = true, value_name = "MiB", display_order = 100)]
+    #[arg(value_parser = clap::value_parser!(u32).range(32..))]
+    max_memory: Option<u32>,
 }
 
 #[derive(Subcommand)]
@@ -97,6 +105,9 @@ pub fn main() -> ExitCode {
 
 impl Cli {
     fn run(self) -> Result<Status> {
+        if let Some(mebibytes) = self.max_memory {
+            budget::set_limit((mebibytes as usize).saturating_mul(1 << 20));
+        }
         let article_dialect = self.dialect.map_or(Dialect::Article, Dialect::from);
         // The tools stand in for a real server, so their verdicts must hold there.
         let dialect = self.dialect.map_or(Dialect::Lucee, Dialect::from);

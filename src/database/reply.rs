@@ -1,6 +1,7 @@
 //! What a statement gives back.
 
 use crate::heap::Shared;
+use crate::heap::budget;
 use crate::text::Text;
 use crate::value::{Cells, Date, Error, Result, Value};
 
@@ -33,6 +34,7 @@ impl Reply {
     #[inline]
     pub(super) fn push_row(&mut self, mut cell: impl FnMut(usize) -> Result<Value>) -> Result<()> {
         Error::check_elements(self.record_count() + 1)?;
+        budget::check()?;
         for (index, (_, cells)) in self.columns.iter_mut().enumerate() {
             cells.push(cell(index)?);
         }

@@ -1,4 +1,4 @@
-//! Memory that is private to one thread until it is shared.
+//! Memory that is private to one thread until it is shared, and the [`budget`] for all of it.
 //!
 //! Nearly every CFML value lives and dies in one request, yet any value may be handed to another
 //! thread. Paying for that everywhere costs about 9 ns per `Arc` clone and per `Mutex` lock, which
@@ -18,12 +18,15 @@
 
 #![allow(unsafe_code)]
 
+mod allocator;
+pub mod budget;
 mod counted;
 mod guarded;
 
 use std::fmt;
 use std::ops::Deref;
 
+pub use allocator::{Allocator, out_of_memory};
 pub use counted::{Ref, Weak};
 pub use guarded::{Guarded, Lockable, Open, lock_briefly};
 

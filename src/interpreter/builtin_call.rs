@@ -8,7 +8,7 @@ use super::functions::Actuals;
 use super::{Args, Frame};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Argument, Expr, ExprKind};
-use crate::value::{At, Error, Result, Value};
+use crate::value::{At, Error, Result, Value, check_memory};
 
 impl Frame<'_> {
     /// A built-in with `N` positional arguments, which is as many as it may have.
@@ -38,6 +38,7 @@ impl Frame<'_> {
         span: &Span,
     ) -> Result<Value> {
         self.enter_site(*span);
+        check_memory().at(*span)?;
         (builtin.run)(self, &Args { signature: &builtin.signature, values, others: &[] })
             .map_err(|error| error.at(*span))
     }

@@ -11,6 +11,7 @@ use super::Host;
 use super::context::{Context, stack_position};
 use crate::concurrency;
 use crate::diagnostic::Span;
+use crate::heap::budget;
 use crate::limits;
 use crate::syntax::tree::{self, StmtKind, Template};
 use crate::text::Text;
@@ -129,7 +130,7 @@ impl<'a> Frame<'a> {
     #[inline(always)]
     pub fn tick(&mut self) -> Result<()> {
         self.context.ticks = self.context.ticks.wrapping_add(1);
-        if self.context.ticks == 0 { checkpoint() } else { Ok(()) }
+        if self.context.ticks <= budget::alarm() { checkpoint(self.context.ticks) } else { Ok(()) }
     }
 
     /// Tells a simulation where the next access comes from.
@@ -203,7 +204,12 @@ fn gather(call: &Call, slots: &mut [Option<Value>]) -> CallScopes {
 }
 
 #[cold]
-fn checkpoint() -> Result<()> {
+fn checkpoint(ticks: u8) -> Result<()> {
+    value::check_memory()?;
+    // When a look at the memory is due depends on the allocator, which must not change a schedule.
+    if ticks != 0 {
+        return Ok(());
+    }
     value::collect_cycles_if_due();
     Ok(concurrency::checkpoint()?)
 }

@@ -11,7 +11,7 @@ use super::variables::VISITOR_SCOPES;
 use super::{Frame, Host};
 use crate::concurrency::{self, Task, TaskId};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::heap::Shared;
+use crate::heap::{Shared, budget};
 use crate::syntax::tree::Scope;
 use crate::text::{Caseless, Literal};
 use crate::value::{self, Ending, Error, Result, Struct};
@@ -167,6 +167,10 @@ impl Frame<'_> {
         name: &str,
         job: impl FnOnce(&mut Frame) + Send + 'static,
     ) -> Result<Task> {
+        /// Roughly what a thread takes before it has done anything.
+        const STACK: usize = 64 << 10;
+        budget::spend(STACK);
+        budget::check()?;
         self.thread_family();
         // These belong to the request, so the new task must not make its own.
         for scope in VISITOR_SCOPES.into_iter().chain([Scope::Request]) {

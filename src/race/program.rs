@@ -119,7 +119,7 @@ impl Program {
             let unsupported = unsupported.clone();
             // Logs and thread errors would repeat with every schedule, and the trace has the errors.
             Server::reporting(&self.site, databases.clone(), move |report| {
-                if report.code.as_deref() == Some("unsupported") {
+                if matches!(report.code.as_deref(), Some("unsupported" | "memory")) {
                     unsupported.lock().get_or_insert(report);
                 }
             })

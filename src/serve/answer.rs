@@ -17,6 +17,7 @@ use super::lobby::Client;
 use super::route::Route;
 use super::{Counted, WebServer, assets, log, notice};
 use crate::concurrency;
+use crate::heap::budget;
 use crate::interpreter::Head;
 use crate::server::{Page, Request, Sink};
 
@@ -61,6 +62,7 @@ impl WebServer {
                 log::request(&method, &uri, response.status(), began.elapsed());
             }
             line.lock().respond(response);
+            budget::end_job();
             if is_last {
                 break;
             }
@@ -73,7 +75,7 @@ impl WebServer {
         let hosts = head.headers.get_all(header::HOST).iter().count();
         if hosts > 1 || hosts == 0 && head.version == Version::HTTP_11 {
             Err(StatusCode::BAD_REQUEST)
-        } else if self.is_stopping() {
+        } else if self.is_stopping() || budget::is_full() {
             Err(StatusCode::SERVICE_UNAVAILABLE)
         } else {
             Ok(())

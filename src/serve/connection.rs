@@ -21,6 +21,7 @@ use hyper::server::conn::http1;
 use mio::net::TcpStream;
 use parking_lot::Mutex;
 
+use super::body::CountedBody;
 use super::wire::{Transport, Wire};
 use crate::limits;
 
@@ -104,12 +105,13 @@ impl Connection {
         if body.size_hint().lower() > limits::BODY_BYTES as u64 {
             return Err(StatusCode::PAYLOAD_TOO_LARGE);
         }
-        let (mut body, mut whole) = (pin!(Limited::new(body, limits::BODY_BYTES)), vec![]);
+        let mut body = pin!(Limited::new(body, limits::BODY_BYTES));
+        let mut whole = CountedBody::default();
         loop {
             match body.as_mut().poll_frame(&mut Context::from_waker(&self.waker)) {
-                Poll::Ready(None) => return Ok(whole.into()),
+                Poll::Ready(None) => return Ok(Bytes::from_owner(whole)),
                 Poll::Ready(Some(Ok(frame))) => {
-                    whole.extend_from_slice(&frame.into_data().unwrap_or_default())
+                    whole.extend(&frame.into_data().unwrap_or_default())?
                 }
                 Poll::Ready(Some(Err(error))) if error.is::<LengthLimitError>() => {
                     return Err(StatusCode::PAYLOAD_TOO_LARGE);

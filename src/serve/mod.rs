@@ -9,6 +9,7 @@
 
 mod answer;
 mod assets;
+mod body;
 mod connection;
 mod crew;
 mod listener;

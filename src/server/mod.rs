@@ -41,7 +41,7 @@ use self::session::Session;
 use crate::concurrency::{self, LockTable};
 use crate::database::{Cache, Databases};
 use crate::diagnostic::Diagnostic;
-use crate::heap::Shared;
+use crate::heap::{Shared, budget};
 use crate::interpreter::{Classes, Interpreter};
 use crate::limits;
 use crate::value::{self, Struct};
@@ -103,6 +103,7 @@ impl Server {
 
     /// Runs a request on the current task. Threads that it did not join go on afterwards.
     pub fn handle(self: &Arc<Self>, request: Request) -> Response {
+        budget::begin_job();
         let response = life_cycle::run(&Exchange::new(self, request));
         concurrency::set_deadline(None);
         value::collect_cycles();

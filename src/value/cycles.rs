@@ -22,8 +22,8 @@ use parking_lot::Mutex;
 use super::array::Elements;
 use super::structure::Entries;
 use super::table::Table;
-use super::{Array, Struct, Value};
-use crate::heap::{Guarded, Lockable, Open, Shared, Weak};
+use super::{Array, Result, Struct, Value};
+use crate::heap::{Guarded, Lockable, Open, Shared, Weak, budget};
 
 /// The fewest new suspects that are worth a collection while code runs.
 const BATCH: usize = 2048;
@@ -104,6 +104,20 @@ pub fn collect_cycles_if_due() {
     if SUSPECTS.with_borrow(Vec::len) >= DUE_AT.get() {
         collect_cycles();
     }
+}
+
+/// Fails if memory is past its limit, and would be without the cycles that nothing reaches.
+#[inline(always)]
+pub fn check_memory() -> Result<()> {
+    #[cold]
+    fn look() -> Result<()> {
+        if budget::check().is_err() {
+            SHARED.lock().1 = 0;
+            collect_cycles();
+        }
+        Ok(budget::check()?)
+    }
+    if budget::alarm() == 0 { Ok(()) } else { look() }
 }
 
 /// Collects this thread's private cycles. For a task to call when it has dropped its scopes.

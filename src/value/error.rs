@@ -6,9 +6,14 @@ use super::Value;
 use crate::concurrency::Interrupt;
 use crate::diagnostic::{Diagnostic, Span, nearest};
 use crate::heap::Shared;
+use crate::heap::budget::{self, Exhausted};
 use crate::limits;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A value of so few bytes or elements may grow whatever memory is left, as those that tell of a
+/// failure must.
+const SMALL: usize = 16 << 10;
 
 /// Boxed, so that a `Result<Value>` is no larger than a value. It may cross threads.
 #[derive(Clone, Debug)]
@@ -37,7 +42,7 @@ pub struct Failure {
 /// Why a task unwinds past every `catch`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// The page reached CFML outside the subset.
+    /// cfmini cannot run the page: it reached CFML outside the subset, or the limit on memory.
     Unsupported,
     /// `cfabort` or `cflocation`: the request is over, and nothing is wrong.
     Abort,
@@ -81,23 +86,28 @@ impl Error {
     #[inline]
     pub fn check_bytes(bytes: usize) -> Result<()> {
         let limit = limits::TEXT_BYTES;
-        if bytes <= limit { Ok(()) } else { Err(Self::too_large("a string", limit >> 20, "MiB")) }
+        if bytes <= SMALL || bytes <= limit && budget::alarm() == 0 {
+            return Ok(());
+        }
+        Self::check_large(bytes <= limit, "a string", limit >> 20, "MiB")
     }
 
     /// Refuses an array or struct of this many elements, if that is past the limit.
     #[inline]
     pub fn check_elements(count: usize) -> Result<()> {
         let limit = limits::ELEMENTS;
-        if count <= limit {
-            Ok(())
-        } else {
-            Err(Self::too_large("a collection", limit, "elements"))
+        if count <= SMALL || count <= limit && budget::alarm() == 0 {
+            return Ok(());
         }
+        Self::check_large(count <= limit, "a collection", limit, "elements")
     }
 
     #[cold]
-    fn too_large(what: &str, limit: usize, unit: &str) -> Self {
-        Self::application(format!("{what} cannot grow past the limit of {limit} {unit}"))
+    fn check_large(fits: bool, what: &str, limit: usize, unit: &str) -> Result<()> {
+        if fits {
+            return Ok(budget::check()?);
+        }
+        Err(Self::application(format!("{what} cannot grow past the limit of {limit} {unit}")))
     }
 
     fn ends(mut self, ending: Ending) -> Self {
@@ -192,6 +202,15 @@ impl From<Interrupt> for Error {
             Interrupt::Abandoned => ("interrupted", "the simulation ran past its budget of steps"),
         };
         Self::new(kind, message).ends(Ending::Interrupted(interrupt))
+    }
+}
+
+impl From<Exhausted> for Error {
+    #[cold]
+    fn from(exhausted: Exhausted) -> Self {
+        Self::new("memory", exhausted.to_string())
+            .hint("look for something that grows without end, or allow more with `--max-memory`")
+            .ends(Ending::Unsupported)
     }
 }
 

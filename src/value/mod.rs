@@ -24,7 +24,7 @@ mod word;
 
 pub use array::Array;
 pub use component::{Blueprint, Class, Component, Methods};
-pub use cycles::{collect_cycles, collect_cycles_if_due};
+pub use cycles::{check_memory, collect_cycles, collect_cycles_if_due};
 pub use date::Date;
 pub use error::{At, CallSite, Ending, Error, Failure, Result, finally};
 pub use function::{Captured, Function};

@@ -6,6 +6,7 @@ mod files;
 mod http;
 mod life_cycle;
 mod load;
+mod memory;
 mod safety;
 mod scopes;
 mod sessions;

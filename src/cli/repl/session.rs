@@ -12,6 +12,7 @@ use crate::cli::{Status, plain_hash_note, print, report};
 use crate::concurrency::{self, Interrupt};
 use crate::database::{Databases, Datasource};
 use crate::diagnostic::{Diagnostic, Source, nearest};
+use crate::heap::budget;
 use crate::interpreter::{self, Interpreter, View, builtins};
 use crate::server::{Server, Site};
 use crate::syntax::tree::{ExprKind, StmtKind, Template};
@@ -129,6 +130,7 @@ impl Session {
             }
         };
 
+        budget::begin_job();
         let result = self.interpreter.enter(|frame| frame.run(&template));
         concurrency::set_deadline(None);
         let output = self.interpreter.take_output();
@@ -151,6 +153,7 @@ impl Session {
             plain_hash_note(span).emit();
         }
         value::collect_cycles_if_due();
+        budget::end_job();
         Ok(())
     }
 

@@ -54,7 +54,8 @@ impl<'a> Coroutine<'a> {
     pub(super) fn new(job: impl FnOnce() + 'a) -> Self {
         let stack = SPARE.with_borrow_mut(Vec::pop);
         // Like any allocation, this fails only when the address space is used up.
-        let stack = stack.unwrap_or_else(|| DefaultStack::new(STACK_BYTES).expect("out of memory"));
+        let stack = stack.or_else(|| DefaultStack::new(STACK_BYTES).ok());
+        let stack = stack.unwrap_or_else(|| crate::heap::out_of_memory());
         let body = |yielder: &Yielder<(), ()>, ()| {
             let _outside = Saved::take();
             YIELDER.set(yielder);

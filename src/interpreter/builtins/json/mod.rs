@@ -5,6 +5,8 @@ mod queries;
 mod read;
 mod write;
 
+use serde::de::IgnoredAny;
+
 use super::Receiver::{self, String as Str};
 use super::encoding::Charset;
 use super::{Builtin, builtin, keyword};
@@ -65,9 +67,12 @@ fn is_lenient(args: &Args, index: usize) -> Result<bool> {
     }
 }
 
-fn parse(text: &str, is_lenient: bool) -> serde_json::Result<Value> {
+fn parse(text: &str, is_lenient: bool) -> Result<serde_json::Result<Value>> {
     // The first error is the one whose position is in the user's own text.
-    read::parse(text).or_else(|error| read::parse(&lenient::tidy(text, is_lenient)).or(Err(error)))
+    Ok(match read::parse(text)? {
+        Err(error) => read::parse(&lenient::tidy(text, is_lenient))?.or(Err(error)),
+        value => value,
+    })
 }
 
 fn deserialize(_: &mut Frame, args: &Args) -> Result<Value> {
@@ -75,13 +80,17 @@ fn deserialize(_: &mut Frame, args: &Args) -> Result<Value> {
     if text.trim_ascii().is_empty() {
         return Err(args.invalid(0, "input value cannot be empty string."));
     }
-    let value = parse(&text, is_lenient(args, 2)?)
+    let value = parse(&text, is_lenient(args, 2)?)?
         .map_err(|error| Error::expression(format!("Syntax Error in the JSON: {error}")))?;
     if is_strict == Some(false) { queries::restore(value) } else { Ok(value) }
 }
 
 pub(super) fn is_valid(value: &Value, is_lenient: bool) -> bool {
-    value.to_text().is_ok_and(|text| parse(&text, is_lenient).is_ok())
+    value.to_text().is_ok_and(|text| match parse(&text, is_lenient) {
+        Ok(value) => value.is_ok(),
+        // There is no memory for the value, but its syntax can be checked without one.
+        Err(_) => serde_json::from_str::<IgnoredAny>(&lenient::tidy(&text, is_lenient)).is_ok(),
+    })
 }
 
 fn is_json(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -4,16 +4,19 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use crate::heap::budget::{self, Exhausted};
 use crate::limits;
 use crate::text::Text;
 use crate::value::{Array, Error, Struct, Value};
 
-pub fn parse(text: &str) -> serde_json::Result<Value> {
+/// The outer error says nothing about the text, and so must not pass for a fault in it.
+pub fn parse(text: &str) -> Result<serde_json::Result<Value>, Exhausted> {
     let mut parser = serde_json::Deserializer::from_str(text);
     // `Builder::descend` has the limit that all values have.
     parser.disable_recursion_limit();
-    let value = Builder::default().deserialize(&mut parser)?;
-    parser.end().map(|()| value)
+    let mut builder = Builder::default();
+    let value = builder.deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
+    builder.exhausted.map_or(Ok(value), Err)
 }
 
 #[derive(Default)]
@@ -23,6 +26,7 @@ struct Builder {
     elements: Vec<Value>,
     names: Vec<Text>,
     keys: Keys,
+    exhausted: Option<Exhausted>,
 }
 
 impl Builder {
@@ -37,11 +41,12 @@ impl Builder {
         }
         Ok(())
     }
-}
 
-#[inline]
-fn check_size<E: de::Error>(count: usize) -> Result<(), E> {
-    Error::check_elements(count).map_err(|error| E::custom(&error.message))
+    #[inline]
+    fn check_size<E: de::Error>(&mut self, count: usize) -> Result<(), E> {
+        budget::check().map_err(|exhausted| E::custom(self.exhausted.insert(exhausted)))?;
+        Error::check_elements(count).map_err(|error| E::custom(&error.message))
+    }
 }
 
 impl<'de> DeserializeSeed<'de> for &mut Builder {
@@ -89,7 +94,7 @@ impl<'de> Visitor<'de> for &mut Builder {
         let start = self.elements.len();
         while let Some(element) = array.next_element_seed(&mut *self)? {
             self.elements.push(element);
-            check_size(self.elements.len() - start)?;
+            self.check_size(self.elements.len() - start)?;
         }
         self.depth -= 1;
         Ok(Array::from(self.elements.split_off(start)).into())
@@ -102,7 +107,7 @@ impl<'de> Visitor<'de> for &mut Builder {
             self.names.push(key);
             let value = object.next_value_seed(&mut *self)?;
             self.elements.push(value);
-            check_size(self.elements.len() - start)?;
+            self.check_size(self.elements.len() - start)?;
         }
         self.depth -= 1;
         Ok(Struct::from_iter(self.names.drain(first_name..).zip(self.elements.drain(start..)))

@@ -1,0 +1,80 @@
+//! mimalloc, which here also tells the [`budget`] when a thread has taken more memory.
+//!
+//! A small block is handed out with no counting at all. mimalloc takes its slow path for each new page
+//! of those and calls back after a thousand such turns, which is often enough.
+
+use std::alloc::{GlobalAlloc, Layout};
+use std::ffi::{c_ulonglong, c_void};
+use std::io::Write;
+use std::ptr;
+
+use mimalloc::{MiMalloc, sys};
+
+use super::budget;
+
+/// What one call back is taken to stand for.
+const BYTES_PER_HEARTBEAT: usize = 1 << 20;
+
+pub struct Allocator;
+
+impl Allocator {
+    /// Until this is called, only large blocks count towards the budget.
+    pub fn count_small_blocks() {
+        extern "C" fn heartbeat(is_forced: bool, _: c_ulonglong, _: *mut c_void) {
+            if !is_forced {
+                budget::spend(BYTES_PER_HEARTBEAT);
+            }
+        }
+        // SAFETY: the callback allocates nothing, and ignores its argument.
+        unsafe { sys::mi_register_deferred_free(Some(heartbeat), ptr::null_mut()) }
+    }
+}
+
+#[inline(always)]
+fn counted(size: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
+    if size > sys::MI_SMALL_SIZE_MAX {
+        budget::spend(size);
+    }
+    let block = allocate();
+    if block.is_null() { out_of_memory() } else { block }
+}
+
+// SAFETY: each call goes to mimalloc as it is, and nothing here unwinds.
+unsafe impl GlobalAlloc for Allocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        counted(layout.size(), || unsafe { MiMalloc.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        counted(layout.size(), || unsafe { MiMalloc.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        counted(size, || unsafe { MiMalloc.realloc(block, layout, size) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { MiMalloc.dealloc(block, layout) }
+    }
+}
+
+/// Ends the process, for when the system refuses memory that the budget still allowed.
+#[cold]
+pub fn out_of_memory() -> ! {
+    let message = b"error[memory]: the operating system has no more memory for cfmini\n";
+    // If stderr is closed, the exit status is all that can be said.
+    let _ = std::io::stderr().write_all(message);
+    std::process::exit(2)
+}
+
+/// How much of the process is in physical memory.
+pub(super) fn resident_bytes() -> usize {
+    let (mut bytes, no) = (0, ptr::null_mut());
+    // SAFETY: mimalloc skips each figure whose pointer is null.
+    unsafe { sys::mi_process_info(no, no, no, &mut bytes, no, no, no, no) };
+    bytes
+}

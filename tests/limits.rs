@@ -1,0 +1,105 @@
+//! The limit on memory, and the page that lists every limit.
+
+mod support;
+
+use std::fs;
+
+use support::{Site, repository};
+
+const LITTLE_MEMORY: [&str; 4] = ["--max-memory", "48", "--dialect", "lucee"];
+const REFUSAL: [&str; 2] = ["error[memory]", "limit of 48 MiB"];
+
+const HOARD: &str = "all = []; while (true) { all.append(repeatString('x', 1000000)); }";
+
+fn page(script: &str) -> Site {
+    Site::new(&[("page.cfm", format!("<cfscript>{script}</cfscript>"))])
+}
+
+fn with_little_memory(arguments: &[&str], script: &str) -> support::Outcome {
+    page(script).cfmini(&[arguments, &["page.cfm"], &LITTLE_MEMORY].concat())
+}
+
+#[test]
+fn memory_that_grows_in_any_way_is_refused() {
+    let many_lines = String::from_iter((0..200).map(|line| format!("v{line} = large.trim() & 1;")));
+    for script in [
+        "chain = {}; while (true) { chain = { next: chain }; }",
+        "all = []; while (true) { one = []; one.resize(1000000); all.append(one); }",
+        "function f() { savecontent variable='x' { echo(repeatString('y', 1000000)); f(); } } f();",
+        "deserializeJSON('[' & repeatString('[[],[],[],[],[],[],[],[]],', 300000) & '1]');",
+        &format!("large = repeatString('x', 1000000); {many_lines}"),
+    ] {
+        with_little_memory(&["run"], script).reports(2, &REFUSAL);
+    }
+}
+
+#[test]
+fn no_catch_thread_or_command_hides_the_refusal() {
+    for command in [&["run"][..], &["run", "--seed", "1"], &["race"]] {
+        for script in
+            [format!("try {{ {HOARD} }} catch (any e) {{}}"), format!("thread {{ {HOARD} }}")]
+        {
+            with_little_memory(command, &script).reports(2, &[REFUSAL[0], "page.cfm:1:"]);
+        }
+    }
+}
+
+#[test]
+fn what_has_been_let_go_of_does_not_count() {
+    for keep in ["", "one.self = one;", "one.self = one; application.one = one;"] {
+        let script =
+            format!("loop times=100 {{ one = {{ a: repeatString('x', 2000000) }}; {keep} }}");
+        with_little_memory(&["run"], &script).success();
+    }
+}
+
+#[test]
+fn the_repl_goes_on_and_can_free_the_memory() {
+    let input = format!("{HOARD}\nall.len() > 5\nall.clear().len()\nrepeatString('x', 9e6).len()");
+    let outcome = Site::empty().cfmini_reading(&LITTLE_MEMORY, input);
+    outcome.reports(2, &REFUSAL);
+    assert_eq!(outcome.stdout, "true\n0\n9000000\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_limit_keeps_below_that_of_the_system() {
+    let site = page(HOARD);
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -v 614400; exec \"$0\" run page.cfm", env!("CARGO_BIN_EXE_cfmini")]);
+    support::outcome(shell.current_dir(site.path())).reports(2, &["limit of 300 MiB"]);
+}
+
+/// How the manual writes a constant's value: `16 << 20` bytes are `16 MiB`.
+fn written(name: &str, value: &str) -> String {
+    if let Some((_, seconds)) = value.split_once("from_secs(") {
+        return format!("{} s", seconds.trim_end_matches(')'));
+    }
+    let number = |digits: &str| digits.replace('_', "").parse::<u64>().expect(name);
+    let (base, shift) = value.split_once(" << ").unwrap_or((value, "0"));
+    if name.contains("BYTES") {
+        return format!("{base} {}", ["B", "KiB", "MiB", "GiB"][number(shift) as usize / 10]);
+    }
+    let digits = (number(base) << number(shift)).to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    Vec::from_iter(groups).join(",")
+}
+
+#[test]
+fn the_manual_lists_every_limit_with_its_value() {
+    let read = |path| fs::read_to_string(repository(path)).unwrap();
+    let (code, manual) = (read("src/limits.rs"), read("docs/limits.md"));
+    let constants = code.lines().filter_map(|line| {
+        let (name, rest) = line.strip_prefix("pub const ")?.split_once(':')?;
+        Some((name, written(name, rest.split_once(" = ")?.1.trim_end_matches(';'))))
+    });
+    let rows = manual.lines().filter_map(|line| {
+        let cells = Vec::from_iter(line.strip_suffix("` |")?.split('|').map(str::trim));
+        Some((cells.last()?.strip_prefix('`')?, cells[2].to_owned()))
+    });
+    let (mut constants, mut rows) = (Vec::from_iter(constants), Vec::from_iter(rows));
+    assert_eq!(constants.len(), code.matches("pub const ").count());
+    constants.sort();
+    rows.sort();
+    assert_eq!(rows, constants);
+}
