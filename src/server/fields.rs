@@ -1,12 +1,16 @@
 //! The `url` and `form` scopes.
 
+use std::borrow::Cow;
 use std::convert::Infallible;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
 use bytes::Bytes;
+use encoding_rs::{Encoding, UTF_8};
 use http::header::CONTENT_TYPE;
 use http_body_util::{BodyExt, Full};
+use mime_guess::mime::{self, Mime};
+use percent_encoding::percent_decode;
 
 use super::Request;
 use crate::limits;
@@ -21,16 +25,16 @@ const DEEPEST_NAME: usize = 32;
 
 /// With `as_arrays`, a name that comes twice gives an array in place of a list.
 pub fn url(request: &Request, as_arrays: bool) -> Result<Struct> {
-    collect(form_urlencoded::parse(request.query.as_bytes()), as_arrays)
+    collect(url_encoded(request.query.as_bytes(), UTF_8), as_arrays)
 }
 
 pub fn form(request: &Request, as_arrays: bool) -> Result<Struct> {
     let content_type = request.header(CONTENT_TYPE);
     let media = content_type.split(';').next().unwrap_or("").trim();
     let scope = if media.eq_ignore_ascii_case("application/x-www-form-urlencoded") {
-        collect(form_urlencoded::parse(&request.body), as_arrays)?
+        collect(url_encoded(&request.body, charset(request)?), as_arrays)?
     } else if let Ok(boundary) = multer::parse_boundary(content_type) {
-        collect(multipart(request.body.clone(), boundary)?, as_arrays)?
+        collect(multipart(request.body.clone(), boundary, charset(request)?)?, as_arrays)?
     } else {
         Struct::new()
     };
@@ -42,7 +46,35 @@ pub fn form(request: &Request, as_arrays: bool) -> Result<Struct> {
     Ok(scope)
 }
 
-fn multipart(body: Bytes, boundary: String) -> Result<Vec<(String, String)>> {
+/// The character set that the body says it is in.
+pub fn charset(request: &Request) -> Result<&'static Encoding> {
+    let media = request.header(CONTENT_TYPE).parse::<Mime>().ok();
+    let Some(label) = media.as_ref().and_then(|media| media.get_param(mime::CHARSET)) else {
+        return Ok(UTF_8);
+    };
+    Encoding::for_label_no_replacement(label.as_str().as_bytes()).ok_or_else(|| {
+        Error::new(BAD_REQUEST, format!("the request is in an unknown character set, [{label}]"))
+    })
+}
+
+/// `form_urlencoded` reads only UTF-8.
+fn url_encoded(body: &[u8], charset: &'static Encoding) -> impl Iterator<Item = (String, String)> {
+    let decode = move |part: &[u8]| {
+        let spaced =
+            Vec::from_iter(part.iter().map(|&byte| if byte == b'+' { b' ' } else { byte }));
+        charset.decode_without_bom_handling(&Cow::from(percent_decode(&spaced))).0.into_owned()
+    };
+    body.split(|&byte| byte == b'&').filter(|field| !field.is_empty()).map(move |field| {
+        let mut parts = field.splitn(2, |&byte| byte == b'=').map(decode);
+        (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
+    })
+}
+
+fn multipart(
+    body: Bytes,
+    boundary: String,
+    charset: &'static Encoding,
+) -> Result<Vec<(String, String)>> {
     let malformed = |cause| Error::new(BAD_REQUEST, format!("the form cannot be read: {cause}"));
     let read = async {
         let stream = Full::new(body).map_err(|never: Infallible| never).into_data_stream();
@@ -52,7 +84,7 @@ fn multipart(body: Bytes, boundary: String) -> Result<Vec<(String, String)>> {
                 return Err(Error::unsupported("a file upload"));
             }
             let name = part.name().unwrap_or_default().to_string();
-            fields.push((name, part.text().await.map_err(malformed)?));
+            fields.push((name, part.text_with_charset(charset.name()).await.map_err(malformed)?));
         }
         Ok(fields)
     };

@@ -8,7 +8,7 @@ use http::header::{CONTENT_LENGTH, CONTENT_TYPE, HOST};
 use http::uri::Authority;
 use http::{HeaderMap, HeaderName};
 
-use super::Request;
+use super::{Request, fields};
 use crate::literal;
 use crate::text::{Literal, Text};
 use crate::value::{Struct, Value};
@@ -71,8 +71,10 @@ fn joined(headers: &HeaderMap, name: &HeaderName) -> Value {
 pub fn request_data(request: &Request) -> Struct {
     let headers =
         request.headers.keys().map(|name| (name.as_str(), joined(&request.headers, name)));
-    let content =
-        str::from_utf8(&request.body).map_or_else(|_| request.body.to_vec().into(), Value::from);
+    let text = fields::charset(request).ok().and_then(|charset| {
+        charset.decode_without_bom_handling_and_without_replacement(&request.body)
+    });
+    let content = text.map_or_else(|| request.body.to_vec().into(), |text| Value::from(&*text));
     Struct::from([
         ("headers", headers.collect::<Struct>().into()),
         ("protocol", format!("{:?}", request.version).into()),

@@ -18,6 +18,23 @@ fn url_fields_are_joined_nested_and_decoded() {
 }
 
 #[test]
+fn a_body_is_read_in_the_character_set_that_it_states() {
+    let served = showing("[form.a ?: '', getHttpRequestData().content.right(1)]");
+    let post = |media: &str, body: &[u8]| {
+        let length = body.len();
+        let head =
+            format!("POST /show.cfm HTTP/1.0\r\n{media}\r\nContent-Length: {length}\r\n\r\n");
+        served.raw([head.as_bytes(), body].concat())
+    };
+    assert_eq!(post(&format!("{FORM}; charset=ISO-8859-1"), b"a=%E9+\xe8").ok(), r#"["é è","è"]"#);
+    assert_eq!(post(&format!("{FORM};CHARSET=\"shift_jis\""), b"a=%82%A0").ok(), r#"["あ","0"]"#);
+    let parts = b"--b\r\nContent-Disposition: form-data; name=a\r\n\r\n\x80\r\n--b--";
+    let media = "Content-Type: multipart/form-data; boundary=b; charset=windows-1252";
+    assert_eq!(post(media, parts).ok(), r#"["€","-"]"#);
+    assert_eq!(post(&format!("{FORM}; charset=none"), b"a=1").status, 400);
+}
+
+#[test]
 fn a_form_is_read_in_either_encoding() {
     let served = showing("form");
     let expected = r#"{"x":"1,3","y":"é","fieldnames":"x,y"}"#;
