@@ -7,11 +7,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Sender};
 
-use cfmini::concurrency::simulation::{self, Seeded, Settings, Strategy, World};
-use cfmini::database::Databases;
-use cfmini::server::{Page, Server, Site, Visitor};
+use cfmini::fuzzing::*;
 use cfmini::syntax::Dialect;
-use cfmini::{concurrency, value};
 use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr};
 use libfuzzer_sys::Corpus;
 
@@ -22,7 +19,7 @@ const STEPS: usize = 1_000;
 static RUNNER: LazyLock<Sender<(String, Sender<Corpus>)>> = LazyLock::new(|| {
     let (runner, pages) = mpsc::channel::<(String, Sender<Corpus>)>();
     std::thread::spawn(|| {
-        concurrency::with_big_stack(|| {
+        with_big_stack(|| {
             let folder = tempfile::tempdir().unwrap();
             confine_to(folder.path());
             for (text, verdict) in pages {
@@ -60,16 +57,16 @@ fn run(folder: &Path, text: &str) -> Corpus {
     let site = Site::served(folder, Dialect::Lucee).unwrap();
     let page = Page::at(site.root(), site.root().join("page.cfm")).into();
     let mut strategy = Budgeted { inner: Seeded::new(text.len() as u64), steps: STEPS };
-    let run = simulation::simulate(Settings::default(), &mut strategy, || {
+    let run = simulate(Settings::default(), &mut strategy, || {
         let server =
             Server::reporting(&site, Databases::new(&[]), |report| drop(report.to_string()));
         let response = server.handle(Visitor::new().request(&page));
-        let _ = simulation::outlive_others();
+        let _ = outlive_others();
         response.threads.report_unread_errors();
         server.shut_down();
         response.error.map(|error| error.to_diagnostic())
     });
-    value::collect_cycles();
+    collect_cycles();
     match run.result {
         // Those are the other target's business.
         Some(report) if report.code.as_deref() == Some("syntax") => Corpus::Reject,

@@ -39,7 +39,7 @@ pub enum AccessKind {
 #[derive(Clone, Debug)]
 pub enum Event {
     ThreadFailed { task: TaskId, span: Span, message: String, seen: Arc<AtomicBool> },
-    BlockSkipped { span: Span, seen: Arc<AtomicBool> },
+    BlockSkipped { seen: Arc<AtomicBool> },
 }
 
 /// The identity of a container that is becoming shared. Only a simulation tells them apart.

@@ -11,7 +11,6 @@ use super::{Classes, Frame};
 use crate::concurrency::LockTable;
 use crate::database::{Cache, Databases};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::Dialect;
 use crate::syntax::tree::{Scope, Template};
 use crate::text::Text;
 use crate::value::{Result, Struct, Value};
@@ -25,8 +24,6 @@ pub struct Head {
 
 /// One request's view of its server. The request's threads share it.
 pub trait Host: Send + Sync {
-    fn dialect(&self) -> Dialect;
-
     /// The server's locks.
     fn locks(&self) -> &LockTable;
 

@@ -35,7 +35,7 @@ mod variables;
 use std::sync::Arc;
 
 pub use arguments::{Args, FromValue, Signature};
-pub use builtins::{View, show};
+pub use builtins::View;
 pub use components::Classes;
 pub use frame::Frame;
 pub use host::{Head, Host};

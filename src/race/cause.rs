@@ -53,7 +53,7 @@ pub fn unnoticed(trace: &Trace) -> impl Iterator<Item = Cause> {
             let task = trace.tasks.iter().position(|known| known.id == *task)?;
             Some(Cause::LostError { task, span: *span, message: message.clone() })
         }
-        Event::BlockSkipped { seen, .. } if !seen.load(Relaxed) => {
+        Event::BlockSkipped { seen } if !seen.load(Relaxed) => {
             let entries = &trace.entries[..*position];
             let task = entries.last()?.task;
             let last = |wanted: fn(Action) -> bool| {

@@ -29,7 +29,7 @@ pub mod timeline;
 mod turn;
 
 pub use program::Program;
-pub use report::{Fault, Report};
+pub use report::Report;
 pub use search::Progress;
 
 use self::analysis::deadlock;

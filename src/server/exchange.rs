@@ -18,7 +18,6 @@ use crate::concurrency::{self, LockTable};
 use crate::database::{Cache, Databases};
 use crate::diagnostic::Diagnostic;
 use crate::interpreter::{Classes, Frame, Head, Host};
-use crate::syntax::Dialect;
 use crate::syntax::tree::{Scope, Template};
 use crate::text::Text;
 use crate::value::{Error, Result, Struct, Value};
@@ -76,10 +75,6 @@ impl Drop for Exchange {
 }
 
 impl Host for Exchange {
-    fn dialect(&self) -> Dialect {
-        self.server.site.dialect()
-    }
-
     fn locks(&self) -> &LockTable {
         &self.server.locks
     }

@@ -80,7 +80,7 @@ pub struct Visitor {
 }
 
 impl Visitor {
-    #[expect(clippy::new_without_default, reason = "no two are alike")]
+    #[allow(clippy::new_without_default, reason = "no two are alike")]
     pub fn new() -> Self {
         Self { id: SessionId::random(), cookies: IndexMap::new() }
     }

@@ -15,10 +15,10 @@ use self::coroutine::Coroutine;
 pub use self::coroutine::is_simulated;
 pub(super) use self::coroutine::step_outside;
 pub use self::seeded::{Seeded, simulate_seeded};
-pub use self::trace::{Action, Call, Entry, LockKind, Place, PlacePart, Trace, Wait};
-pub use self::world::{Lane, Next, Status, World};
+pub use self::trace::{Action, Entry, LockKind, Place, PlacePart, Trace, Wait};
+pub use self::world::{Next, Status, World};
 use super::Access;
-pub use super::clock::{NEVER, Ticks};
+use super::clock::Ticks;
 use super::task::{Interrupt, Job, Task, TooManyTasks, set_current};
 use crate::limits;
 
@@ -62,8 +62,6 @@ pub enum Detail {
 pub struct Simulated<R> {
     pub result: R,
     pub trace: Trace,
-    /// Whether the strategy gave up, so that the tasks were interrupted.
-    pub abandoned: bool,
 }
 
 thread_local! {
@@ -84,8 +82,8 @@ pub fn simulate<R>(
     let outside = set_current(Some(with(|world| world.lanes[0].task.clone())));
     drive(strategy, Box::new(|| result = Some(job())));
     set_current(outside);
-    let World { trace, abandoned, .. } = WORLD.take().expect("it was set above");
-    Simulated { result: result.expect("the root task has ended"), trace, abandoned }
+    let World { trace, .. } = WORLD.take().expect("it was set above");
+    Simulated { result: result.expect("the root task has ended"), trace }
 }
 
 /// A task gets its stack at its first step, so that many short ones can share a few.

@@ -5,7 +5,6 @@ use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
-use crate::concurrency::clock::Ticks;
 use crate::concurrency::{
     Access, AccessKind, Event, LockId, LockMode, LockRequest, LockScope, Part, TaskId,
 };
@@ -42,7 +41,6 @@ pub struct Entry {
     /// The number of the choice after which this happened.
     pub step: usize,
     pub task: usize,
-    pub time: Ticks,
     pub span: Span,
     /// The innermost call.
     pub call: Option<u32>,

@@ -279,8 +279,8 @@ impl World {
         }
         if self.is_recording() {
             let (span, call) = (self.running().position_for(action), self.running().call);
-            let (step, task, time) = (self.steps - 1, self.current, self.ticks);
-            self.trace.entries.push(Entry { step, task, time, span, call, action });
+            let (step, task) = (self.steps - 1, self.current);
+            self.trace.entries.push(Entry { step, task, span, call, action });
         }
     }
 

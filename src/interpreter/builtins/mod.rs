@@ -27,8 +27,8 @@ mod structure;
 pub(super) mod system;
 
 pub(super) use decision::is_valid;
-pub use declaration::{Builtin, Evaluation, Member, Receiver, Run, Shortcut, builtin};
-pub use dump::{View, show};
+pub use declaration::{Builtin, Evaluation, Member, Receiver, Shortcut, builtin};
+pub use dump::View;
 pub(super) use index::{bind_function, bind_member, function, is_left_out, member, missing_member};
 pub(super) use regex::matches_whole;
 

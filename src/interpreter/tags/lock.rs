@@ -62,7 +62,7 @@ fn lock(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
             if !skippable {
                 return Err(error);
             }
-            concurrency::note(Event::BlockSkipped { span: tag.span, seen });
+            concurrency::note(Event::BlockSkipped { seen });
             Ok(Flow::Next)
         }
     }

@@ -9,7 +9,7 @@ use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
 
-pub use show::{View, show};
+pub use show::View;
 
 /// Those of `cfdump` too. A dump is plain text, so `expand`, `metaInfo` and `showUDFs` have nothing
 /// to fold away.

@@ -24,10 +24,6 @@ impl Default for View {
     }
 }
 
-pub fn show(value: &Value) -> String {
-    View::default().show(value)
-}
-
 impl View {
     pub fn show(&self, value: &Value) -> String {
         let mut printer = Printer { view: self, out: String::new(), depth: 0 };
