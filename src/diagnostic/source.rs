@@ -112,6 +112,15 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// Whether it points at code. What the engine does of its own accord has the default span.
+    pub fn is_in_source(self) -> bool {
+        self != Self::default()
+    }
+
+    pub fn contains(self, inner: Self) -> bool {
+        self.source == inner.source && self.start <= inner.start && inner.end <= self.end
+    }
+
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Self) -> Self {
         Self { end: last.end, ..self }
@@ -142,6 +151,12 @@ impl Location {
 
     pub fn text(&self) -> &str {
         &self.source.text[self.span.range()]
+    }
+
+    /// The whole of the line on which it starts.
+    pub fn line_text(&self) -> &str {
+        let start = self.span.range().start;
+        &self.source.text[self.source.lines_around(start..start)]
     }
 }
 

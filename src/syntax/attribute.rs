@@ -119,7 +119,12 @@ pub fn take(attributes: &mut Vec<Attribute>, name: &str) -> Option<Attribute> {
     Some(attributes.remove(at))
 }
 
-/// Adds those of `more` that are not there yet. Of two with one name, the later counts.
+/// The same, for an attribute whose value must be known before anything runs.
+pub fn take_constant(attributes: &mut Vec<Attribute>, name: &str) -> Result<Option<String>> {
+    take(attributes, name).map(|attribute| attribute.constant()).transpose()
+}
+
+/// Adds those of `more` whose names are not there yet. If `more` repeats a name, its last one counts.
 pub fn add_missing(attributes: &mut Vec<Attribute>, more: Vec<Attribute>) {
     if more.is_empty() {
         return;

@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
 use super::error::syntax_error;
-use super::tree::{Attribute, Block, Component, Expr, ExprKind, Function, Template};
+use super::tree::{Attribute, Block, Expr, ExprKind, Function, Template};
 use super::{Dialect, Result};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::limits::TREE_DEPTH;
@@ -17,7 +17,7 @@ use crate::text::{Literal, Name};
 pub enum Origin {
     PageFile,
     ComponentFile,
-    /// Typed or computed text. There is no end to these, so their names are not interned.
+    /// Typed or computed text. Its names are not interned, since a process may see any number of them.
     Snippet,
 }
 
@@ -53,8 +53,8 @@ pub struct Builder<'s> {
     pub dialect: Dialect,
     pub origin: Origin,
     pub declarations: Declarations,
-    /// The file's component, with its pseudo-constructor and its functions.
-    pub component: Option<(Component, Block, Vec<Arc<Function>>)>,
+    /// The whole of a component's file, once the component has been read.
+    pub component: Option<Template>,
     /// From the outermost to the innermost.
     pub contexts: Vec<Context>,
     /// The prefixes that `<cfimport>` has named so far, in lower case.
@@ -65,10 +65,11 @@ pub struct Builder<'s> {
     pub script_in_output: bool,
     /// The `encodeFor` of the nearest `<cfoutput>` that has one.
     pub encode_for: Option<String>,
+    /// See [`Template::plain_hash`].
     pub plain_hash: Option<Span>,
     /// Whether the error is that the text ended too soon.
     pub ran_out: bool,
-    /// The position of whatever is parsed from an unescaped copy of the source.
+    /// The condition of a `<cfloop>` is parsed from an unescaped copy. All its nodes get this span.
     pub copied_from: Span,
     names: HashMap<CompactString, Name>,
     /// How far below the root the node being built is, and its deepest descendant so far.
@@ -104,14 +105,12 @@ impl<'s> Builder<'s> {
             Form::Tags => self.markup(text)?,
             Form::Script => self.whole_script(text)?,
         };
-        let (component, body, functions) = if self.origin == Origin::ComponentFile {
-            let (component, body, functions) = self.finish_component(body)?;
-            (Some(component), body, functions)
-        } else {
-            (None, body, mem::take(&mut self.declarations.functions))
-        };
+        if self.origin == Origin::ComponentFile {
+            return self.finish_component(body);
+        }
+        let functions = mem::take(&mut self.declarations.functions);
         let (source, plain_hash) = (self.source.clone(), self.plain_hash);
-        Ok(Template { source, body, functions, component, plain_hash })
+        Ok(Template { source, body, functions, component: None, plain_hash })
     }
 
     /// Where a slice of the source lies.

@@ -1,7 +1,6 @@
 //! Components and interfaces, with their properties and static blocks.
 
 use std::mem;
-use std::sync::Arc;
 
 use pest::Parser;
 
@@ -10,7 +9,7 @@ use super::attribute::{add_missing, name_and_value, next_attribute};
 use super::builder::{Builder, Context, Declarations, Form, Origin};
 use super::error::{first_token, syntax_error};
 use super::grammar::{Grammar, Pair, Parts, Rule};
-use super::tree::{Attribute, Block, Component, Function, Stmt, StmtKind};
+use super::tree::{Attribute, Block, Component, Stmt, StmtKind, Template};
 use crate::diagnostic::Span;
 
 /// The attributes that change what a component or property does. Lucee takes none from a comment.
@@ -68,25 +67,29 @@ impl Builder<'_> {
         let body = self.within(Context::Component, body)?;
         let Declarations { functions, properties, static_body } =
             mem::replace(&mut self.declarations, outside);
-        // The file's name means its first component. Nothing here can name a further one.
-        let component = Component { is_interface, attributes, properties, static_body, span };
-        self.component.get_or_insert((component, body, functions));
+        let component = Some(Component { is_interface, attributes, properties, static_body, span });
+        let source = self.source.clone();
+        // Only a file's first component can be reached by name, so any further one is dropped.
+        self.component.get_or_insert(Template {
+            source,
+            body,
+            functions,
+            component,
+            plain_hash: None,
+        });
         Ok(())
     }
 
     /// Of the statements `outside` a component, only the imports count.
-    pub fn finish_component(
-        &mut self,
-        mut outside: Block,
-    ) -> Result<(Component, Block, Vec<Arc<Function>>)> {
-        let Some((component, body, functions)) = self.component.take() else {
+    pub fn finish_component(&mut self, mut outside: Block) -> Result<Template> {
+        let Some(template) = self.component.take() else {
             let start = first_token(self.source.text().trim_start());
             return Err(self.error(start, "a .cfc file must hold a component or an interface"));
         };
         let is_import = |it: &Stmt| matches!(&it.kind, StmtKind::Tag(tag) if tag.name.is("import"));
         outside.retain(is_import);
-        outside.extend(body);
-        Ok((component, outside, functions))
+        outside.extend(template.body);
+        Ok(Template { body: outside, plain_hash: self.plain_hash, ..template })
     }
 
     /// `property string id required="true";`

@@ -40,8 +40,7 @@ impl Builder<'_> {
             return *self.error(&rest[..opener.len()], "this comment is never closed");
         }
         self.ran_out = rest.is_empty();
-        let before = || root.clone().into_inner().flatten().take_while(|pair| !is_error(pair));
-        let open: Vec<_> = before().filter(is_open).filter_map(Opener::of).collect();
+        let open: Vec<_> = before_error(root).filter(is_open).filter_map(Opener::of).collect();
         let report = match open.last() {
             Some(opener) if opener.is_cut_short_by(rest) => self.never_closed_before(opener, rest),
             innermost => self.unexpected(root.as_str(), error, innermost),
@@ -54,15 +53,7 @@ impl Builder<'_> {
             }
             return report.label(self.span(open[hash].text), "this `#` starts an expression");
         }
-        // A string that lacks its closing quote runs on to the opening quote of the next one.
-        let read = &root.as_str()[..error.as_span().start()];
-        let last_line = read.rfind('\n').unwrap_or(0);
-        let runaway = before().filter(is_string).find(|string| {
-            string.as_span().start() < last_line
-                && (last_line..=read.len()).contains(&string.as_span().end())
-                && !is_open(string)
-        });
-        let Some(string) = runaway else { return report };
+        let Some(string) = runaway_string(root, error) else { return report };
         let question = "this string runs over several lines; is its closing quote missing?";
         report.label(self.span(&string.as_str()[..1]), question)
     }
@@ -91,6 +82,22 @@ impl Builder<'_> {
     }
 }
 
+fn before_error<'i>(root: &Pair<'i>) -> impl Iterator<Item = Pair<'i>> {
+    root.clone().into_inner().flatten().take_while(|pair| !is_error(pair))
+}
+
+/// A string that began on an earlier line and ends on that of the error. One that lacks its closing
+/// quote looks like this, since it runs on to the opening quote of the next.
+fn runaway_string<'i>(root: &Pair<'i>, error: &Pair) -> Option<Pair<'i>> {
+    let read = &root.as_str()[..error.as_span().start()];
+    let last_line = read.rfind('\n').unwrap_or(0);
+    before_error(root).filter(is_string).find(|string| {
+        string.as_span().start() < last_line
+            && (last_line..=read.len()).contains(&string.as_span().end())
+            && !is_open(string)
+    })
+}
+
 /// What an `expected_…` rule wanted, or `None` for any other rule.
 fn expectation(rule: Rule, closer: &str) -> Option<String> {
     let words = match rule {
@@ -99,7 +106,6 @@ fn expectation(rule: Rule, closer: &str) -> Option<String> {
         Rule::expected_statement_end => "an operator, `;` or a new line",
         Rule::expected_name => "a name",
         Rule::expected_operator => "an operator",
-
         Rule::expected_colon => "`:`",
         Rule::expected_semicolon => "`;`",
         Rule::expected_in => "`;` or `in`",

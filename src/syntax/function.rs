@@ -6,9 +6,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::Result;
-use super::attribute::{add_missing, boolean, take};
+use super::attribute::{add_missing, boolean, take, take_constant};
 use super::builder::{Builder, Context, Origin};
-
 use super::expression::Precedence;
 use super::grammar::{Pair, Parts, Rule, unspaced};
 use super::tree::{
@@ -119,7 +118,7 @@ impl Builder<'_> {
             }
             None => (Type::Any, first),
         };
-        let default = parts.optional(Rule::expression).map(|it| self.expression(it)).transpose()?;
+        let default = self.optional_expression(&mut parts)?;
         let metadata = self.attributes(&mut parts)?;
         Ok(Parameter { name: self.name(name), kind, required, default, metadata, span })
     }
@@ -148,8 +147,8 @@ impl Builder<'_> {
         if let Some(output) = take(&mut attributes, "output") {
             function.output = Some(output.constant_boolean()?);
         }
-        if let Some(returns) = take(&mut attributes, "returnType") {
-            function.returns = Type::named(&returns.constant()?);
+        if let Some(returns) = take_constant(&mut attributes, "returnType")? {
+            function.returns = Type::named(&returns);
         }
         if let Some(access) = take(&mut attributes, "access") {
             function.access = access_named(&access.constant()?)
@@ -215,6 +214,7 @@ impl Builder<'_> {
     }
 }
 
+/// Makes a function stop the run when it is called, if it has something outside the subset.
 fn finished(mut function: Function) -> Arc<Function> {
     if let Some(cached) = function.metadata.iter().find(|it| it.name.is("cachedWithin")) {
         function.body.insert(0, unsupported("`cachedWithin` on a function", cached.span));

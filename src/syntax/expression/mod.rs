@@ -12,11 +12,17 @@ use super::error::syntax_error;
 use super::grammar::{Pair, Parts, Rule, inner};
 use super::tree::{Arithmetic, Call, Expr, ExprKind, Key, Scope};
 use crate::diagnostic::Span;
+use crate::text::Literal;
 use operator::Infix;
 
 impl Builder<'_> {
     pub fn expression(&mut self, pair: Pair) -> Result<Expr> {
         self.climb(&mut Parts::of(pair), Precedence::Assignment)
+    }
+
+    /// Takes the next part if it is an expression.
+    pub fn optional_expression(&mut self, parts: &mut Parts) -> Result<Option<Expr>> {
+        parts.optional(Rule::expression).map(|pair| self.expression(pair)).transpose()
     }
 
     /// Takes an operand from the row, and every operator after it that is no looser than `floor`.
@@ -52,6 +58,7 @@ impl Builder<'_> {
             ("-", ExprKind::Number(number)) => ExprKind::Number(0.0 - number),
             ("+", ExprKind::Number(number)) => ExprKind::Number(*number),
             ("-", _) => ExprKind::Negate(Box::new(operand)),
+            // Negating twice makes a number of it, which is all that `+` does.
             ("+", _) => {
                 ExprKind::Negate(Box::new(Expr::new(ExprKind::Negate(Box::new(operand)), span)))
             }
@@ -146,25 +153,28 @@ impl Builder<'_> {
                 ExprKind::Call(Box::new(Call { callee, arguments, binding: None }))
             }
             Rule::static_member => {
-                let component = match self.key(left) {
-                    Key::Name(name) => name.spelled,
-                    Key::Path(names) => {
-                        let names: Vec<_> =
-                            names.iter().map(|name| name.spelled.as_str()).collect();
-                        self.literal(&names.join("."))
-                    }
-                    Key::Computed(Expr { kind: ExprKind::Text(path), .. }) => path,
-                    Key::Computed(other) => {
-                        return Err(syntax_error(other.span, "expected a component before `::`"));
-                    }
-                };
-                ExprKind::Static { component, name: self.name(text) }
+                ExprKind::Static { component: self.component_path(left)?, name: self.name(text) }
             }
             Rule::static_index => ExprKind::Unsupported("a computed name after `::`"),
             Rule::increment => self.increment(left, text, true)?,
             _ => return Err(self.error(text, "expected parameters before `=>`")),
         };
         Ok(Expr::new(kind, span))
+    }
+
+    /// What stands before `::`.
+    fn component_path(&mut self, path: Expr) -> Result<Literal> {
+        match self.key(path) {
+            Key::Name(name) => Ok(name.spelled),
+            Key::Path(names) => {
+                let names: Vec<_> = names.iter().map(|name| name.spelled.as_str()).collect();
+                Ok(self.literal(&names.join(".")))
+            }
+            Key::Computed(Expr { kind: ExprKind::Text(path), .. }) => Ok(path),
+            Key::Computed(other) => {
+                Err(syntax_error(other.span, "expected a component before `::`"))
+            }
+        }
     }
 
     fn increment(&mut self, target: Expr, operator: &str, postfix: bool) -> Result<ExprKind> {
@@ -201,6 +211,7 @@ impl Builder<'_> {
     }
 }
 
+/// How tightly an operator holds the operand on its left.
 fn holds_left(operator: &Pair) -> Precedence {
     match operator.as_rule() {
         Rule::infix => Infix::spelled(operator.as_str()).precedence().0,

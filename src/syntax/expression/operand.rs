@@ -100,34 +100,34 @@ impl Builder<'_> {
         let mut parts = Parts::of(list);
         let mut items = vec![];
         while let Some(item) = parts.next() {
-            let mut row = Parts::of(item);
-            let first = self.climb(&mut row, Precedence::Conditional)?;
-            // Only `=` is too loose to have been taken.
-            let value = match (row.next(), parts.optional(Rule::keyed_value)) {
-                (None, None) => {
-                    items.push(Argument { name: None, value: first });
-                    continue;
-                }
-                (Some(_), None) => self.climb(&mut row, Precedence::Assignment)?,
-                (None, Some(value))
-                    if self.written(&first).ends_with(')')
-                        && matches!(first.kind, ExprKind::Call(_)) =>
-                {
-                    let kind = ExprKind::Unsupported("a listener on a call");
-                    items.push(Argument {
-                        name: None,
-                        value: Expr::new(kind, self.span(value.as_str())),
-                    });
-                    continue;
-                }
-                (None, Some(value)) => self.expression(inner(value))?,
-                (Some(_), Some(value)) => {
-                    return Err(self.error(value.as_str(), "expected `,` before this"));
-                }
-            };
-            items.push(Argument { name: Some(self.key(first)), value });
+            items.push(self.item(item, parts.optional(Rule::keyed_value))?);
         }
         Ok(items)
+    }
+
+    /// `value`, `name = value`, or `name: value`, whose value the grammar has put in `after_colon`.
+    fn item(&mut self, item: Pair, after_colon: Option<Pair>) -> Result<Argument> {
+        let mut row = Parts::of(item);
+        let first = self.climb(&mut row, Precedence::Conditional)?;
+        // The only operator that is looser, and so can be left in the row, is `=`.
+        let has_equals = row.next().is_some();
+        let value = match after_colon {
+            None if has_equals => self.climb(&mut row, Precedence::Assignment)?,
+            None => return Ok(Argument { name: None, value: first }),
+            Some(value) if has_equals => {
+                return Err(self.error(value.as_str(), "expected `,` before this"));
+            }
+            Some(listener)
+                if matches!(first.kind, ExprKind::Call(_))
+                    && self.written(&first).ends_with(')') =>
+            {
+                let kind = ExprKind::Unsupported("a listener on a call");
+                let value = Expr::new(kind, self.span(listener.as_str()));
+                return Ok(Argument { name: None, value });
+            }
+            Some(value) => self.expression(inner(value))?,
+        };
+        Ok(Argument { name: Some(self.key(first)), value })
     }
 
     /// Reads `a` and `a.b` as names rather than as variables.
@@ -161,17 +161,18 @@ impl Builder<'_> {
         Key::Computed(self.as_written(expr))
     }
 
-    /// A number that goes straight into text keeps its spelling: `"v" & 1.50` is `v1.50`.
+    /// A number that goes straight into text keeps its spelling, as on Lucee: `"v" & 1.50` is `v1.50`.
+    /// A negative one is computed, and a point always gets a digit on each side.
     pub fn as_written(&self, expr: Expr) -> Expr {
-        let written = self.written(&expr).trim_matches(['(', ')', ' ']);
-        if matches!(expr.kind, ExprKind::Number(_))
-            && written.starts_with(|c: char| c.is_ascii_digit())
-            && !written.ends_with('.')
-        {
-            self.text(written, expr.span)
-        } else {
-            expr
+        let written = self.written(&expr).trim_matches(['(', ')', ' ', '+']);
+        let is_unsigned = written.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+        if !is_unsigned || !matches!(expr.kind, ExprKind::Number(_)) {
+            return expr;
         }
+        let zero_if = |is_missing| if is_missing { "0" } else { "" };
+        let (whole, fraction) =
+            (zero_if(written.starts_with('.')), zero_if(written.ends_with('.')));
+        self.text(&[whole, written, fraction].concat(), expr.span)
     }
 
     /// Whether an expression was written as a string. Its node does not say, since `"#x#"` is `x`.

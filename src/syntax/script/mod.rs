@@ -60,7 +60,7 @@ impl Builder<'_> {
         match pair.as_rule() {
             Rule::expression_statement => block.push(self.expression_statement(pair, span)?),
             Rule::return_statement => {
-                let value = Parts::of(pair).next().map(|it| self.expression(it)).transpose()?;
+                let value = self.optional_expression(&mut Parts::of(pair))?;
                 block.push(Stmt { kind: StmtKind::Return(value), span });
             }
             Rule::if_statement => block.push(self.if_statement(pair, span)?),
@@ -82,13 +82,15 @@ impl Builder<'_> {
 
     fn expression_statement(&mut self, pair: Pair, span: Span) -> Result<Stmt> {
         let mut parts = Parts::of(pair);
-        let mut lacking = None;
+        let mut unsupported_part = None;
         while let Some(modifier) = parts.optional(Rule::variable_modifier) {
             let word = modifier.as_str().to_ascii_lowercase();
             match self.contexts.last() {
                 Some(Context::Static) => {}
                 Some(Context::Component) if word == "final" => {}
-                Some(Context::Component) => lacking = Some("an access modifier on a variable"),
+                Some(Context::Component) => {
+                    unsupported_part = Some("an access modifier on a variable")
+                }
                 _ => {
                     let message = format!("`{word}` belongs directly inside a component");
                     return Err(self.error(modifier.as_str(), message));
@@ -100,9 +102,9 @@ impl Builder<'_> {
             if !self.written(&expr).ends_with(')') {
                 return Err(syntax_error(expr.span, "only a loop can have a label"));
             }
-            lacking = Some("a listener on a call");
+            unsupported_part = Some("a listener on a call");
         }
-        if let Some(what) = lacking {
+        if let Some(what) = unsupported_part {
             return Ok(unsupported(what, span));
         }
         // In a file, `x;` and `var x;` make the variable an empty string.
@@ -131,8 +133,7 @@ impl Builder<'_> {
         let mut cases = vec![];
         for case in Parts::of(parts.required()) {
             let mut parts = Parts::of(case);
-            let value =
-                parts.optional(Rule::expression).map(|it| self.expression(it)).transpose()?;
+            let value = self.optional_expression(&mut parts)?;
             let body =
                 self.nested(span, |this| this.within(Context::Switch, |this| this.block(parts)))?;
             cases.push(Case { value, delimiters: None, body, ends_switch: false });
@@ -159,7 +160,7 @@ impl Builder<'_> {
 
     fn for_head(&mut self, pair: Pair) -> Result<LoopKind> {
         let mut parts = Parts::of(pair);
-        let start = parts.optional(Rule::expression).map(|it| self.expression(it)).transpose()?;
+        let start = self.optional_expression(&mut parts)?;
         let mut clause =
             |rule| parts.optional(rule).map(|it| self.expression(inner(it))).transpose();
         match (start, clause(Rule::for_collection)?) {

@@ -50,7 +50,11 @@ impl Builder<'_> {
             let next = parts.peek().filter(|next| next.as_rule() == Rule::script_attribute)?;
             let (word, value) = name_and_value(next);
             let is_attribute = PARAM_ATTRIBUTES.iter().any(|name| name.eq_ignore_ascii_case(word));
-            (value.is_none() || !is_attribute).then(|| parts.next().map(|_| (word, value)))?
+            if value.is_some() && is_attribute {
+                return None;
+            }
+            parts.next();
+            Some((word, value))
         };
         let Some((mut variable, mut default)) = next_word() else { return Ok(vec![]) };
         let mut attributes = vec![];
@@ -77,9 +81,7 @@ impl Builder<'_> {
     ) -> Result<Stmt> {
         let name = self.name(name);
         let mut tag = Tag { name, attributes, body: None, span, binding: None, detached: None };
-        let is_loop =
-            tag.name.is("loop") || tag.name.is("output") && tag.attribute("query").is_some();
-        tag.body = if is_loop {
+        tag.body = if tag.is_loop() {
             let label = tag.attribute("label").map(Attribute::constant).transpose()?;
             let label = label.map(|label| self.name(&label));
             self.within(Context::Loop(label), body)?

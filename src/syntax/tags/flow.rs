@@ -5,7 +5,7 @@ use std::mem;
 use super::markup::{Opening, Piece};
 use super::{after_name, no_more, siblings};
 use crate::diagnostic::Span;
-use crate::syntax::attribute::{name_and_value, next_attribute, take};
+use crate::syntax::attribute::{name_and_value, next_attribute, take, take_constant};
 use crate::syntax::builder::{Builder, Context};
 use crate::syntax::error::syntax_error;
 use crate::syntax::expression::undouble;
@@ -77,7 +77,10 @@ impl Builder<'_> {
                 Some(tag) if tag.name == "catch" => {
                     attempt.catches.push(self.catch_tag(tag, &run[1..])?);
                 }
-                Some(_) => attempt.finally.extend(self.pieces(&run[1..])?),
+                Some(tag) => {
+                    no_more(self.tag_attributes(tag)?, tag)?;
+                    attempt.finally.extend(self.pieces(&run[1..])?);
+                }
             }
         }
         if !has_handler {
@@ -89,7 +92,7 @@ impl Builder<'_> {
     fn catch_tag(&mut self, tag: &Opening, body: &[Piece]) -> Result<Catch> {
         let span = self.span(tag.pair.as_str());
         let mut attributes = self.tag_attributes(tag)?;
-        let kind = take(&mut attributes, "type").map(|kind| kind.constant()).transpose()?;
+        let kind = take_constant(&mut attributes, "type")?;
         let kind = self.name(kind.as_deref().unwrap_or("any"));
         let name = self.name("cfcatch");
         let cfcatch = || Expr::new(ExprKind::Variable(name.clone().into()), span);
@@ -123,8 +126,7 @@ impl Builder<'_> {
         };
         let mut others =
             others.into_iter().map(|it| self.written_attribute(it)).collect::<Result<Vec<_>>>()?;
-        let label = take(&mut others, "label").map(|label| label.constant()).transpose()?;
-        let label = label.map(|label| self.name(&label));
+        let label = take_constant(&mut others, "label")?.map(|label| self.name(&label));
         no_more(others, tag)?;
         let body = self.within(Context::Loop(label.clone()), |this| this.pieces(body))?;
         let kind = while_loop(condition);
@@ -141,6 +143,7 @@ impl Builder<'_> {
         let place = self.span(text);
         let outer = mem::replace(&mut self.copied_from, place);
         let read = self.read(Rule::loop_condition, &code);
+        // The text ends at a quote, so no further line of input could finish it.
         self.ran_out = false;
         let condition = self.expression(inner(read?));
         self.copied_from = outer;

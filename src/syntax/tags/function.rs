@@ -4,7 +4,7 @@ use super::markup::{Opening, Piece};
 use super::siblings;
 use crate::diagnostic::Span;
 use crate::syntax::Result;
-use crate::syntax::attribute::take;
+use crate::syntax::attribute::{take, take_constant};
 use crate::syntax::builder::{Builder, Context};
 use crate::syntax::tree::{Parameter, Stmt, StmtKind, Type};
 
@@ -44,8 +44,7 @@ impl Builder<'_> {
         let span = self.span(tag.pair.as_str());
         let mut metadata = self.tag_attributes(tag)?;
         let name = self.required(&mut metadata, "name", tag)?.constant()?;
-        let kind = take(&mut metadata, "type").map(|kind| kind.constant()).transpose()?;
-        let kind = Type::named(&kind.unwrap_or_default());
+        let kind = Type::named(&take_constant(&mut metadata, "type")?.unwrap_or_default());
         let required = take(&mut metadata, "required")
             .map(|it| it.constant_boolean())
             .transpose()?

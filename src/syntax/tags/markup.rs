@@ -58,7 +58,7 @@ fn body_of(tag: &str) -> Body {
 }
 
 /// A tag that may yet be closed.
-struct Open<'i> {
+struct Unclosed<'i> {
     /// Its place among the pieces.
     index: usize,
     text: &'i str,
@@ -70,7 +70,7 @@ struct Open<'i> {
 
 struct Page<'i> {
     pieces: Vec<Piece<'i>>,
-    open: Vec<Open<'i>>,
+    open: Vec<Unclosed<'i>>,
     /// Whether `#` interpolates outside all of its tags.
     in_output: bool,
 }
@@ -133,14 +133,7 @@ impl Builder<'_> {
         let (text, name) = (pair.as_str(), tag_name(&pair).to_ascii_lowercase());
         let name = CompactString::from(name);
         let in_transaction = page.open.last().is_some_and(|parent| parent.in_transaction);
-        let in_output = page.in_output()
-            || match name.as_str() {
-                "output" | "query" | "mail" => true,
-                "function" | "component" => {
-                    written(&pair, "output").and_then(boolean) == Some(true)
-                }
-                _ => false,
-            };
+        let in_output = page.in_output() || starts_output(&name, &pair);
         let body = match name.as_str() {
             "transaction" if in_transaction && written(&pair, "action").is_some() => Body::Never,
             name => body_of(name),
@@ -153,7 +146,7 @@ impl Builder<'_> {
         let closes_itself = last_part.is_some_and(|last| last.as_rule() == Rule::self_closing);
         let takes_script = name == "script" && !closes_itself;
         if body != Body::Never && !closes_itself {
-            page.open.push(Open {
+            page.open.push(Unclosed {
                 index: page.pieces.len(),
                 text,
                 name: name.clone(),
@@ -202,7 +195,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn never_closed(&self, open: &Open) -> Box<Diagnostic> {
+    fn never_closed(&self, open: &Unclosed) -> Box<Diagnostic> {
         self.error(open.text, format!("this `<cf{}>` is never closed", open.name))
     }
 }
@@ -218,6 +211,15 @@ impl<'i> Page<'i> {
             let text = if part.ends_with("``````") { &part[..part.len() - 3] } else { part };
             self.pieces.push(Piece::Text { text, in_output });
         }
+    }
+}
+
+/// Whether `#` interpolates in the body of this tag.
+fn starts_output(name: &str, tag: &Pair) -> bool {
+    match name {
+        "output" | "query" | "mail" => true,
+        "function" | "component" => written(tag, "output").and_then(boolean) == Some(true),
+        _ => false,
     }
 }
 

@@ -7,7 +7,7 @@ mod markup;
 use std::mem;
 
 use super::Result;
-use super::attribute::take;
+use super::attribute::{take, take_constant};
 use super::builder::{Builder, Context};
 use super::error::syntax_error;
 use super::expression::undouble;
@@ -130,10 +130,10 @@ impl Builder<'_> {
     fn general_tag(&mut self, tag: &Opening, body: &[Piece], span: Span) -> Result<Stmt> {
         let mut attributes = self.tag_attributes(tag)?;
         let outer = self.encode_for.clone();
-        if let Some(target) =
-            (tag.name == "output").then(|| take(&mut attributes, "encodeFor")).flatten()
+        if tag.name == "output"
+            && let Some(target) = take_constant(&mut attributes, "encodeFor")?
         {
-            self.encode_for = Some(target.constant()?).filter(|it| !it.is_empty());
+            self.encode_for = Some(target).filter(|it| !it.is_empty());
         }
         let body = |this: &mut Self| tag.body.map(|_| this.pieces(body)).transpose();
         let built = self.tag(tag_name(&tag.pair), attributes, span, body);
@@ -190,6 +190,7 @@ fn after_name<'i>(tag: &Opening<'i>) -> Parts<'i> {
     parts
 }
 
+/// Refuses the attributes that are left once the known ones have been taken.
 fn no_more(attributes: Vec<Attribute>, tag: &Opening) -> Result<()> {
     let Some(extra) = attributes.first() else { return Ok(()) };
     let message = format!("`<cf{}>` takes no attribute `{}` here", tag.name, extra.name);

@@ -3,13 +3,16 @@
 //! It gives each function's variables a slot, and binds built-ins, tags and attributes to the indexes
 //! that a [`Library`] knows them by.
 
+mod rewrite;
+
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use self::rewrite::{drop_unseen_text, intern_path, spell_out_local};
 use super::parse_variable;
 use super::tree::*;
-use crate::text::{Literal, Name};
+use crate::text::Name;
 
 /// What the interpreter provides.
 pub trait Library {
@@ -36,7 +39,7 @@ pub fn resolve(template: &mut Template, library: &dyn Library) {
 
 struct Resolver<'a> {
     library: &'a dyn Library,
-    /// That of the function being resolved.
+    /// The variables of the function being resolved, or `None` outside any.
     layout: Option<Layout>,
     /// A function is walked twice, since a use can come before its `var`. The first walk only declares.
     declaring: bool,
@@ -172,8 +175,9 @@ impl Resolver<'_> {
 
     fn expr(&mut self, expr: &mut Expr) {
         match &mut expr.kind {
-            ExprKind::Concat(parts) => parts.iter_mut().for_each(|part| self.text(part)),
-            ExprKind::Array(parts) => parts.iter_mut().for_each(|e| self.expr(e)),
+            ExprKind::Concat(parts) | ExprKind::Array(parts) => {
+                parts.iter_mut().for_each(|e| self.expr(e))
+            }
             ExprKind::Ternary(parts) => parts.iter_mut().for_each(|e| self.expr(e)),
             ExprKind::Struct(entries) => entries.iter_mut().for_each(|(key, value)| {
                 self.key(key);
@@ -216,25 +220,9 @@ impl Resolver<'_> {
         if let Some(slot) = self.slot(expr) {
             expr.kind = ExprKind::Slot(slot);
         }
-        if let ExprKind::Negate(operand) = &expr.kind
-            && let ExprKind::Number(number) = operand.kind
-        {
-            expr.kind = ExprKind::Number(-number);
-        }
         if !self.declaring {
             expr.route = self.library.route(expr);
         }
-    }
-
-    /// Resolves a part of a string. There Lucee shows a number as it was written: `"v" & 1.0` is `v1.0`.
-    fn text(&mut self, part: &mut Expr) {
-        if matches!(part.kind, ExprKind::Number(_))
-            && let Some(location) = part.span.locate()
-            && location.text().parse::<f64>().is_ok()
-        {
-            part.kind = ExprKind::Text(Literal::new(location.text()));
-        }
-        self.expr(part);
     }
 
     fn call(&mut self, call: &mut Call) {
@@ -243,12 +231,11 @@ impl Resolver<'_> {
             ExprKind::Member { site, .. } => self.library.member(&site.name),
             _ => None,
         };
-        if call.binding.is_none() || !matches!(call.callee.kind, ExprKind::Variable(_)) {
-            match &mut call.callee.kind {
-                // It stays a member: `local.keyExists()` calls no variable named `keyExists`.
-                ExprKind::Member { object, .. } if call.binding.is_some() => self.expr(object),
-                _ => self.expr(&mut call.callee),
-            }
+        // A built-in's name gets no slot: `local.keyExists()` calls no variable named `keyExists`.
+        match (call.binding, &mut call.callee.kind) {
+            (None, _) => self.expr(&mut call.callee),
+            (Some(_), ExprKind::Member { object, .. }) => self.expr(object),
+            (Some(_), _) => {}
         }
         self.arguments(&mut call.arguments);
     }
@@ -294,62 +281,4 @@ impl Resolver<'_> {
         };
         Some(Slot { index: u32::try_from(index?).ok()?, scope, site: name.clone().into() })
     }
-}
-
-/// Removes the text, mostly indentation, of a function whose output is dropped anyway. Other tags than
-/// these may capture what their bodies write.
-fn drop_unseen_text(block: &mut Block) {
-    block.retain(|statement| !matches!(statement.kind, StmtKind::Text { .. }));
-    for statement in block {
-        match &mut statement.kind {
-            StmtKind::If { branches, otherwise } => {
-                branches
-                    .iter_mut()
-                    .map(|(_, body)| body)
-                    .chain([otherwise])
-                    .for_each(drop_unseen_text);
-            }
-            StmtKind::Loop(repeat) => drop_unseen_text(&mut repeat.body),
-            StmtKind::Try(attempt) => drop_unseen_text(&mut attempt.body),
-            StmtKind::Tag(tag) if tag.name.is("loop") || tag.name.is("lock") => {
-                tag.body.iter_mut().for_each(drop_unseen_text);
-            }
-            _ => {}
-        }
-    }
-}
-
-/// Interns the names in a path that was parsed from a string, as those of the file around it are.
-fn intern_path(path: &mut Expr) {
-    if let ExprKind::Variable(site) | ExprKind::Member { site, .. } = &mut path.kind {
-        site.name = Name::interned(&site.name.spelled);
-    }
-    if let ExprKind::Member { object, .. } | ExprKind::Index { object, .. } = &mut path.kind {
-        intern_path(object);
-    }
-}
-
-/// Rewrites `var a.b` as `local.a.b`, which is what it means.
-fn spell_out_local(expr: &mut Expr) {
-    let ExprKind::Declare(mut path) = std::mem::replace(&mut expr.kind, ExprKind::Null) else {
-        return;
-    };
-    let mut root = &mut *path;
-    while matches!(root.kind, ExprKind::Member { .. } | ExprKind::Index { .. }) {
-        let (ExprKind::Member { object, .. } | ExprKind::Index { object, .. }) = &mut root.kind
-        else {
-            return;
-        };
-        root = object;
-    }
-    let name = match &root.kind {
-        ExprKind::Variable(site) => Some(site.name.clone()),
-        ExprKind::Scope(scope) if *scope != Scope::Local => Some(Name::interned(scope.name())),
-        _ => None,
-    };
-    if let Some(name) = name {
-        let object = Box::new(Expr::new(ExprKind::Scope(Scope::Local), root.span));
-        root.kind = ExprKind::Member { object, site: name.into(), safe: false };
-    }
-    *expr = *path;
 }
