@@ -1,4 +1,4 @@
-//! A warning that an OS thread is about to block, for whoever has other work lined up for it.
+//! Tells a server that one of its OS threads is about to block, so that it can move other work away.
 
 use std::cell::OnceCell;
 

@@ -21,7 +21,7 @@ pub fn now() -> Duration {
     if is_simulated() { simulation::with(|world| world.read_date()) } else { date() }
 }
 
-/// The same, without letting a virtual clock know that it is being watched.
+/// The same, for the engine's own use. A virtual clock moves on only for the reads that CFML makes.
 fn date() -> Duration {
     if is_simulated() {
         return simulation::with(|world| world.date());

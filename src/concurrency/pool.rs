@@ -9,7 +9,7 @@
 //!
 //! Busy requests can queue tasks faster than those few workers take them, and each queued task keeps
 //! its request's scopes alive. So a server's thread that finds the queue long waits for it to
-//! drain. It keeps its place meanwhile, since another thread in that place would only queue more.
+//! drain. It does not tell the server that it blocks, since a replacement would only queue more.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -46,7 +46,7 @@ pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     }
     while pool.running + pool.queue.len() >= limits::TASKS {
         if pool.called == 0 {
-            return Err(TooManyTasks::ForTheLimit);
+            return Err(TooManyTasks::OverLimit);
         }
         // The queued tasks may be short, so let them start before refusing this one.
         MutexGuard::unlocked(&mut pool, std::thread::yield_now);
@@ -60,7 +60,7 @@ pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     let unstarted = pool.queue.iter().position(|(task, _)| task.id() == id);
     let refused = unstarted.and_then(|index| pool.queue.remove(index));
     drop(pool);
-    refused.map_or(Ok(()), |_| Err(TooManyTasks::ForTheSystem))
+    refused.map_or(Ok(()), |_| Err(TooManyTasks::RefusedBySystem))
 }
 
 /// For a task that is about to wait.

@@ -38,17 +38,17 @@ pub enum Interrupt {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TooManyTasks {
-    ForTheLimit,
-    ForTheSystem,
+    OverLimit,
+    RefusedBySystem,
 }
 
 impl fmt::Display for TooManyTasks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::ForTheLimit => {
+            Self::OverLimit => {
                 write!(f, "no more than {} threads can run at once", limits::TASKS)
             }
-            Self::ForTheSystem => {
+            Self::RefusedBySystem => {
                 f.write_str("the operating system has no room for another thread")
             }
         }
@@ -67,6 +67,7 @@ struct State {
     name: Mutex<CompactString>,
     /// Its index in the simulation, if it is simulated.
     lane: Option<usize>,
+    /// Its deadline, or `NEVER`.
     due: AtomicU64,
     /// The state of its random stream, or 0 until that is needed.
     random: AtomicU64,
@@ -166,6 +167,7 @@ impl Task {
         joiners.iter().for_each(Self::wake);
     }
 
+    /// Records what the running task did to this one, if that is simulated.
     fn record(&self, action: fn(usize) -> Action) {
         if let Some(lane) = self.0.lane {
             simulation::record(action(lane));

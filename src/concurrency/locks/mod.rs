@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use self::slot::{Hold, Retry, Slots, Temper, Woken};
+use self::slot::{Hold, Retry, RetryPolicy, Slots, Woken};
 use super::clock::{self, Ticks};
 use super::simulation::{self, Action, Next, Wait, is_simulated};
 use super::task::{Interrupt, Task, TaskId, current, current_task};
@@ -27,9 +27,11 @@ const PATIENCE: Ticks = 1_000_000;
 /// How long a newcomer keeps trying before it sleeps. Most blocks are over sooner than a thread wakes.
 const LINGER: Ticks = 5_000;
 
-/// The time between two looks at a lock, and how long a waiter keeps that up.
-const GLANCE: Ticks = 2_000;
-const WATCH: Ticks = 250_000;
+/// How long a waiter spins between two looks at a lock.
+const SPIN: Ticks = 2_000;
+
+/// Once it has watched for this long, it sleeps for as long between looks.
+const NAP: Ticks = 250_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum LockId<'a> {
@@ -53,6 +55,13 @@ pub enum LockScope {
 pub enum LockMode {
     Exclusive,
     ReadOnly,
+}
+
+impl LockMode {
+    /// Whether two tasks cannot hold one lock in these modes at once.
+    pub fn excludes(self, other: Self) -> bool {
+        self == Self::Exclusive || other == Self::Exclusive
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -137,6 +146,7 @@ impl LockTable {
         Ok(Held { shard, slot, task, mode, traced })
     }
 
+    /// The switch point before a simulated attempt. Returns the lock's index in the trace.
     #[cold]
     fn announce(&self, request: &LockRequest) -> usize {
         let table = std::ptr::from_ref(&*self.shards).addr();
@@ -154,6 +164,7 @@ impl Shard {
         slots[index].try_enter(hold).then_some(index)
     }
 
+    /// Queues for a lock that was busy, and returns its slot once the task holds it.
     #[cold]
     fn contend(
         &self,
@@ -180,6 +191,7 @@ impl Shard {
         }
 
         let mut slots = lock_briefly(&self.0);
+        // It may have been handed the lock since its wait ended.
         let Some(woken) = slots[index].give_up(hold.task) else { return Ok(index) };
         let holds = slots[index].holds().to_vec();
         drop(slots);
@@ -197,11 +209,11 @@ impl Shard {
             }
             let now = clock::ticks();
             // A simulation hands over in strict order, as Lucee does, since its switches cost nothing.
-            let temper = Temper {
+            let policy = RetryPolicy {
                 defers: !simulated && now - began < PATIENCE,
                 insists: simulated || now - arrived >= PATIENCE,
             };
-            let retry = lock_briefly(&self.0)[index].retry(task, now, temper);
+            let retry = lock_briefly(&self.0)[index].retry(task, now, policy);
             match retry {
                 Retry::Entered(woken) => {
                     wake(woken);
@@ -214,16 +226,15 @@ impl Shard {
     }
 }
 
-/// Lets time pass between two looks at a lock: a moment at first, and naps once it has been watched
-/// for long.
+/// Lets time pass between two looks at a lock, which the waiter has `watched` for so long.
 fn pause(watched: Ticks) {
-    if watched > WATCH {
-        return std::thread::sleep(Duration::from_nanos(WATCH));
+    if watched > NAP {
+        return std::thread::sleep(Duration::from_nanos(NAP));
     }
     if watched > LINGER {
         std::thread::yield_now();
     }
-    let until = clock::ticks() + GLANCE;
+    let until = clock::ticks() + SPIN;
     while clock::ticks() < until {
         std::hint::spin_loop();
     }

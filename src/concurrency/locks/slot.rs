@@ -41,16 +41,18 @@ pub struct Hold {
 struct Waiter {
     task: Task,
     hold: Hold,
+    /// It is awake, or has been woken, and will try again without being told to.
     called: bool,
     insists: bool,
     /// The slot's `entries` at its last look.
     seen: u32,
 }
 
-/// How a waiter goes about another try.
 #[derive(Clone, Copy)]
-pub struct Temper {
+pub struct RetryPolicy {
+    /// The waiter leaves the lock alone if another task is taking it in a tight loop.
     pub defers: bool,
+    /// If it fails this time, the next release hands the lock to it.
     pub insists: bool,
 }
 
@@ -153,10 +155,11 @@ impl Slot {
         self.queue.iter().position(|waiter| waiter.hold.task == task)
     }
 
-    pub fn retry(&mut self, task: TaskId, now: Ticks, temper: Temper) -> Retry {
+    pub fn retry(&mut self, task: TaskId, now: Ticks, policy: RetryPolicy) -> Retry {
+        // A waiter that is no longer queued has been handed the lock.
         let Some(position) = self.position(task) else { return Retry::Entered(Woken::new()) };
         let Waiter { hold, seen, .. } = self.queue[position];
-        let defers = temper.defers && self.entries.wrapping_sub(seen) >= TIGHT_LOOP;
+        let defers = policy.defers && self.entries.wrapping_sub(seen) >= TIGHT_LOOP;
         if !defers && self.admits(hold.mode, position) {
             self.queue.remove(position);
             self.holds.push(Hold { since: now, ..hold });
@@ -164,7 +167,7 @@ impl Slot {
         }
         let waiter = &mut self.queue[position];
         waiter.seen = self.entries;
-        (waiter.called, waiter.insists) = (defers && position == 0, temper.insists && !defers);
+        (waiter.called, waiter.insists) = (defers && position == 0, policy.insists && !defers);
         if waiter.called { Retry::Deferred } else { Retry::Blocked }
     }
 

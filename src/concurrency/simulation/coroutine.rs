@@ -35,18 +35,21 @@ pub fn is_simulated() -> bool {
 pub struct Coroutine<'a>(corosensei::Coroutine<(), (), (), DefaultStack>, PhantomData<&'a ()>);
 
 /// The thread-locals that belong to a stack. Dropping this puts them back.
-struct Saved(*const Yielder<(), ()>, usize);
+struct Saved {
+    yielder: *const Yielder<(), ()>,
+    stack_end: usize,
+}
 
 impl Saved {
     fn take() -> Self {
-        Self(YIELDER.replace(ptr::null()), STACK_END.replace(0))
+        Self { yielder: YIELDER.replace(ptr::null()), stack_end: STACK_END.replace(0) }
     }
 }
 
 impl Drop for Saved {
     fn drop(&mut self) {
-        YIELDER.set(self.0);
-        STACK_END.set(self.1);
+        YIELDER.set(self.yielder);
+        STACK_END.set(self.stack_end);
     }
 }
 
@@ -85,7 +88,7 @@ impl<'a> Coroutine<'a> {
 fn leave<R>(by: impl FnOnce(&Yielder<(), ()>) -> R) -> R {
     let inside = Saved::take();
     // SAFETY: see the module's comment.
-    by(unsafe { inside.0.as_ref() }.expect("only a simulated task leaves its coroutine"))
+    by(unsafe { inside.yielder.as_ref() }.expect("only a simulated task leaves its coroutine"))
 }
 
 pub fn suspend() {
@@ -99,5 +102,6 @@ pub fn step_outside<R>(job: impl FnOnce() -> R) -> R {
     // the same, and `leave` has hidden the yielder.
     unsafe impl<F> Send for SameThread<F> {}
     let job = SameThread(job);
+    // The braces move the whole wrapper into the closure, and not just its field.
     leave(|yielder| yielder.on_parent_stack(move || ({ job }.0)()))
 }

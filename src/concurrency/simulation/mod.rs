@@ -4,6 +4,7 @@
 //! shared access and each attempt on a lock, at each checkpoint, and wherever a task waits. Nothing
 //! else varies, so the same choices always give the same run.
 
+mod calendar;
 mod coroutine;
 mod seeded;
 mod trace;
@@ -11,6 +12,7 @@ mod world;
 
 use std::cell::RefCell;
 
+pub use self::calendar::Calendar;
 use self::coroutine::Coroutine;
 pub use self::coroutine::is_simulated;
 pub(super) use self::coroutine::step_outside;
@@ -21,6 +23,9 @@ use super::Access;
 use super::clock::Ticks;
 use super::task::{Interrupt, Job, Task, TooManyTasks, set_current};
 use crate::limits;
+
+/// The task that [`simulate`] starts, and from which all others descend.
+pub const ROOT: usize = 0;
 
 pub trait Strategy {
     /// The task that takes the next step, or `None` to abandon the run.
@@ -35,18 +40,6 @@ pub struct Settings {
     pub detail: Detail,
     /// How many entries the trace takes before recording stops.
     pub capacity: Option<usize>,
-}
-
-/// How the date that CFML reads moves on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Calendar {
-    /// With the clock that waits are measured by.
-    #[default]
-    Shared,
-    /// For each task, by its own waits and those of the tasks it joins, whatever the schedule.
-    PerTask,
-    /// The same, but it stands still while tasks overlap. The order in which they added keys is hidden too.
-    Frozen,
 }
 
 /// How much goes into the trace.
@@ -79,7 +72,7 @@ pub fn simulate<R>(
     let mut result = None;
     let outer = WORLD.replace(Some(World::new(settings)));
     assert!(outer.is_none(), "simulations do not nest");
-    let outside = set_current(Some(with(|world| world.lanes[0].task.clone())));
+    let outside = set_current(Some(with(|world| world.lanes[ROOT].task.clone())));
     drive(strategy, Box::new(|| result = Some(job())));
     set_current(outside);
     let World { trace, .. } = WORLD.take().expect("it was set above");
@@ -157,7 +150,7 @@ pub(super) fn with<R>(f: impl FnOnce(&mut World) -> R) -> R {
 
 pub(super) fn spawn(name: &str, job: Job) -> Result<Task, TooManyTasks> {
     if with(|world| world.live.len()) > limits::TASKS {
-        return Err(TooManyTasks::ForTheLimit);
+        return Err(TooManyTasks::OverLimit);
     }
     STARTED.with_borrow_mut(|started| started.push(job));
     Ok(with(|world| world.spawn(name)))

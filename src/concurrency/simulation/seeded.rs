@@ -1,4 +1,4 @@
-//! The strategy of `run --seed`: a busy machine, whose every whim comes from one number.
+//! The strategy of `run --seed`: it switches as a busy machine might, as one seed decides.
 
 use fastrand::Rng;
 

@@ -47,6 +47,18 @@ pub struct Entry {
     pub action: Action,
 }
 
+impl Entry {
+    /// The index of the place and what was done to it, if this is an access.
+    #[inline]
+    pub fn access(&self) -> Option<(usize, AccessKind)> {
+        match self.action {
+            Action::Access(place, kind) => Some((place, kind)),
+            _ => None,
+        }
+    }
+}
+
+/// Each number is the index of a place, a lock or a task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Access(usize, AccessKind),
@@ -139,6 +151,7 @@ impl Trace {
     }
 }
 
+/// The index of a key, which is added if it is new.
 fn intern<K: std::hash::Hash + Eq>(
     known: &mut IndexMap<K, CompactString, FixedState>,
     key: K,

@@ -1,26 +1,17 @@
 //! The state of a simulation: its tasks, its clock and its trace.
 
-use std::time::Duration;
-
 use super::trace::{Action, Call, Entry, TaskInfo, Trace, Wait};
-use super::{Calendar, Detail, Settings, mix};
+use super::{Detail, ROOT, Settings, mix};
 use crate::concurrency::clock::{NEVER, Ticks};
 use crate::concurrency::{AccessKind, Event, LockRequest, Task, TaskId};
 use crate::diagnostic::Span;
 use crate::text::Name;
-
-/// Noon UTC on 15 January 2025, when every simulation begins.
-const EPOCH: Duration = Duration::from_secs(1_736_942_400);
 
 /// What each step takes, so that time passes for a task that never waits.
 const STEP: Ticks = 100;
 
 /// What the loop turns between two checkpoints take.
 const CHECKPOINT: Ticks = 10_000;
-
-/// A task that reads the date more often than this is taken to be waiting for it to change.
-const STEADY_READS: u64 = 100;
-const STEADY_READS_WHEN_FROZEN: u64 = 10_000;
 
 /// What a task will do when it is next chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,26 +34,31 @@ pub enum Status {
     Done,
 }
 
-/// A simulated task.
+/// A simulated task. Its index among the lanes is what the trace and the strategies know it by.
 pub struct Lane {
     pub status: Status,
     pub span: Span,
     /// How many steps it has taken.
     pub steps: usize,
     pub(super) task: Task,
+    /// Whether its last wait ran out, as opposed to being ended by a wake.
     pub(super) expired: bool,
+    /// Its innermost call, as an index into the trace.
     call: Option<u32>,
     /// The locks that it holds, with where it took them.
     held: Vec<(usize, Span)>,
-    children: u64,
+    /// How many tasks it has started.
+    pub(super) children: u64,
+    /// The last identity that it gave to a container.
     identities: u32,
     /// How far the date has moved for this task, when each has its own.
-    elapsed: Ticks,
-    date_reads: u64,
-    /// Whether it is a child of the root that none of the others has overlapped with so far.
-    lone: bool,
+    pub(super) elapsed: Ticks,
+    pub(super) date_reads: u64,
+    /// Whether it is a page that has so far run with no other page beside it.
+    pub(super) lone: bool,
 }
 
+#[derive(Default)]
 pub struct World {
     pub lanes: Vec<Lane>,
     /// The tasks that have not ended, in the order they were started.
@@ -80,7 +76,7 @@ pub struct World {
 }
 
 impl Lane {
-    /// A release is told at the lock, rather than wherever its block happened to end.
+    /// The position to record for an action. That of a release is the lock's, and not its block's end.
     fn position_for(&mut self, action: Action) -> Span {
         match action {
             Action::Acquire(lock, _) => self.held.push((lock, self.span)),
@@ -97,10 +93,7 @@ impl Lane {
 
 impl World {
     pub(super) fn new(settings: Settings) -> Self {
-        let (lanes, live, trace) = Default::default();
-        let (current, steps, changes, ticks, abandoned) = Default::default();
-        let mut world =
-            Self { lanes, live, current, steps, changes, ticks, trace, abandoned, settings };
+        let mut world = Self { settings, ..Self::default() };
         world.add_lane(TaskId(mix(settings.seed, 0)), "the page", 0);
         world
     }
@@ -130,7 +123,7 @@ impl World {
     /// yet to take a step, is a request that has not arrived.
     pub fn is_idle(&self) -> bool {
         let has_arrived =
-            |lane: usize| self.lanes[lane].steps > 0 || self.trace.tasks[lane].parent > 0;
+            |lane: usize| self.lanes[lane].steps > 0 || self.trace.tasks[lane].parent != ROOT;
         !self.live.iter().any(|&lane| self.is_ready(lane) && has_arrived(lane))
     }
 
@@ -181,7 +174,7 @@ impl World {
             date_reads: 0,
             lone: self.live.len() == 1,
         });
-        if let Some(&other) = self.live.get(1).filter(|_| self.current == 0) {
+        if let Some(&other) = self.live.get(1).filter(|_| self.current == ROOT) {
             self.lanes[other].lone = false;
         }
         self.changes += 1;
@@ -227,45 +220,6 @@ impl World {
         let lane = self.running();
         lane.identities = lane.identities.wrapping_add(1);
         lane.identities
-    }
-
-    pub(in crate::concurrency) fn date(&self) -> Duration {
-        let elapsed = match self.settings.calendar {
-            Calendar::Shared => self.ticks,
-            Calendar::PerTask | Calendar::Frozen => self.lanes[self.current].elapsed,
-        };
-        EPOCH + Duration::from_nanos(elapsed)
-    }
-
-    /// The date, which moves ever faster for a task that keeps reading it, up to a millisecond a read.
-    pub(in crate::concurrency) fn read_date(&mut self) -> Duration {
-        let frozen = self.settings.calendar == Calendar::Frozen;
-        let steady = if frozen { STEADY_READS_WHEN_FROZEN } else { STEADY_READS };
-        let lane = self.running();
-        lane.date_reads += 1;
-        let creep = lane.date_reads.saturating_sub(steady).min(1_000) * 1_000;
-        lane.elapsed = lane.elapsed.saturating_add(creep);
-        if self.settings.calendar == Calendar::Shared {
-            self.ticks = self.ticks.saturating_add(creep);
-        }
-        self.date()
-    }
-
-    /// Moves the running task's own date on by a wait that ran out.
-    pub(super) fn waited(&mut self, ticks: Ticks) {
-        let &mut Lane { lone, children, .. } = self.running();
-        if (lone && children == 0) || self.settings.calendar != Calendar::Frozen {
-            self.running().elapsed = self.running().elapsed.saturating_add(ticks);
-        }
-    }
-
-    /// Whether the running task is summing up after others that overlapped, in a frozen run.
-    pub(in crate::concurrency) fn hides_key_order(&self) -> bool {
-        // The root, the page that sets things up and this task make three.
-        let follows_others = self.live.len() == 2 && self.lanes.len() > 3;
-        self.settings.calendar == Calendar::Frozen
-            && follows_others
-            && self.lanes[self.current].lone
     }
 
     pub(super) fn is_recording(&self) -> bool {
