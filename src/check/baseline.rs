@@ -56,9 +56,7 @@ impl Baseline {
     fn count(&mut self, finding: &Diagnostic) -> Option<&mut usize> {
         let at = finding.location()?;
         let file = self.name_of(&at.source.path().canonicalize().ok()?);
-        let start = at.span.range().start;
-        let line = &at.source.text()[at.source.lines_around(start..start)];
-        let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = at.line_text().split_whitespace().collect::<Vec<_>>().join(" ");
         let lines = self.counts.entry(file).or_default().entry(finding.code.clone()?).or_default();
         Some(lines.entry(line).or_default())
     }

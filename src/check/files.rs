@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 use ignore::WalkBuilder;
 use rayon::prelude::*;
 
+use super::facts::literal::is_modern;
 use super::facts::{Root, Word};
 use super::{Options, check_source, gather};
 use crate::diagnostic::{Diagnostic, Severity, Source, Span};
@@ -32,10 +33,8 @@ pub fn check_paths(paths: &[PathBuf], options: Options) -> io::Result<Report> {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build();
     let results: Vec<_> = pool.map_err(io::Error::other)?.install(|| {
         let modern = files_in_local_mode(&files, options);
-        let check = |(real, shown)| {
-            check_file(shown, Options { local_mode: modern.contains(real), ..options })
-        };
-        files.par_iter().map(|(real, shown)| check((real.as_path(), shown.as_path()))).collect()
+        let options_for = |real: &Path| Options { local_mode: modern.contains(real), ..options };
+        files.par_iter().map(|(real, shown)| check_file(shown, options_for(real))).collect()
     });
     for (result, path) in results.into_iter().zip(files.values()) {
         match result {
@@ -53,7 +52,7 @@ fn unreadable(path: &Path, error: io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot read {}: {error}", path.display()))
 }
 
-/// From each file's real path, which orders the files and tells duplicates, to the path as given.
+/// Each file's path as it is shown, by its real path, which sorts the files and finds duplicates.
 fn find_files(paths: &[PathBuf], failures: &mut Vec<Diagnostic>) -> BTreeMap<PathBuf, PathBuf> {
     let mut files = BTreeMap::new();
     for root in paths {
@@ -119,7 +118,7 @@ fn files_in_local_mode<'f>(
     options: Options,
 ) -> HashSet<&'f Path> {
     let mut settings = HashMap::default();
-    let mut is_modern = |file: &&'f Path| {
+    let mut applies = |file: &&'f Path| {
         let nearest = file.ancestors().skip(1).find_map(|folder| {
             *settings.entry(folder).or_insert_with(|| {
                 let (source, _) = read(&folder.join("Application.cfc")).ok()?;
@@ -128,7 +127,7 @@ fn files_in_local_mode<'f>(
         });
         nearest.unwrap_or(options.local_mode)
     };
-    files.keys().map(PathBuf::as_path).filter(|file| is_modern(file)).collect()
+    files.keys().map(PathBuf::as_path).filter(|file| applies(file)).collect()
 }
 
 fn sets_local_mode(source: &Arc<Source>, options: Options) -> bool {
@@ -137,6 +136,6 @@ fn sets_local_mode(source: &Arc<Source>, options: Options) -> bool {
         && crate::syntax::parse_file(source, options.dialect).is_ok_and(|template| {
             let facts = gather::gather(&template, options.dialect, false);
             let mut writes = facts.writes((Root::Scope(Scope::This), Word(setting)));
-            writes.any(|write| write.value.is_some_and(gather::is_modern))
+            writes.any(|write| write.value.is_some_and(is_modern))
         })
 }

@@ -28,20 +28,20 @@ pub struct Options<'r> {
     pub local_mode: bool,
 }
 
-/// Whether the code around a lock has a sign of its own for whether the block ran, which a running
-/// page does not show. It needs the same stack as [`check_source`].
+/// Whether the code around a lock finds out that its block was skipped, by a flag or a fallback.
+/// `race` cannot see that in a run. It needs the same stack as `check_source`.
 pub fn tells_of_skip(lock: Span, dialect: Dialect) -> bool {
     let Some(at) = lock.locate() else { return false };
     syntax::parse_file(&at.source, dialect).is_ok_and(|template| {
         let facts = gather::gather(&template, dialect, false);
         let mut locks = facts.locks.iter();
-        locks.any(|it| it.tag.span == lock && rules::has_plain_sign(&facts, it))
+        locks.any(|it| it.tag.span == lock && rules::plainly_notices_skip(&facts, it))
     })
 }
 
 /// The findings in one file, in the order of their positions. Like the parser, it needs a stack of
 /// [`STACK_BYTES`](crate::limits::STACK_BYTES).
-pub fn check_source(source: &Arc<Source>, options: Options) -> Vec<Diagnostic> {
+fn check_source(source: &Arc<Source>, options: Options) -> Vec<Diagnostic> {
     let template = match syntax::parse_file(source, options.dialect) {
         Ok(template) => template,
         Err(error) => return vec![error.code("syntax")],

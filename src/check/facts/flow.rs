@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::{Access, AccessId, Action, BodyId, CallId, Context, Guard, Mode, Place, Route, Step};
 use crate::limits;
 
+/// Where a value can come from, within one body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Supplier {
     Read(AccessId),
@@ -68,14 +69,12 @@ pub struct Flow<'f, 't> {
 impl<'t> Flow<'_, 't> {
     /// Whether the read is of `place` or of something in it. `user` is the body that names `place`.
     pub fn is_within(&self, place: &Place<'t>, user: BodyId) -> bool {
-        match self.read.context.body == user {
-            true => place.contains(&self.read.place),
-            // In `session[key]`, each caller may mean another variable.
-            false if place.steps.first().is_none_or(Step::is_computed) && place.steps.len() < 2 => {
-                false
-            }
-            false => place.may_contain(&self.read.place),
+        if self.read.context.body == user {
+            return place.contains(&self.read.place);
         }
+        // In `session[key]`, each caller may mean another variable.
+        let is_vague = matches!(place.steps[..], [] | [Step::Computed(_)]);
+        !is_vague && place.may_contain(&self.read.place)
     }
 
     /// As a test: it passes when the place does not exist.
@@ -90,6 +89,7 @@ impl<'t> Flow<'_, 't> {
 }
 
 impl<'f, 't> Route<'f, 't> {
+    /// The reads behind some origins, following calls and parameters as this route makes them.
     pub fn flows(&self, origins: &Origins) -> Vec<Flow<'f, 't>> {
         let mut flows = vec![];
         let mut pending: VecDeque<_> = origins.0.iter().map(|&origin| (origin, None)).collect();
@@ -149,8 +149,8 @@ impl<'f, 't> Route<'f, 't> {
         })
     }
 
-    /// A test that is acted on under the same exclusive lock has settled who goes on. What that
-    /// request writes later gives the claim back.
+    /// Whether the place is written after the test, under the same exclusive lock. That settles which
+    /// request goes on, and a later write by the same request only gives its claim back.
     fn is_claim(&self, test: &Access<'t>) -> bool {
         let facts = self.facts;
         let lock = facts.locks_at(test.context).find(|lock| lock.mode != Mode::ReadOnly);

@@ -49,8 +49,10 @@ impl<'t> Facts<'t> {
         let value = |name| lock.tag.attribute(name).map(|attribute| &attribute.value);
         match (value("name"), value("scope"), value("attributeCollection")) {
             (Some(name), None, _) => Identity::Named(self.shape(name, lock.context.body)),
-            (None, Some(scope), _) => (scope.as_text().and_then(|it| Scope::named(it.trim())))
-                .map_or(Identity::Unknown, Identity::Scope),
+            (None, Some(scope), _) => {
+                let scope = scope.as_text().and_then(|name| Scope::named(name.trim()));
+                scope.map_or(Identity::Unknown, Identity::Scope)
+            }
             (None, None, None) => Identity::Site,
             _ => Identity::Unknown,
         }

@@ -4,13 +4,17 @@
 //! around it there. Each of those has a context of its own, so they form chains. A [`Route`]
 //! continues the chains through the calls in the file.
 
+mod fields;
 mod flow;
+pub mod literal;
 mod lock;
 mod place;
 mod records;
+mod role;
 mod route;
 mod shape;
 mod sharing;
+mod word;
 
 use std::ops::Range;
 
@@ -19,13 +23,14 @@ use indexmap::IndexMap;
 
 pub use flow::{Flow, Origins, Supplier};
 pub use lock::{Identity, Lock, Mode};
-pub use place::{Path, Place, Root, Step, Variable, Word};
+pub use place::{Path, Place, Root, Step, Variable};
 pub use records::{
     Access, Action, Body, BodyKind, Call, Context, Guard, Join, Loop, Thread, Uses, Wait,
 };
+pub use role::Role;
 pub use route::Route;
 pub use shape::Shape;
-pub use sharing::Role;
+pub use word::Word;
 
 use crate::limits;
 use crate::syntax::Dialect;
@@ -36,11 +41,13 @@ pub type BodyId = usize;
 pub type CallId = usize;
 type Hasher = foldhash::fast::RandomState;
 
+/// The body of the page itself, or of the pseudo-constructor.
+pub const TOP: BodyId = 0;
+
 pub struct Facts<'t> {
     pub template: &'t Template,
     pub dialect: Dialect,
     pub role: Role,
-    /// The first is the page itself, or the pseudo-constructor.
     pub bodies: Vec<Body<'t>>,
     pub functions: HashMap<Word<'t>, BodyId>,
     /// Within one body, in the order in which they run.
@@ -209,6 +216,7 @@ impl<'t> Facts<'t> {
     }
 }
 
+/// Follows the links from one fact outwards.
 fn chain<T>(
     all: &[T],
     first: Option<usize>,

@@ -8,6 +8,7 @@ use super::{AccessId, BodyId, Hasher, Origins, Place, Word};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{self, Expr, Function, Scope, Tag};
 
+/// Where a fact lies: its body, and by their indexes the innermost lock, guard and loop around it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Context {
     pub body: BodyId,
@@ -28,7 +29,9 @@ pub struct Body<'t> {
     pub takes_lock: bool,
     /// It calls `lock()` or `acquire()` on some object.
     pub takes_foreign_lock: bool,
+    /// Where the values that it returns come from.
     pub returned: Origins,
+    /// The expression of each `return`.
     pub results: Vec<&'t Expr>,
 }
 

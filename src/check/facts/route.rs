@@ -34,6 +34,7 @@ impl<'t> Facts<'t> {
         found.into_iter().flatten().collect()
     }
 
+    /// Finds the chains of calls that lead to `body`, and to its callers on the way.
     fn trace(
         &self,
         body: BodyId,
@@ -70,7 +71,7 @@ impl<'t> Facts<'t> {
 }
 
 impl<'f, 't> Route<'f, 't> {
-    /// Like everything on a route, from the inside out.
+    /// The calls on the way, innermost first. The other lists of a route have the same order.
     pub fn calls(self) -> impl Iterator<Item = &'f Call<'t>> {
         self.chain.iter().map(move |&id| &self.facts.calls[id])
     }
@@ -105,9 +106,12 @@ impl<'f, 't> Route<'f, 't> {
     /// The guards that are tested while `lock` is held, and those tested before it is taken.
     pub fn guards_around(self, lock: &Lock) -> (Vec<&'f Guard>, Vec<&'f Guard>) {
         let level = |context: Context| self.contexts().position(|it| it.body == context.body);
-        self.guards().partition(|guard| match guard.context.body == lock.context.body {
-            true => guard.span > lock.tag.span,
-            false => level(guard.context) < level(lock.context),
+        self.guards().partition(|guard| {
+            if guard.context.body == lock.context.body {
+                guard.span > lock.tag.span
+            } else {
+                level(guard.context) < level(lock.context)
+            }
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Action, BodyId, Facts, Path, Root, Word};
+use super::{Action, BodyId, Facts, Path, Root, TOP, Word};
 use crate::limits;
 use crate::syntax::tree::{Expr, ExprKind, Scope};
 
@@ -65,7 +65,7 @@ impl<'t> Facts<'t> {
         let is_stored = match root {
             Root::Local(owner) if self.bodies[owner].has_parameter(name) => return None,
             Root::Local(owner) => owner != body,
-            Root::Scope(Scope::Variables) if self.template.component.is_none() => body != 0,
+            Root::Scope(Scope::Variables) if self.template.component.is_none() => body != TOP,
             // A property may have a generated setter.
             Root::Scope(Scope::Variables) if self.properties.contains(&name) => return None,
             Root::Scope(Scope::Variables | Scope::This | Scope::Static) => true,
@@ -93,7 +93,7 @@ impl Shape<'_> {
         self.texts.iter().any(|text| text.contains(character))
     }
 
-    /// Equal for shapes that are alike.
+    /// A key that is equal for shapes with the same text around their holes.
     pub fn outline(&self) -> String {
         self.texts.join("\0").to_ascii_lowercase()
     }
@@ -128,6 +128,7 @@ impl Shape<'_> {
             && !other.could_give(self)
     }
 
+    /// Whether filling the holes could give `name`, going by the text at the two ends.
     fn could_give(&self, name: &Self) -> bool {
         match (&self.texts[..], &name.texts[..]) {
             ([first, .., last], [name]) => {

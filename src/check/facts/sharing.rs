@@ -1,25 +1,15 @@
 //! Which places are shared, and which code cannot run twice at once.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
+use super::literal::truth;
+use super::role::file_stem;
 use super::{
-    Access, AccessId, Action, BodyId, BodyKind, Facts, Lock, Mode, Root, Route, Step, Thread, Word,
+    Access, AccessId, Action, BodyId, BodyKind, Facts, Lock, Mode, Role, Root, Route, TOP, Thread,
+    Word,
 };
-use crate::check::gather::truth;
 use crate::limits;
-use crate::syntax::tree::{Attribute, Scope, Template};
-
-/// What a file is for, as far as its name and its parent tell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Page,
-    /// A component whose instances requests may share.
-    Service,
-    /// `Application.cfc`, of which each request has an instance of its own.
-    Application,
-    /// A test case, whose runner calls one function at a time.
-    Test,
-}
+use crate::syntax::tree::Scope;
 
 /// Events that the engine runs while nobody else can use the scope, and frameworks' names for them.
 const SERIALISED_EVENTS: [(Scope, &[&str]); 3] = [
@@ -28,112 +18,7 @@ const SERIALISED_EVENTS: [(Scope, &[&str]); 3] = [
     (Scope::Server, &["onServerStart"]),
 ];
 
-/// Functions that prepare an instance before it is shared.
-const CONSTRUCTORS: [&str; 8] =
-    ["init", "$init", "config", "configure", "onDIComplete", "setup", "beforeAll", "beforeTests"];
-
-impl Role {
-    pub(super) fn of(template: &Template) -> Self {
-        let parent = parent_of(template).unwrap_or(Word(""));
-        if template.component.is_none() {
-            Self::Page
-        } else if ["Spec", "Test", "TestCase"].iter().any(|end| parent.ends_with(end)) {
-            Self::Test
-        } else if file_stem(template).is("Application") {
-            Self::Application
-        } else {
-            Self::Service
-        }
-    }
-}
-
-fn text_of<'t>(attributes: &'t [Attribute], name: &str) -> Option<Word<'t>> {
-    let attribute = attributes.iter().find(|attribute| attribute.name.is(name))?;
-    attribute.value.as_text().map(|text| Word(text.as_str()))
-}
-
-fn parent_of(template: &Template) -> Option<Word<'_>> {
-    text_of(&template.component.as_ref()?.attributes, "extends")
-}
-
-fn file_stem(template: &Template) -> Word<'_> {
-    Word(template.source.path().file_stem().and_then(|stem| stem.to_str()).unwrap_or_default())
-}
-
 impl<'t> Facts<'t> {
-    pub(super) fn find_properties(&self) -> HashSet<Word<'t>> {
-        let properties = self.template.component.iter().flat_map(|it| &it.properties);
-        properties.filter_map(|attributes| text_of(attributes, "name")).collect()
-    }
-
-    pub(super) fn find_fields(&self) -> HashSet<Word<'t>> {
-        let in_variables = self.variables.keys().filter(|it| it.0 == Root::Scope(Scope::Variables));
-        let names = in_variables.map(|&(_, name)| name).filter(|&name| self.is_deliberate(name));
-        names.chain(self.properties.iter().copied()).collect()
-    }
-
-    /// A name is kept on purpose if it is scoped somewhere, set up by the pseudo-constructor,
-    /// looked for, or left by one function for another to read.
-    fn is_deliberate(&self, name: Word<'t>) -> bool {
-        let variable = (Root::Scope(Scope::Variables), name);
-        let mut defined_at = HashMap::default();
-        for write in self.writes(variable) {
-            if write.scope.is_some() || write.context.body == 0 {
-                return true;
-            }
-            if self.defines(write) {
-                defined_at.entry(write.context.body).or_insert(self.id_of(write));
-            }
-        }
-        let changes = self.writes(variable).filter(|write| !write.place.is_whole());
-        self.reads(variable).chain(changes).any(|read| {
-            let body = read.context.body;
-            let own = defined_at.get(&body);
-            let is_defined = own.is_some_and(|&at| at < self.id_of(read))
-                || self.enclosing(body).skip(1).any(|outer| defined_at.contains_key(&outer));
-            let is_left = defined_at.len() > own.iter().count() || read.action == Action::Probe;
-            read.scope.is_some() || !is_defined && is_left && !self.may_be_column(read)
-        })
-    }
-
-    /// Whether the write gives a whole variable a value, without needing it to have one.
-    pub fn defines(&self, write: &Access<'t>) -> bool {
-        let operands = self.accesses[..self.id_of(write)].iter().rev();
-        let is_in_value = |read: &&Access| {
-            write.value.is_some_and(|it| it.span.range().contains(&read.span.range().start))
-        };
-        write.action.defines()
-            && write.place.is_whole()
-            && !operands
-                .take_while(is_in_value)
-                .any(|read| read.action != Action::Invoke && read.place == write.place)
-    }
-
-    pub fn is_field(&self, name: Word<'t>) -> bool {
-        self.fields.contains(&name)
-    }
-
-    pub fn may_be_column(&self, access: &Access) -> bool {
-        self.loops_at(access.context).any(|it| it.over_query)
-    }
-
-    /// Whether code in other files uses the same `variables` scope.
-    pub fn has_unseen_parts(&self) -> bool {
-        self.includes_files || self.parent().is_some()
-    }
-
-    /// The component that this one extends.
-    pub fn parent(&self) -> Option<Word<'t>> {
-        parent_of(self.template)
-    }
-
-    pub fn is_constructor(&self, body: BodyId) -> bool {
-        match self.bodies[body].name() {
-            Some(name) => name.is_any(&CONSTRUCTORS),
-            None => body == 0 && self.role != Role::Page,
-        }
-    }
-
     /// Whether several copies of a body surely run at once.
     pub fn runs_in_parallel(&self, body: BodyId) -> bool {
         match self.bodies[body].kind {
@@ -204,9 +89,9 @@ impl<'t> Facts<'t> {
                     _ => None,
                 }
             })?;
-            // Those may be the very names that the thread reads.
-            thread.tag.attribute("attributeCollection").is_none().then_some(())?;
-            Some((read, thread, read.place.variable()?.1))
+            // A collection of attributes may hold the very names that the thread reads.
+            let is_known = thread.tag.attribute("attributeCollection").is_none();
+            is_known.then_some((read, thread, read.place.variable()?.1))
         })
     }
 }
@@ -245,28 +130,13 @@ impl<'f, 't> Route<'f, 't> {
     /// leads to the access, and later code lowers it.
     fn is_behind_busy_flag(self, access: &Access<'t>) -> bool {
         let (facts, id) = (self.facts, self.facts.id_of(access));
-        let sets = |write: &Access, state| write.value.and_then(truth) == Some(state);
         let earlier = &facts.locks[..facts.locks.partition_point(|it| it.accesses.start <= id)];
-        let claims = |lock: &Lock<'t>| {
-            let inside = &facts.accesses[lock.accesses.clone()];
-            let inside = &inside[..inside.len().min(limits::CHECK_BREADTH)];
-            inside.iter().filter(|it| sets(it, true)).any(|flag| {
-                let Some(variable) = flag.place.variable() else { return false };
-                let later = facts.writes_among(variable, id + 1..facts.accesses.len());
-                flag.place.root == access.place.root
-                    && !flag.place.steps.iter().any(Step::is_computed)
-                    && inside.iter().any(|it| !it.action.writes() && it.place == flag.place)
-                    && later.take(limits::CHECK_BREADTH).any(|it| {
-                        it.place == flag.place && (sets(it, false) || it.action == Action::Delete)
-                    })
-            })
-        };
         self.guards().next().is_some()
             && earlier.iter().rev().take(limits::CHECK_ROUTES).any(|lock| {
                 lock.context.body == access.context.body
                     && lock.mode == Mode::Exclusive
                     && lock.can_protect(&access.place)
-                    && claims(lock)
+                    && raises_flag_for(facts, lock, access)
             })
     }
 
@@ -274,6 +144,7 @@ impl<'f, 't> Route<'f, 't> {
         !self.is_serialised(access.place.root) && !self.has_hidden_lock()
     }
 
+    /// Whether the route starts in code that runs while nobody else can use this scope.
     fn is_serialised(self, root: Root) -> bool {
         let facts = self.facts;
         let entry = self.entry();
@@ -289,7 +160,24 @@ impl<'f, 't> Route<'f, 't> {
         facts.role == Role::Test
             || match events {
                 Some((_, events)) => events.iter().any(handles),
-                None => entry == 0 || facts.is_constructor(entry),
+                None => entry == TOP || facts.is_constructor(entry),
             }
     }
+}
+
+/// Whether the lock's block tests and raises a flag in the access's scope, which is lowered after it.
+fn raises_flag_for<'t>(facts: &Facts<'t>, lock: &Lock<'t>, access: &Access<'t>) -> bool {
+    let sets = |write: &Access, state| write.value.and_then(truth) == Some(state);
+    let inside = &facts.accesses[lock.accesses.clone()];
+    let inside = &inside[..inside.len().min(limits::CHECK_BREADTH)];
+    inside.iter().filter(|it| sets(it, true)).any(|flag| {
+        let Some(variable) = flag.place.variable() else { return false };
+        let later = facts.writes_among(variable, facts.id_of(access) + 1..facts.accesses.len());
+        flag.place.root == access.place.root
+            && !flag.place.has_computed_key()
+            && inside.iter().any(|it| !it.action.writes() && it.place == flag.place)
+            && later.take(limits::CHECK_BREADTH).any(|it| {
+                it.place == flag.place && (sets(it, false) || it.action == Action::Delete)
+            })
+    })
 }

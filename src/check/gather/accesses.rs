@@ -1,10 +1,11 @@
 //! Reads and writes, and what they leave in private variables.
 
 use super::Gatherer;
-use crate::check::facts::{Access, Action, Origins, Path, Place, Root, Step, Supplier, Word};
+use crate::check::facts::literal::is_constant;
+use crate::check::facts::{Access, Action, Origins, Path, Place, Root, Step, Supplier, TOP, Word};
 use crate::diagnostic::Span;
 use crate::limits;
-use crate::syntax::tree::{Expr, ExprKind, Scope};
+use crate::syntax::tree::{Expr, Scope};
 
 impl<'t> Gatherer<'t> {
     pub(super) fn read(&mut self, path: &Path<'t>, action: Action, span: Span) -> Origins {
@@ -55,16 +56,18 @@ impl<'t> Gatherer<'t> {
         };
         let body = self.context.body;
         let is_implied = self.current().local_mode && self.facts.owner(body, name).is_none();
-        if body != 0
+        if body != TOP
             && (path.declares || path.scope.is_some() || is_implied && path.steps.len() == 1)
         {
             self.current().locals.insert(name);
         }
     }
 
+    /// Notes where the value of a private place now comes from. Whatever holds it has changed too.
     fn carry(&mut self, place: &Place<'t>, action: Action, origins: &Origins) {
         let replaces = !action.is_in_place() && action != Action::Delete;
-        for length in 1..=place.steps.len() - usize::from(replaces && !place.steps.is_empty()) {
+        let holders = place.steps.len().saturating_sub(usize::from(replaces));
+        for length in 1..=holders {
             if let Some(outer) = self.carried.get_mut(&place.prefix(length)) {
                 *outer = std::mem::take(outer).changed();
             }
@@ -77,7 +80,7 @@ impl<'t> Gatherer<'t> {
     }
 
     fn update_aliases(&mut self, place: &Place<'t>, action: Action, value: Option<&'t Expr>) {
-        // What is replaced or taken out of a shared place belongs to whoever still refers to it.
+        // Once a value is replaced or removed, a local that refers to it no longer reaches shared data.
         self.aliases
             .retain(|_, shared| !place.contains(shared) || action.is_in_place() && shared == place);
         if let (Root::Local(_), Some(variable)) = (place.root, place.variable())
@@ -97,7 +100,7 @@ impl<'t> Gatherer<'t> {
         matches!(place.root, Root::Scope(_)).then_some(place)
     }
 
-    /// What lies inside an alias is the shared thing itself.
+    /// After `cart = session.cart`, `cart.total` means `session.cart.total`.
     fn through_alias(&self, place: Place<'t>, action: Action) -> Place<'t> {
         let reaches_inside = place.steps.len() > 1 || action.is_in_place();
         match place.variable().and_then(|variable| self.aliases.get(&variable)) {
@@ -128,8 +131,4 @@ impl<'t> Gatherer<'t> {
             Access { place, action, scope, span, context, value, origins, is_tested: false };
         self.facts.accesses.push(access);
     }
-}
-
-fn is_constant(value: &Expr) -> bool {
-    matches!(value.kind, ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_))
 }

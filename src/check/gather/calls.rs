@@ -1,7 +1,8 @@
 //! Calls: to the file's own functions, to built-ins that touch a place, and with callbacks.
 
+use super::Gatherer;
 use super::vocabulary::{self, Effect};
-use super::{Gatherer, truth};
+use crate::check::facts::literal::truth;
 use crate::check::facts::{Action, BodyId, Call, Origins, Path, Step, Supplier, Wait, Word};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{self, Argument, Expr, ExprKind, Key, Scope};
@@ -22,32 +23,36 @@ impl<'t> Gatherer<'t> {
             self.load(&call.callee, Action::Invoke);
             return self.own_call(callee, name, &call.arguments, span);
         }
-        let origins =
-            match (vocabulary::effect(name, object.is_some()), object, &call.arguments[..]) {
-                (Some(effect), Some(subject), rest)
-                | (Some(effect), None, [Argument { value: subject, .. }, rest @ ..]) => {
-                    self.collection_call(name, effect, subject, rest, span)
-                }
-                (_, Some(object), arguments) => {
-                    self.current().takes_foreign_lock |= name.is_any(vocabulary::LOCKING_METHODS);
-                    self.effect();
-                    // What a method gives need not be made from its object, or from its arguments.
-                    self.arguments(name, arguments);
-                    let origins = self.load(object, Action::Invoke);
-                    return if matches!(object.kind, ExprKind::Call(_) | ExprKind::New(_)) {
-                        Origins::default()
-                    } else {
-                        origins
-                    };
-                }
-                (_, None, arguments) => {
-                    let function = self.load(&call.callee, Action::Invoke);
-                    let origins = self.function_call(name, arguments, span);
-                    // Without arguments, it may be an inherited function that looks at a field.
-                    return if arguments.is_empty() { function } else { origins };
-                }
-            };
-        if name.is_any(vocabulary::IDEMPOTENT) { origins } else { origins.changed() }
+        match (vocabulary::effect(name, object.is_some()), object, &call.arguments[..]) {
+            (Some(effect), Some(subject), rest)
+            | (Some(effect), None, [Argument { value: subject, .. }, rest @ ..]) => {
+                result_of(name, self.collection_call(name, effect, subject, rest, span))
+            }
+            (_, Some(object), arguments) => self.method_call(object, name, arguments),
+            (_, None, arguments) => {
+                let function = self.load(&call.callee, Action::Invoke);
+                let origins = self.function_call(name, arguments, span);
+                // Without arguments, it may be an inherited function that looks at a field.
+                if arguments.is_empty() { function } else { origins }
+            }
+        }
+    }
+
+    /// A method of unknown code. Its result is traced to the variable that holds its object, if any.
+    fn method_call(
+        &mut self,
+        object: &'t Expr,
+        name: Word<'t>,
+        arguments: &'t [Argument],
+    ) -> Origins {
+        self.current().takes_foreign_lock |= name.is_any(vocabulary::LOCKING_METHODS);
+        self.effect();
+        self.arguments(name, arguments);
+        let origins = self.load(object, Action::Invoke);
+        match object.kind {
+            ExprKind::Call(_) | ExprKind::New(_) => Origins::default(),
+            _ => origins,
+        }
     }
 
     fn own_call(
@@ -100,8 +105,7 @@ impl<'t> Gatherer<'t> {
             }
             _ => {}
         }
-        let origins = self.arguments(name, arguments);
-        if name.is_any(vocabulary::IDEMPOTENT) { origins } else { origins.changed() }
+        result_of(name, self.arguments(name, arguments))
     }
 
     /// Records what a tag or a built-in of this name does beyond its operands.
@@ -128,10 +132,11 @@ impl<'t> Gatherer<'t> {
             return self.load(subject, Action::Walk);
         }
         let source = self.facts.source();
-        let Some(path) = Path::of_expr(subject, source) else {
+        let Some(collection) = Path::of_expr(subject, source) else {
             return self.expr(subject).and(self.arguments(name, rest));
         };
         self.path(subject);
+        let path = collection.clone();
         let keyed = rest.first().map(|key| path.clone().join(Step::of_index(&key.value, source)));
         let given = self.arguments(name, rest);
         let (path, action) = match (effect, keyed) {
@@ -146,7 +151,7 @@ impl<'t> Gatherer<'t> {
         };
         // The collection itself must be there already.
         if !action.is_in_place() {
-            self.read(&Path::of_expr(subject, source).unwrap_or_default(), Action::Invoke, span);
+            self.read(&collection, Action::Invoke, span);
         }
         let value = rest.get(1).filter(|_| action == Action::Assign).map(|it| &it.value);
         self.write(&path, action, span, value, given);
@@ -181,6 +186,11 @@ impl<'t> Gatherer<'t> {
             _ => self.expr(value),
         }
     }
+}
+
+/// The origins of a built-in's result, given those of its operands.
+fn result_of(function: Word, operands: Origins) -> Origins {
+    if function.is_any(vocabulary::IDEMPOTENT) { operands } else { operands.changed() }
 }
 
 /// The callback in the arguments `(callback, true)` or `(callback, parallel = true)`.

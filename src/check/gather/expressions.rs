@@ -1,6 +1,7 @@
 //! Expressions: which places they touch, and where their values come from.
 
-use super::{Gatherer, is_nothing};
+use super::Gatherer;
+use crate::check::facts::literal::is_nothing;
 use crate::check::facts::{Action, Origins, Path, Step};
 use crate::syntax::tree::{Comparison, Expr, ExprKind, Key};
 

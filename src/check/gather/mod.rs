@@ -11,13 +11,14 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
+use super::facts::literal::is_modern;
 use super::facts::{
     Body, BodyId, BodyKind, Context, Facts, Origins, Place, Root, Step, Supplier, Variable, Word,
 };
 use crate::syntax::Dialect;
-use crate::syntax::tree::{Expr, ExprKind, Function, Stmt, Template};
+use crate::syntax::tree::{Function, Stmt, Template};
 
-pub use vocabulary::{RANDOM, called};
+pub use vocabulary::RANDOM;
 
 struct Gatherer<'t> {
     facts: Facts<'t>,
@@ -59,28 +60,6 @@ pub fn gather(template: &Template, dialect: Dialect, local_mode: bool) -> Facts<
         }
     }
     gatherer.facts.complete()
-}
-
-/// Whether this value of a `localMode` setting turns it on.
-pub fn is_modern(value: &Expr) -> bool {
-    truth(value) == Some(true)
-        || value.as_text().is_some_and(|mode| Word(mode).is_any(&["modern", "always"]))
-}
-
-/// Whether it is `false`, 0 or the empty string.
-pub fn is_nothing(value: &Expr) -> bool {
-    truth(value) == Some(false) || value.as_text().is_some_and(|text| text.is_empty())
-}
-
-/// The truth of a literal.
-pub fn truth(value: &Expr) -> Option<bool> {
-    match &value.kind {
-        ExprKind::Bool(truth) => Some(*truth),
-        ExprKind::Number(number) => Some(*number != 0.0),
-        ExprKind::Text(text) if Word(text).is_any(&["true", "yes", "1"]) => Some(true),
-        ExprKind::Text(text) if Word(text).is_any(&["false", "no", "0"]) => Some(false),
-        _ => None,
-    }
 }
 
 impl<'t> Gatherer<'t> {

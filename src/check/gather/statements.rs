@@ -1,6 +1,7 @@
 //! Statements: the tests and loops that code runs under.
 
 use super::{Gatherer, vocabulary};
+use crate::check::facts::literal::called;
 use crate::check::facts::{Action, Guard, Loop, Origins, Path, Word};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{self, Block, Expr, ExprKind, LoopKind, Stmt, StmtKind, Switch, Try};
@@ -12,7 +13,7 @@ impl<'t> Gatherer<'t> {
                 StmtKind::Print(expr) => drop(self.expr(expr)),
                 StmtKind::Expr(expr) => {
                     // A call whose result is dropped is made for its effect.
-                    if vocabulary::called(expr).is_some_and(|name| !vocabulary::is_routine(name)) {
+                    if called(expr).is_some_and(|name| !vocabulary::is_routine(name)) {
                         self.effect();
                     }
                     self.expr(expr);
@@ -63,6 +64,7 @@ impl<'t> Gatherer<'t> {
         }
         self.current().locals.extend(declared);
 
+        // After `if (…) return`, the rest of the block runs only if the test failed.
         if branches.iter().all(|(_, block)| leaves(block)) {
             self.enter_guard(statement, failed, last);
         } else if leaves(otherwise) {
@@ -151,8 +153,9 @@ impl<'t> Gatherer<'t> {
         let (context, id, first) =
             (self.context, self.facts.loops.len(), self.facts.accesses.len());
         let accesses = first..first;
+        // The loop's head has just been gathered, so its accesses are the last ones.
         let head = self.facts.accesses.iter().enumerate().rev();
-        let mut head = head.take_while(|(_, it)| span.range().contains(&it.span.range().start));
+        let mut head = head.take_while(|(_, it)| span.contains(it.span));
         let collection = head.find(|(_, it)| it.action == Action::Walk).map(|(id, _)| id);
         let it = Loop { span, over_query, collection, accesses, has_join: false, context };
         self.facts.loops.push(it);
@@ -193,9 +196,7 @@ pub(super) fn leaves(block: &[Stmt]) -> bool {
             true
         }
         StmtKind::Tag(tag) => Word::from(&tag.name).is_any(vocabulary::EXITS),
-        StmtKind::Expr(expr) => {
-            vocabulary::called(expr).is_some_and(|it| it.is_any(vocabulary::EXITS))
-        }
+        StmtKind::Expr(expr) => called(expr).is_some_and(|it| it.is_any(vocabulary::EXITS)),
         _ => false,
     })
 }

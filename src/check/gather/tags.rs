@@ -2,6 +2,7 @@
 
 use super::statements::{code, leaves};
 use super::{Gatherer, vocabulary};
+use crate::check::facts::literal::attribute_text;
 use crate::check::facts::{
     Action, BodyKind, Identity, Join, Lock, Mode, Origins, Path, Thread, Word,
 };
@@ -12,7 +13,7 @@ impl<'t> Gatherer<'t> {
     pub(super) fn tag(&mut self, tag: &'t Tag, rest: &'t [Stmt]) {
         let name = Word::from(&tag.name);
         let block = tag.body.as_deref().unwrap_or_default();
-        let is_loop = name.is("loop") || name.is("output") && tag.attribute("query").is_some();
+        let is_loop = tag.is_loop();
         for attribute in &tag.attributes {
             let is_walked =
                 is_loop && Word::from(&attribute.name).is_any(&["collection", "struct", "array"]);
@@ -30,7 +31,7 @@ impl<'t> Gatherer<'t> {
             }
             "query" if tag.attribute("dbType").is_some() => self.query_of_queries(block),
             "include" => self.facts.includes_files = true,
-            "throw" => self.facts.thrown.extend(text(tag, "type")),
+            "throw" => self.facts.thrown.extend(attribute_text(&tag.attributes, "type")),
             _ => self.block(block),
         }
         for result in vocabulary::result_attributes(tag) {
@@ -47,7 +48,9 @@ impl<'t> Gatherer<'t> {
     }
 
     fn tag_loop(&mut self, tag: &'t Tag, block: &'t [Stmt]) {
-        if let Some(query) = text(tag, "query").and_then(|name| Path::of_text(name.0)) {
+        if let Some(query) =
+            attribute_text(&tag.attributes, "query").and_then(|name| Path::of_text(name.0))
+        {
             self.read(&query, Action::Read, tag.span);
         }
         self.repeated(tag.span, tag.attribute("query").is_some(), |this| {
@@ -58,7 +61,7 @@ impl<'t> Gatherer<'t> {
         });
     }
 
-    /// Its tables are variables.
+    /// The tables in its SQL are variables, which it reads.
     fn query_of_queries(&mut self, sql: &'t [Stmt]) {
         for statement in sql {
             let StmtKind::Text { text, .. } = &statement.kind else { continue };
@@ -95,7 +98,7 @@ impl<'t> Gatherer<'t> {
 
     fn thread(&mut self, tag: &'t Tag, block: &'t [Stmt]) {
         let context = self.context;
-        match text(tag, "action") {
+        match attribute_text(&tag.attributes, "action") {
             Some(action) if action.is("join") => {
                 if let Some(id) = context.in_loop {
                     self.facts.loops[id].has_join = true;
@@ -104,6 +107,7 @@ impl<'t> Gatherer<'t> {
             }
             Some(action) if action.is("sleep") => self.note_action(action, tag.span),
             Some(action) if !action.is("run") => {}
+            // Without a body, a computed action cannot be `run`.
             _ if block.is_empty()
                 && tag.attribute("action").is_some_and(|it| it.value.as_text().is_none()) => {}
             _ => {
@@ -117,8 +121,4 @@ impl<'t> Gatherer<'t> {
             }
         }
     }
-}
-
-fn text<'t>(tag: &'t Tag, attribute: &str) -> Option<Word<'t>> {
-    tag.attribute(attribute)?.value.as_text().map(|text| Word(text.trim()))
 }

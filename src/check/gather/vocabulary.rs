@@ -1,7 +1,7 @@
 //! What the built-in functions and tags do to their operands.
 
 use crate::check::facts::Word;
-use crate::syntax::tree::{Expr, ExprKind, Tag};
+use crate::syntax::tree::Tag;
 
 /// What a function does to its first argument, or a member function to its object.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,11 +132,4 @@ pub fn result_attributes(tag: &Tag) -> &'static [&'static str] {
         "feed" if is("action", &["read"], true) => &["name", "query", "properties", "xmlVar"],
         _ => &[],
     }
-}
-
-/// The name of the function in `name(…)`.
-pub fn called(expr: &Expr) -> Option<Word<'_>> {
-    let ExprKind::Call(call) = &expr.kind else { return None };
-    let ExprKind::Variable(site) = &call.callee.kind else { return None };
-    Some((&site.name).into())
 }

@@ -1,6 +1,9 @@
+use foldhash::HashSet;
+
 use super::Rule;
+use crate::check::facts::literal::{called, is_empty_collection};
 use crate::check::facts::{Access, Action, Facts, Flow, Guard, Path, Root, Step, Word};
-use crate::check::gather::{RANDOM, called};
+use crate::check::gather::RANDOM;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::syntax::tree::{Expr, ExprKind, Scope};
 
@@ -29,7 +32,7 @@ lock scope="session" timeout="5" {
 
 fn check(facts: &Facts) -> Vec<Diagnostic> {
     let mut findings = vec![];
-    let mut reported = foldhash::HashSet::default();
+    let mut reported = HashSet::default();
     for write in facts.shared_writes() {
         let found = facts
             .contended_routes(write)
@@ -64,7 +67,7 @@ fn matters<'t>(facts: &Facts<'t>, write: &Access<'t>, guard: &Guard, test: &Flow
             _ => write.action == Action::Mutate,
         };
     };
-    let is_keyed = write.place.steps.iter().any(Step::is_computed);
+    let is_keyed = write.place.has_computed_key();
     let is_session = write.place.root == Root::Scope(Scope::Session);
     match &value.kind {
         // A flag is flipped, or a state moves on, to claim some work.
@@ -126,13 +129,10 @@ fn is_literal(value: &Expr) -> bool {
         || is_empty(value)
 }
 
-/// A start for something that is there to grow.
+/// An empty collection, whether written as a literal or made by a call.
 fn is_empty(value: &Expr) -> bool {
-    match &value.kind {
-        ExprKind::Array(elements) => elements.is_empty(),
-        ExprKind::Struct(entries) => entries.is_empty(),
-        _ => called(value).is_some_and(|name| name.is_any(&["structNew", "arrayNew", "queryNew"])),
-    }
+    is_empty_collection(value)
+        || called(value).is_some_and(|name| name.is_any(&["structNew", "arrayNew", "queryNew"]))
 }
 
 /// Whether later code adds something to the value that a second start would wipe out for good.

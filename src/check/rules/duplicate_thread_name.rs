@@ -2,8 +2,7 @@ use foldhash::HashMap;
 
 use super::Rule;
 use crate::check::facts::{Context, Facts, Role, Root, Route, Thread};
-use crate::diagnostic::Span;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::limits;
 use crate::syntax::tree::{Access, Scope};
 
@@ -73,6 +72,7 @@ fn can_both_run(a: Route, b: Route) -> bool {
     a.entry() == b.entry() && !a.contexts().any(apart)
 }
 
+/// What makes this one start happen again, and the words for that.
 fn repetition(route: Route, thread: &Thread) -> Option<(Span, &'static str)> {
     let facts = route.facts;
     if let Some(it) = route.contexts().find_map(|context| facts.loops_at(context).next()) {

@@ -1,9 +1,9 @@
 use super::Rule;
-use crate::check::facts::{Access, Action, Facts, Lock, Path, Place, Root};
-use crate::check::gather::truth;
+use crate::check::facts::literal::{is_constant, truth};
+use crate::check::facts::{Access, Action, Facts, Lock, Path, Place, Root, TOP};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
-use crate::syntax::tree::{Expr, ExprKind, StmtKind};
+use crate::syntax::tree::StmtKind;
 
 pub static RULE: Rule = Rule {
     name: "ignored-timeout",
@@ -36,11 +36,9 @@ fn inspect<'t>(facts: &Facts<'t>, lock: &Lock<'t>) -> Option<Diagnostic> {
     })
 }
 
-/// The surest of the signs that this rule accepts: the block returns a constant and has a fallback, or
+/// A stricter test than the rule makes: the block returns a constant and has a fallback after it, or
 /// it sets a private variable to a constant, and later code reads that.
-pub fn has_plain_sign<'t>(facts: &Facts<'t>, lock: &Lock<'t>) -> bool {
-    let is_constant =
-        |value: &Expr| matches!(value.kind, ExprKind::Text(_)) || truth(value).is_some();
+pub fn plainly_notices_skip<'t>(facts: &Facts<'t>, lock: &Lock<'t>) -> bool {
     let returns_constant = lock
         .tag
         .body
@@ -81,7 +79,7 @@ fn tests_flag<'t>(facts: &Facts<'t>, lock: &Lock<'t>) -> bool {
         let mut reads = reads_after(facts, lock, &flag.place);
         match flag.value.and_then(truth) {
             // A page's flag may be for the page that includes it.
-            Some(_) => flag.context.body == 0 && flag.place.is_whole() || reads.next().is_some(),
+            Some(_) => flag.context.body == TOP && flag.place.is_whole() || reads.next().is_some(),
             None => reads.any(|read| read.is_tested),
         }
     })

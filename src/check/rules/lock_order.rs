@@ -65,6 +65,7 @@ fn check(facts: &Facts) -> Vec<Diagnostic> {
     findings
 }
 
+/// Whether each can block the other, with no common lock around both that keeps them apart.
 fn clash<'t>(a: &Nesting<'_, 't>, b: &Nesting<'_, 't>) -> bool {
     let blocks = |x: &Lock, y: &Lock| x.mode != Mode::ReadOnly || y.mode != Mode::ReadOnly;
     let is_gate = |lock: &Lock<'t>| {

@@ -41,27 +41,27 @@ fn check(facts: &Facts) -> Vec<Diagnostic> {
     for [(access, lock), (other, other_lock)] in writes.chain(reads) {
         let sites = [lock.tag.span, other_lock.tag.span];
         if reported.insert((sites.into_iter().min(), sites.into_iter().max())) {
-            let replaces = |all: &Access, entry: &Access| {
-                all.action == Action::Assign
-                    && entry.action == Action::Assign
-                    && all.place.steps.len() < entry.place.steps.len()
-            };
-            let doubt = (replaces(access, other) || replaces(other, access))
-                .then_some("this is harmless if an entry may be lost when the whole is replaced");
-            findings.push(
-                RULE.finding_unless(
-                    doubt,
-                    format!("`{}` is guarded by two different locks", access.place),
-                )
-                .label(access.span, format!("here it is under {lock}"))
-                .label(other.span, format!("here it is written under {other_lock}"))
-                .help("use one lock for it everywhere"),
-            );
+            findings.push(report((access, lock), (other, other_lock)));
         }
     }
     findings
 }
 
+fn report((access, lock): Locked, (other, other_lock): Locked) -> Diagnostic {
+    let replaces = |all: &Access, entry: &Access| {
+        all.action == Action::Assign
+            && entry.action == Action::Assign
+            && all.place.steps.len() < entry.place.steps.len()
+    };
+    let doubt = (replaces(access, other) || replaces(other, access))
+        .then_some("this is harmless if an entry may be lost when the whole is replaced");
+    RULE.finding_unless(doubt, format!("`{}` is guarded by two different locks", access.place))
+        .label(access.span, format!("here it is under {lock}"))
+        .label(other.span, format!("here it is written under {other_lock}"))
+        .help("use one lock for it everywhere")
+}
+
+/// An access, and the lock that it is made under.
 type Locked<'f, 't> = (&'f Access<'t>, &'f Lock<'t>);
 
 /// Each pair is found from its later write, or from its only write if two routes lead there.

@@ -1,8 +1,10 @@
+use foldhash::HashSet;
+
 use super::Rule;
+use crate::check::facts::literal::is_empty_collection;
 use crate::check::facts::{Access, Action, Facts, Lock, Route};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
-use crate::syntax::tree::ExprKind;
 
 pub static RULE: Rule = Rule {
     name: "missing-recheck",
@@ -28,7 +30,7 @@ if (!structKeyExists(application, "rates")) {
 
 fn check(facts: &Facts) -> Vec<Diagnostic> {
     let mut findings = vec![];
-    let mut reported = foldhash::HashSet::default();
+    let mut reported = HashSet::default();
     for write in facts.shared_writes().filter(|write| write.action != Action::Delete) {
         let found = facts.contended_routes(write).find_map(|route| inspect(route, write));
         findings.extend(found.filter(|it| reported.insert(it.location().map(|at| at.span))));
@@ -38,11 +40,7 @@ fn check(facts: &Facts) -> Vec<Diagnostic> {
 
 /// The block takes what a collection holds and leaves it empty. Whoever comes second takes nothing.
 fn is_drain<'t>(facts: &Facts<'t>, lock: &Lock<'t>, write: &Access<'t>) -> bool {
-    let empties = match write.value.map(|value| &value.kind) {
-        Some(ExprKind::Array(elements)) => elements.is_empty(),
-        Some(ExprKind::Struct(entries)) => entries.is_empty(),
-        _ => write.action == Action::Clear,
-    };
+    let empties = write.action == Action::Clear || write.value.is_some_and(is_empty_collection);
     let id = facts.id_of(write);
     let Some(variable) = write.place.variable() else { return false };
     empties
@@ -71,9 +69,8 @@ fn inspect<'t>(route: Route<'_, 't>, write: &Access<'t>) -> Option<Diagnostic> {
     if is_tested_again || keeps_old_value || is_drain(route.facts, lock, write) {
         return None;
     }
-    let is_cache_fill = write.action == Action::Assign
-        && write.place.steps.iter().any(|step| step.is_computed())
-        && test.found_missing();
+    let is_cache_fill =
+        write.action == Action::Assign && write.place.has_computed_key() && test.found_missing();
     let doubt =
         is_cache_fill.then_some("this is harmless if filling the entry twice does no damage");
     let message = format!("`{}` is tested before the lock, and not again inside it", write.place);

@@ -1,6 +1,6 @@
 use super::Rule;
 use crate::check::facts::Facts;
-use crate::check::gather::truth;
+use crate::check::facts::literal::truth;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::syntax::tree::Tag;
 

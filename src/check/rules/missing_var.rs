@@ -1,7 +1,7 @@
 use foldhash::HashSet;
 
 use super::Rule;
-use crate::check::facts::{Access, Action, BodyId, Facts, Role, Root, Step, Variable, Word};
+use crate::check::facts::{Access, Action, BodyId, Facts, Role, Root, Variable, Word};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::syntax::tree::Scope;
 
@@ -65,7 +65,7 @@ fn creates_struct<'t>(facts: &Facts<'t>, variable: Variable<'t>, write: &Access<
     // In a custom tag, these are scopes.
     !variable.1.is_any(&["attributes", "caller", "thisTag"])
         && !facts.is_constructor(write.context.body)
-        && !write.place.steps.iter().any(Step::is_computed)
+        && !write.place.has_computed_key()
         && first_read.is_none_or(|read| {
             read.span.range().start > write.span.range().end
                 && read.context.body == write.context.body

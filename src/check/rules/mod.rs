@@ -26,7 +26,7 @@ mod unread_thread_status;
 mod write_under_readonly;
 mod wrong_catch_type;
 
-pub(super) use self::ignored_timeout::has_plain_sign;
+pub(super) use self::ignored_timeout::plainly_notices_skip;
 use super::facts::Facts;
 use crate::diagnostic::{Diagnostic, Severity, nearest};
 

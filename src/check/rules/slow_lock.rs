@@ -1,3 +1,5 @@
+use foldhash::HashSet;
+
 use super::Rule;
 use crate::check::facts::Facts;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -20,7 +22,7 @@ lock name="rates" timeout="5" { application.rates = rates; }"#,
 };
 
 fn check(facts: &Facts) -> Vec<Diagnostic> {
-    let mut reported = foldhash::HashSet::default();
+    let mut reported = HashSet::default();
     let locked = facts.waits.iter().filter_map(|wait| {
         Some((wait, facts.routes(wait.context).find_map(|route| route.locks().next())?))
     });

@@ -1,5 +1,7 @@
+use foldhash::HashSet;
+
 use super::Rule;
-use crate::check::facts::{Access, Action, Facts, Root, Step, Thread, Word};
+use crate::check::facts::{Access, Action, Facts, Root, Step, TOP, Thread, Word};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::syntax::tree::Scope;
 
@@ -23,8 +25,8 @@ function notify(orderId) {
 
 fn check(facts: &Facts) -> Vec<Diagnostic> {
     let mut findings = vec![];
-    let mut reported = foldhash::HashSet::default();
-    let mut optional = foldhash::HashSet::default();
+    let mut reported = HashSet::default();
+    let mut optional = HashSet::default();
     for (read, thread, name) in facts.thread_reads() {
         // Code that first asks whether something exists is prepared for it not to.
         if read.action == Action::Probe {
@@ -33,25 +35,21 @@ fn check(facts: &Facts) -> Vec<Diagnostic> {
         if optional.contains(&read.place) {
             continue;
         }
-        if let Some(name) = never_passed(facts, read, thread)
-            && reported.insert((thread.body, name))
-        {
-            findings.push(
-                RULE.finding(format!("this thread is not given the attribute `{name}`"))
-                    .label(read.span, "this does not exist in the thread")
-                    .label(thread.tag.span, "the thread starts here")
-                    .help(format!("add `{name}=…` where the thread starts")),
-            );
-        } else if is_out_of_reach(facts, read, thread, name) && reported.insert((thread.body, name))
-        {
-            findings.push(
-                RULE.finding(format!(
-                    "a thread cannot see `{name}` of the function that starts it"
-                ))
+        let (name, message, help) = if let Some(name) = never_passed(facts, read, thread) {
+            let message = format!("this thread is not given the attribute `{name}`");
+            (name, message, format!("add `{name}=…` where the thread starts"))
+        } else if is_out_of_reach(facts, read, thread, name) {
+            let message = format!("a thread cannot see `{name}` of the function that starts it");
+            (name, message, format!("pass it as an attribute, and read `attributes.{name}`"))
+        } else {
+            continue;
+        };
+        if reported.insert((thread.body, name)) {
+            let finding = RULE
+                .finding(message)
                 .label(read.span, "this does not exist in the thread")
-                .label(thread.tag.span, "the thread starts here")
-                .help(format!("pass it as an attribute, and read `attributes.{name}`")),
-            );
+                .label(thread.tag.span, "the thread starts here");
+            findings.push(finding.help(help));
         }
     }
     findings
@@ -84,6 +82,6 @@ fn is_out_of_reach<'t>(
         _ => false,
     };
     is_missing
-        && starter != 0
+        && starter != TOP
         && (facts.bodies[starter].locals.contains(&name) || read.scope == Some(Scope::Arguments))
 }

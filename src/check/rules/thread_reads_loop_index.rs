@@ -1,3 +1,5 @@
+use foldhash::HashSet;
+
 use super::Rule;
 use crate::check::facts::{Access, Facts, Root, Thread};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -23,7 +25,7 @@ for (i = 1; i <= 3; i++) {
 
 fn check(facts: &Facts) -> Vec<Diagnostic> {
     let mut findings = vec![];
-    let mut reported = foldhash::HashSet::default();
+    let mut reported = HashSet::default();
     for (read, thread, name) in facts.thread_reads() {
         if let Some(change) = change_by_loop(facts, read, thread)
             && reported.insert((thread.body, name))

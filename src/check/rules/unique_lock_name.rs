@@ -1,6 +1,7 @@
 use super::Rule;
+use crate::check::facts::literal::called;
 use crate::check::facts::{Facts, Identity, Lock};
-use crate::check::gather::{RANDOM, called};
+use crate::check::gather::RANDOM;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::syntax::tree::{Expr, ExprKind};
 
@@ -31,7 +32,7 @@ fn inspect(facts: &Facts, lock: &Lock) -> Option<Diagnostic> {
     let Identity::Named(name) = &lock.identity else { return None };
     let hole = name.holes.iter().find(|hole| !hole.is_stored && is_ever_new(hole.expr))?;
     // A name made once and kept in a variable can be shared with the threads that this code starts.
-    let is_inline = lock.tag.span.range().contains(&hole.expr.span.range().start);
+    let is_inline = lock.tag.span.contains(hole.expr.span);
     let starts_threads = || facts.threads.iter().any(|it| it.context.body == lock.context.body);
     (is_inline || !starts_threads()).then(|| {
         RULE.finding("this lock's name is new on every call, so it excludes nobody")

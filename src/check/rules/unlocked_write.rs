@@ -1,3 +1,5 @@
+use foldhash::HashSet;
+
 use super::Rule;
 use crate::check::facts::{Action, Facts};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -21,7 +23,7 @@ lock name="settings" timeout="5" {
 
 fn check(facts: &Facts) -> Vec<Diagnostic> {
     let mut findings = vec![];
-    let mut reported = foldhash::HashSet::default();
+    let mut reported = HashSet::default();
     for write in facts.shared_writes() {
         let is_blind = facts.contended_routes(write).any(|route| {
             route.is_unlocked(write)

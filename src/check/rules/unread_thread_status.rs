@@ -1,6 +1,6 @@
 use super::Rule;
+use crate::check::facts::literal::truth;
 use crate::check::facts::{Access, Action, Facts, Root, Step};
-use crate::check::gather::truth;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::syntax::tree::Scope;
 

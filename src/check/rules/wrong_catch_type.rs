@@ -24,9 +24,8 @@ try {
 };
 
 fn check(facts: &Facts) -> Vec<Diagnostic> {
-    let is_wrong = |kind| {
-        Word::is_any(kind, &["LockTimeout", "LockTimeoutException"])
-            && !facts.thrown.contains(&kind)
+    let is_wrong = |kind: Word| {
+        kind.is_any(&["LockTimeout", "LockTimeoutException"]) && !facts.thrown.contains(&kind)
     };
     let wrong = facts.catches.iter().filter(|catch| is_wrong(Word::from(&catch.kind)));
     wrong
