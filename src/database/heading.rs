@@ -9,7 +9,8 @@ use rusqlite::{Statement, StatementStatus};
 
 use crate::text::Text;
 
-/// A stretch of one connection's life in which it compiled nothing. No two are equal.
+/// A version number for all that a connection has compiled. It changes whenever the connection
+/// compiles a statement, and no two connections share one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Epoch(u64);
 

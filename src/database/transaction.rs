@@ -16,6 +16,7 @@ pub struct Transaction {
     savepoints: Vec<String>,
 }
 
+/// The part of a transaction that lies in one database.
 struct Branch {
     database: Arc<Database>,
     connection: Lease,
@@ -36,10 +37,13 @@ impl Transaction {
             self.branches.iter().position(|branch| Arc::ptr_eq(&branch.database, database));
         // SQLite's one lock would make every transaction serializable. Taking it at the first write
         // gives READ COMMITTED, so that a page has the same races there as on other databases.
-        let may_wait = database.has_one_lock && self.isolation <= Some(Isolation::ReadCommitted);
+        let joins_at_first_write =
+            database.has_one_lock && self.isolation <= Some(Isolation::ReadCommitted);
         let index = match joined {
             Some(index) => index,
-            None if may_wait && statement.sql.only_reads() => return database.run_alone(statement),
+            None if joins_at_first_write && statement.sql.only_reads() => {
+                return database.run_alone(statement);
+            }
             None => self.join(database, statement)?,
         };
         let branch = &mut self.branches[index];

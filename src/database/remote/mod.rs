@@ -28,6 +28,9 @@ use super::{Datasource, Parameter, Reply, failure};
 use crate::value::{Error, Result};
 use crate::{concurrency, limits};
 
+/// How long a task waits for the server to hear that a statement is to stop.
+const STOP_WAIT: Duration = Duration::from_secs(2);
+
 /// Ends a connection's running statement, from another thread.
 type Stopper = Box<dyn FnOnce() + Send>;
 
@@ -105,8 +108,8 @@ impl<D: Driver> Remote<D> {
         result
     }
 
-    /// Waits a little for the server to hear of it, or else a process that is about to end would
-    /// leave the statement running there.
+    /// Stops the running statement and gives the connection up. Without the wait, a process that is
+    /// about to end would leave the statement running on the server.
     fn stop(&mut self) {
         let Some((_, stopper)) = self.link.take() else { return };
         let (done, stopped) = mpsc::channel();
@@ -114,7 +117,7 @@ impl<D: Driver> Remote<D> {
             stopper();
             done.send(())
         });
-        let _ = stopped.recv_timeout(Duration::from_secs(2));
+        let _ = stopped.recv_timeout(STOP_WAIT);
     }
 }
 

@@ -99,6 +99,7 @@ impl Driver for MySql {
 }
 
 impl MySql {
+    /// The outer error is the server's. The inner one is a cell that CFML cannot hold.
     fn query(&mut self, request: &Request) -> mysql::Result<Result<Reply>> {
         let parameters = Vec::from_iter(request.parameters.iter().map(parameter));
         let mut result = self.connection.exec_iter(&request.sql, parameters)?;

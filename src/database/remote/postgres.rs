@@ -38,9 +38,15 @@ impl Driver for Postgres {
             Tls::IfOffered => SslMode::Prefer,
             _ => SslMode::Require,
         });
-        address.database.as_ref().map(|database| config.dbname(database));
-        address.user.as_ref().map(|user| config.user(user));
-        address.password.as_ref().map(|password| config.password(password));
+        if let Some(database) = &address.database {
+            config.dbname(database);
+        }
+        if let Some(user) = &address.user {
+            config.user(user);
+        }
+        if let Some(password) = &address.password {
+            config.password(password);
+        }
         // Quoting relies on the first setting, and local times on the second, which JDBC makes too.
         let zone = value::date::time_zone();
         let zone = zone.iana_name().map(|name| format!(" -c TimeZone={name}")).unwrap_or_default();
@@ -50,16 +56,8 @@ impl Driver for Postgres {
         let client = config.connect(tls.clone())?;
         let token = client.cancel_token();
         let stopper = Box::new(move || drop(token.cancel_query(tls)));
-        Ok((
-            Self {
-                client,
-                failed: false,
-                in_transaction: false,
-                known: HashMap::default(),
-                broken: false,
-            },
-            stopper,
-        ))
+        let known = HashMap::default();
+        Ok((Self { client, failed: false, in_transaction: false, known, broken: false }, stopper))
     }
 
     fn run(&mut self, request: &Request) -> Result<Reply> {
@@ -139,6 +137,7 @@ impl Postgres {
         Ok(prepared)
     }
 
+    /// The outer error is the server's. The inner one is a cell that CFML cannot hold.
     fn query(&mut self, request: &Request) -> Result<Result<Reply>, postgres::Error> {
         let returning = if request.wants_keys { " RETURNING *" } else { "" };
         let prepared = self.prepare(format!("{}{returning}", request.sql), &request.parameters)?;
@@ -163,15 +162,19 @@ impl Postgres {
         }
         reply.affected = rows.rows_affected().unwrap_or(0);
         if request.wants_keys {
-            let columns = std::mem::take(&mut reply.columns).into_iter();
-            let row =
-                Vec::from_iter(columns.filter_map(|(name, mut cells)| Some((name, cells.pop()?))));
-            let key = row.iter().find(|(name, _)| name.as_str() == "id").or(row.first());
-            reply.generated.extend(key.map(|(_, key)| ("generatedKey".into(), key.clone())));
-            reply.generated.extend(row);
+            move_row_to_keys(&mut reply);
         }
         Ok(Ok(reply))
     }
+}
+
+/// The row that `RETURNING *` gave is no result to the page, but tells it the generated key.
+fn move_row_to_keys(reply: &mut Reply) {
+    let columns = std::mem::take(&mut reply.columns).into_iter();
+    let row = Vec::from_iter(columns.filter_map(|(name, mut cells)| Some((name, cells.pop()?))));
+    let key = row.iter().find(|(name, _)| name.as_str() == "id").or(row.first());
+    reply.generated.extend(key.map(|(_, key)| ("generatedKey".into(), key.clone())));
+    reply.generated.extend(row);
 }
 
 /// The place of the parameter in "could not determine data type of parameter $1", in any language.

@@ -21,13 +21,15 @@ pub struct Client {
 }
 
 /// A transaction, or a statement outside one. Dropping it releases its locks.
+#[derive(Default)]
 struct Open {
     id: u32,
     rows: IndexSet<RowId>,
     /// In the order they were taken, which is the order they are released in.
     held: Vec<Held<'static>>,
-    /// Its last write to each table, to tell the scheduler of when others come to see it.
+    /// Its last write to each table. The scheduler hears of these again when a commit makes them visible.
     written: IndexMap<(String, AccessKind), (Span, String)>,
+    /// Whether it holds the lock that [`keys_of`] names.
     holds_keys: bool,
     savepoints: Vec<Savepoint>,
 }
@@ -41,15 +43,18 @@ struct Savepoint {
 
 impl Open {
     fn new() -> Self {
-        let id = concurrency::new_identity();
-        Self {
-            id,
-            rows: IndexSet::new(),
-            held: vec![],
-            written: IndexMap::new(),
-            holds_keys: false,
-            savepoints: vec![],
-        }
+        Self { id: concurrency::new_identity(), ..Self::default() }
+    }
+
+    fn lock_keys(&mut self, model: &Model) -> Result<()> {
+        // A lock with no position is the engine's own, which reports leave out.
+        let here = concurrency::position();
+        concurrency::at(Span::default());
+        let held = model.lock(&keys_of(self.id), LockMode::Exclusive, None);
+        concurrency::at(here);
+        self.held.push(held?);
+        self.holds_keys = true;
+        Ok(())
     }
 
     fn save(&mut self, number: usize) {
@@ -71,12 +76,15 @@ impl Client {
         Self { model, transaction: None }
     }
 
+    /// Tries the statement until it has all the locks that it needs.
+    ///
     /// The outer error is a wait that failed, which ends the transaction. The inner one is the SQL's.
-    fn settle(
+    fn run_with_locks(
         model: &Model,
         open: &mut Open,
         alone: bool,
-        (statement, footprint): (&Statement, &Footprint),
+        statement: &Statement,
+        footprint: &Footprint,
     ) -> Result<Result<Reply>> {
         let timeout = statement.options.timeout;
         loop {
@@ -147,19 +155,13 @@ impl Connection for Client {
         let (mut single, alone) = (None, self.transaction.is_none());
         let open = self.transaction.as_mut().unwrap_or_else(|| single.insert(Open::new()));
         if !alone && !open.holds_keys && footprint.written().next().is_some() {
-            // A lock with no position is the engine's own, which reports leave out.
-            let here = concurrency::position();
-            concurrency::at(Span::default());
-            let held = model.lock(&keys_of(open.id), LockMode::Exclusive, None);
-            concurrency::at(here);
-            open.held.push(held?);
-            open.holds_keys = true;
+            open.lock_keys(&model)?;
         }
 
         if let Some((table, kind)) = accesses.last() {
             concurrency::about_to(access(model.committed, table, *kind));
         }
-        let reply = match Self::settle(&model, open, alone, (statement, &footprint)) {
+        let reply = match Self::run_with_locks(&model, open, alone, statement, &footprint) {
             Ok(reply) => reply,
             Err(error) => return self.rollback().and(Err(error)),
         };

@@ -1,4 +1,4 @@
-//! SQL's clock and dice, taken from the simulation so that a run repeats.
+//! SQL's time and random numbers, taken from the simulation so that a run repeats.
 
 use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::Value;

@@ -10,7 +10,7 @@ use super::schema::{self, quote};
 use crate::database::tokens::{Token, tokens};
 use crate::database::{Engine, Statement};
 
-/// Those rows, and why they are more than a real database would lock, if they are.
+/// The rows to lock. If they are more than a real database would lock, the reason comes with them.
 pub fn foresee(
     connection: &Connection,
     statement: &Statement,

@@ -13,6 +13,7 @@
 
 mod changes;
 mod client;
+mod contents;
 mod footprint;
 mod functions;
 mod locking;
@@ -43,7 +44,7 @@ pub(super) struct Model {
     pub name: String,
     /// The real database that this stands in for.
     pub replaces: Option<Engine>,
-    /// The containers of those two places.
+    /// The containers that the scheduler knows the committed and the uncommitted rows by.
     committed: u32,
     uncommitted: u32,
     store: Mutex<Store>,

@@ -8,16 +8,14 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rusqlite::hooks::{Action, AuthContext};
-use rusqlite::types::Value;
 use rusqlite::{Connection, ErrorCode};
 
 use super::changes::{Changes, RowId, Touched};
 use super::footprint::Footprint;
-use super::schema::{self, quote};
-use super::{functions, locking};
+use super::{contents, functions, locking, schema};
 use crate::database::heading::Epoch;
 use crate::database::sqlite::{self, INSTRUCTIONS_PER_CHECK};
-use crate::database::{Reply, Statement};
+use crate::database::{Reply, Statement, failure};
 use crate::limits;
 use crate::value::{Error, Result};
 
@@ -25,6 +23,7 @@ pub struct Store {
     connection: Connection,
     heard: Arc<Mutex<Heard>>,
     inside: Option<Inside>,
+    /// The work of the other open transactions.
     aside: BTreeMap<u32, Changes>,
     savepoints: BTreeMap<u32, Vec<Changes>>,
     /// Each table whose keys the database has chosen, and its key column.
@@ -39,6 +38,7 @@ struct Heard {
     instructions: u64,
 }
 
+/// The transaction whose rows are in the database.
 struct Inside {
     transaction: u32,
     touched: Touched,
@@ -76,8 +76,14 @@ impl Store {
                 heard.instructions > limits::SIMULATED_SQL_INSTRUCTIONS
             }),
         )?;
-        let (aside, savepoints, generated) = Default::default();
-        Ok(Self { connection, heard, inside: None, aside, savepoints, generated })
+        Ok(Self {
+            connection,
+            heard,
+            inside: None,
+            aside: BTreeMap::new(),
+            savepoints: BTreeMap::new(),
+            generated: BTreeMap::new(),
+        })
     }
 
     fn take_heard(&self) -> Heard {
@@ -105,7 +111,7 @@ impl Store {
         rewritten.and_then(Result::ok).map_or_else(|| self.connection.prepare(&statement.text), Ok)
     }
 
-    /// Tries a statement of `transaction`, which it is the whole of if `alone`.
+    /// Tries a statement of `transaction`. With `alone`, the transaction is just this one statement.
     pub fn attempt(
         &mut self,
         transaction: u32,
@@ -129,10 +135,10 @@ impl Store {
         if self.connection.is_autocommit() {
             // `OR ROLLBACK`, or an interrupt, has ended the whole transaction.
             self.inside = None;
-            let Attempt::Done(Err(error)) = attempt else {
-                unreachable!("only a failure rolls back")
-            };
-            return Err(error);
+            return Err(match attempt {
+                Attempt::Done(Err(error)) => error,
+                _ => failure("The statement ended its transaction"),
+            });
         }
         if !matches!(attempt, Attempt::Done(Ok(_))) {
             self.connection.execute_batch("ROLLBACK TO attempt")?;
@@ -169,6 +175,7 @@ impl Store {
         Ok(reply)
     }
 
+    /// Runs a statement, and says whether it may stand. If not, the caller undoes it.
     fn write(
         &mut self,
         statement: &Statement,
@@ -198,7 +205,17 @@ impl Store {
         if let Some(other) = self.clash(footprint)? {
             return Ok(Attempt::Clashes(other));
         }
+        self.keep(statement, footprint, touched)?;
+        Ok(Attempt::Done(Ok(reply)))
+    }
 
+    /// Adds a statement that has succeeded to the work of its transaction.
+    fn keep(
+        &mut self,
+        statement: &Statement,
+        footprint: &Footprint,
+        touched: Touched,
+    ) -> Result<()> {
         for table in &footprint.inserted {
             let key = schema::row_key(&self.connection, table)?;
             let generated = key.filter(|key| schema::leaves_out(&statement.text, key));
@@ -213,7 +230,7 @@ impl Store {
         inside.touched.old.extend(touched.old);
         let new = touched.new.into_iter().filter(|row| !inside.touched.old.contains(row));
         inside.touched.new.extend(new);
-        Ok(Attempt::Done(Ok(reply)))
+        Ok(())
     }
 
     /// Another transaction whose rows would no longer fit beside this one's.
@@ -316,36 +333,12 @@ impl Store {
         Ok(())
     }
 
-    /// Each table's name and rows, once every transaction has ended. Generated keys are left out,
-    /// since they tell only who came first.
+    /// Each table's name and rows, once every transaction has ended.
     pub fn committed(&self) -> Result<Vec<(String, Vec<String>)>> {
-        let mut tables = vec![];
-        for table in schema::tables(&self.connection)? {
-            let mut query = self.connection.prepare(&format!("SELECT * FROM {}", quote(&table)))?;
-            let names = Vec::from_iter(query.column_names().map(String::from));
-            let show = |cells: Vec<Value>| {
-                let cells = names
-                    .iter()
-                    .zip(cells)
-                    .filter(|(name, _)| self.generated.get(&table) != Some(name));
-                Vec::from_iter(cells.map(|(name, cell)| format!("{name} = {}", show(cell))))
-                    .join(", ")
-            };
-            let rows = query.query_map([], |row| schema::cells(row).map(show))?;
-            let mut rows = rows.collect::<Result<Vec<_>, _>>()?;
-            rows.sort();
-            tables.push((table, rows));
-        }
-        Ok(tables)
-    }
-}
-
-fn show(cell: Value) -> String {
-    match cell {
-        Value::Null => "null".into(),
-        Value::Integer(integer) => integer.to_string(),
-        Value::Real(number) => number.to_string(),
-        Value::Text(text) => format!("{text:?}"),
-        Value::Blob(bytes) => hex::encode(bytes),
+        let contents = |table: String| {
+            let rows = contents::rows(&self.connection, &table, self.generated.get(&table))?;
+            Ok((table, rows))
+        };
+        schema::tables(&self.connection)?.into_iter().map(contents).collect()
     }
 }
