@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use support::{command, outcome, repository};
+use support::{Site, command, outcome, repository};
 
 /// A small part of the usual budget, so that a debug build gets through every page quickly.
 const BUDGET: &str = "--schedules=120";
@@ -140,7 +140,11 @@ fn of_the_samples_only_the_unlocked_counter_is_at_fault() {
         ("readonly_vs_exclusive", 0),
     ];
     for (sample, count) in expected {
-        let found = faults(&repository("samples"), &[format!("{sample}.cfm")], &["--schedules=6"]);
+        let name = format!("{sample}.cfm");
+        let page = fs::read_to_string(repository("samples").join(&name)).unwrap();
+        // The counters take seconds in a debug build, and the README's example races one in full.
+        let site = Site::new(&[(&name, page.replace("bilTambahan = 2000", "bilTambahan = 20"))]);
+        let found = faults(site.path(), &[name], &["--schedules=6"]);
         assert_eq!(found.len(), count, "{sample}: {found:#?}");
     }
 }

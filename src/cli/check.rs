@@ -185,7 +185,7 @@ fn summary(report: &Report, known: Option<usize>, shows_notes: bool) -> String {
     summary + "."
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -10,11 +10,12 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use super::check::counted;
 use super::{Format, Status, note_stand_ins, print, save};
 use crate::check;
 use crate::database::Datasource;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::race::{self, Options, Program, Progress, Report};
+use crate::diagnostic::Diagnostic;
+use crate::race::{self, Coverage, Options, Program, Progress, Report};
 use crate::server::Site;
 use crate::syntax::Dialect;
 
@@ -112,11 +113,8 @@ pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -
         }
     });
     bar.finish_and_clear();
-    let caveats = std::mem::take(&mut *caveats.lock());
-    note_stand_ins(caveats.replaced);
-    let mut report = report.map_err(|report| *report)?;
-    report.exhaustive &= caveats.coarse_locks.is_empty();
-    report.notes.extend(caveats.coarse_locks.into_iter().map(coarse_locks_note));
+    note_stand_ins(std::mem::take(&mut caveats.lock().replaced));
+    let report = report.map_err(|report| *report)?;
 
     print(match arguments.format {
         Format::Text => text(&report, Diagnostic::styled, "\n\n"),
@@ -127,18 +125,6 @@ pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -
         save(&path, &html)?;
     }
     Ok(if report.faults.is_empty() { Status::Success } else { Status::Fault })
-}
-
-fn coarse_locks_note(cause: &str) -> Diagnostic {
-    Diagnostic::new(
-        Severity::Note,
-        "this verdict rests on coarser locks than a real database takes",
-    )
-    .code("coarse-locks")
-    .note(cause)
-    .note(
-        "a real database allows schedules that were not tried, and may avoid a deadlock seen here",
-    )
 }
 
 impl Arguments {
@@ -183,22 +169,12 @@ fn text(report: &Report, render: fn(&Diagnostic) -> String, separator: &str) -> 
 }
 
 fn summary(report: &Report) -> String {
-    let count = |number: usize, noun: &str| {
-        format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-    };
-    let schedules = count(report.schedules, "schedule");
-    let mut lines = vec![match (report.faults.len(), &report.story, report.exhaustive) {
-        (0, Some(_), _) => "No fault in this schedule.".into(),
-        (faults, Some(_), _) => format!("{} in this schedule.", count(faults, "fault")),
-        (0, None, true) => {
-            format!("No fault found in {schedules}. The search was exhaustive.")
-        }
-        (0, None, false) => {
-            format!(
-                "No fault found in {schedules}. The search was not exhaustive; `--schedules N` goes further."
-            )
-        }
-        (faults, None, _) => format!("{} found in {schedules}.", count(faults, "fault")),
+    let (schedules, faults) = (counted(report.schedules, "schedule"), report.faults.len());
+    let mut lines = vec![match (faults, &report.story) {
+        (0, Some(_)) => "No fault in this schedule.".into(),
+        (_, Some(_)) => format!("{} in this schedule.", counted(faults, "fault")),
+        (0, None) => format!("No fault found in {schedules}. {}", coverage(report.coverage)),
+        (_, None) => format!("{} found in {schedules}.", counted(faults, "fault")),
     }];
     if !report.ignored.is_empty() {
         lines.push(format!("Races were ignored on {}.", report.ignored.join(", ")));
@@ -209,6 +185,17 @@ fn summary(report: &Report) -> String {
         );
     }
     lines.join("\n")
+}
+
+fn coverage(coverage: Coverage) -> &'static str {
+    match coverage {
+        Coverage::Exhaustive => "The search was exhaustive.",
+        Coverage::Partial => "The search was not exhaustive; `--schedules N` goes further.",
+        Coverage::CutShort => "The search was not exhaustive, since some schedules did not end.",
+        Coverage::CoarseLocks => {
+            "The search was not exhaustive, since a real database allows more."
+        }
+    }
 }
 
 fn json(report: &Report) -> serde_json::Value {
@@ -234,7 +221,7 @@ fn json(report: &Report) -> serde_json::Value {
     });
     json!({
         "schedules": report.schedules,
-        "exhaustive": report.exhaustive,
+        "exhaustive": report.coverage == Coverage::Exhaustive,
         "requests": report.requests,
         "faults": faults.collect::<Vec<_>>(),
         "notes": report.notes.iter().map(describe).collect::<Vec<_>>(),

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::outcome::Outcome;
-use super::run::{Ending, Result, Run, Stage};
+use super::run::{Ending, Result, Run, Runner};
 use super::turn::{Turn, is_sleeping};
 use crate::concurrency::simulation::{Status, Wait};
 
@@ -23,13 +23,13 @@ pub enum Threads {
 pub struct Baseline {
     /// One outcome for each order of the requests.
     expected: IndexMap<u64, Outcome>,
-    /// Those, and the outcomes of running the threads in other ways.
+    /// Those, and the outcomes of the same orders with the threads run in other ways.
     whole_requests: foldhash::HashSet<u64>,
 }
 
 /// Runs whole requests in the given order.
-pub fn in_order(stage: Stage, order: &[usize], threads: Threads) -> Result<Run> {
-    stage.run(&mut |turn: &Turn| {
+pub fn in_order(runner: Runner, order: &[usize], threads: Threads) -> Result<Run> {
+    runner.run(&mut |turn: &Turn| {
         let live = |request| {
             let tasks = turn.world.live.iter().copied();
             tasks.filter(move |&task| turn.requests[task] == Some(request))
@@ -54,7 +54,7 @@ fn whoever_holds_up(turn: &Turn, task: usize) -> Option<usize> {
     (world.is_ready(last) || is_sleeping(world, last)).then_some(last)
 }
 
-/// Every order of `0..count`, starting with the given one.
+/// Every order of `0..count`, starting with the ascending one.
 fn orders(count: usize) -> Vec<Vec<usize>> {
     (0..count).fold(vec![vec![]], |shorter, newest| {
         let with_newest = |order: &Vec<usize>, at| [&order[..at], &[newest], &order[at..]].concat();
@@ -68,17 +68,19 @@ fn orders(count: usize) -> Vec<Vec<usize>> {
 impl Baseline {
     /// Runs every order of the requests. `each` gets the order and its runs, the plainest first.
     pub fn take(
-        stage: Stage,
+        runner: Runner,
         mut each: impl FnMut(&[usize], Vec<Run>) -> Result<()>,
     ) -> Result<Self> {
         let runs_of = |order: &Vec<usize>| {
-            let together = in_order(stage, order, Threads::Together)?;
+            let together = in_order(runner, order, Threads::Together)?;
             let mut runs = vec![];
             if together.has_threads() && together.ending == Ending::Finished {
-                let stage =
-                    Stage { patience: stage.patience.min(2 * together.work + 10_000), ..stage };
+                let runner = Runner {
+                    step_limit: runner.step_limit.min(2 * together.work + 10_000),
+                    ..runner
+                };
                 for threads in [Threads::AtStart, Threads::AtJoin] {
-                    runs.push(in_order(stage, order, threads)?);
+                    runs.push(in_order(runner, order, threads)?);
                 }
                 runs.retain(|run| run.ending == Ending::Finished);
             }
@@ -86,7 +88,7 @@ impl Baseline {
             Ok(runs)
         };
         let mut baseline = Self::default();
-        for orders in orders(stage.program.requests()).chunks(8) {
+        for orders in orders(runner.program.requests()).chunks(8) {
             let all: Vec<Result<Vec<Run>>> = orders.par_iter().map(runs_of).collect();
             for (order, runs) in orders.iter().zip(all) {
                 let runs = runs?;
@@ -99,7 +101,7 @@ impl Baseline {
 
     fn add(&mut self, runs: &[Run]) {
         self.whole_requests.extend(runs.iter().map(|run| run.outcome().fingerprint));
-        if let Some(best) = runs.iter().min_by_key(|run| run.performance.failures.len()) {
+        if let Some(best) = runs.iter().min_by_key(|run| run.results.failures.len()) {
             self.expected.insert(best.outcome().fingerprint, best.outcome().clone());
         }
     }

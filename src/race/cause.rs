@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::analysis::{Blocked, Conflict};
+use super::analysis::{Blocked, Conflict, deadlock};
 use crate::concurrency::Event;
 use crate::concurrency::simulation::{Action, Trace, Wait};
 use crate::diagnostic::Span;
@@ -44,6 +44,11 @@ impl Cause {
             _ => self.entries(trace).into_iter().map(|index| trace.entries[index].span).collect(),
         }
     }
+}
+
+/// Whether the trace shows something that may be a fault whatever the outcome.
+pub fn has_plain_fault(trace: &Trace) -> bool {
+    unnoticed(trace).next().is_some() || deadlock(trace).is_some()
 }
 
 /// The thread errors and skipped blocks that nothing looked at.

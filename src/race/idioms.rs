@@ -3,10 +3,9 @@
 //! Reversing one of these changes who comes first or who is turned away. That shows in the outcome,
 //! but it would show just the same if every access were under a lock.
 
-use super::analysis::{Cells, Conflict, History, Hold, Locks};
+use super::analysis::{ABSENT, Cells, Conflict, History, Hold, Locks};
 use crate::concurrency::AccessKind::{self, Read, Write};
 use crate::concurrency::LockMode;
-use crate::concurrency::simulation::Action;
 
 /// The run must have been recorded in full detail, since values count.
 pub fn is_idiom(history: &History, conflict: Conflict) -> bool {
@@ -40,10 +39,7 @@ struct Claim {
 
 impl<'a> View<'a> {
     fn access(self, index: usize) -> Option<(usize, AccessKind)> {
-        match self.0.trace.entries[index].action {
-            Action::Access(place, kind) => Some((place, kind)),
-            _ => None,
-        }
+        self.0.trace.entries[index].access()
     }
 
     fn kind(self, index: usize) -> Option<AccessKind> {
@@ -68,13 +64,13 @@ impl<'a> View<'a> {
     /// Whether one request does nothing but store a finished value, which another picks up just once.
     fn is_swap(self, write: usize, look: usize) -> bool {
         let history = self.0;
-        let request = |index: usize| history.requests[history.trace.entries[index].task];
+        let request = |index: usize| history.request_of(index);
         let cells = Cells::contended(history);
         let is_further_use = |index: usize| {
             index != write && !history.is_side_effect(index) && cells.is_contended_step(index)
         };
         request(write) != request(look)
-            && self.value(write) != Some("nothing")
+            && self.value(write) != Some(ABSENT)
             && self.alike(look).len() == 1
             && !history.raced().any(|(it, _)| request(it) == request(write) && is_further_use(it))
     }
@@ -110,7 +106,7 @@ impl<'a> View<'a> {
             let is_undone = [test, set, release].map(|it| self.kind(it))
                 == [Read, Write, Write].map(Some)
                 && self.value(release) != self.value(set)
-                && (self.value(release) == self.value(test) || self.value(test) == Some("nothing"));
+                && (self.value(release) == self.value(test) || self.value(test) == Some(ABSENT));
             let later = self.holds(release);
             let hold = self.holds(set).into_iter().find(|hold| {
                 hold.mode == LockMode::Exclusive

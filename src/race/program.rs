@@ -38,8 +38,9 @@ pub struct Caveats {
     pub coarse_locks: BTreeSet<&'static str>,
 }
 
+/// What one run gave.
 #[derive(Default)]
-pub struct Performance {
+pub struct Results {
     pub outcome: Outcome,
     /// The errors that pages ended in.
     pub failures: Vec<(Subject, Diagnostic)>,
@@ -59,7 +60,7 @@ impl Program {
 
     /// Runs everything once, on fresh servers, as the root task of a simulation. Each page gets a task
     /// of its own, and `before` has one even if there is no such page.
-    pub(super) fn perform(&self, with_names: bool) -> Result<Performance> {
+    pub(super) fn run_once(&self, with_names: bool) -> Result<Results> {
         let unsupported = Unsupported::default();
         let databases = Databases::new(&self.datasources);
         let servers = self.fresh_servers(&databases, &unsupported);
@@ -106,7 +107,7 @@ impl Program {
             .into_iter()
             .map(|(subject, response)| Item { subject, value: summarise(&response) });
         let outcome = Outcome::new(items.chain(snapshot.items).collect());
-        Ok(Performance { outcome, failures, names: snapshot.names.unwrap_or_default() })
+        Ok(Results { outcome, failures, names: snapshot.names.unwrap_or_default() })
     }
 
     /// Servers with scopes and locks of their own, and the databases in common.
@@ -164,7 +165,7 @@ impl Program {
     }
 }
 
-/// A page has failed even if `onError` has put a good face on it.
+/// A page has failed even if `onError` has handled the error.
 fn error_of(response: &Response) -> Option<&Error> {
     response.error.as_ref().or(response.handled.as_ref())
 }

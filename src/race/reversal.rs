@@ -11,9 +11,8 @@
 use foldhash::HashSet;
 
 use super::analysis::{Cells, Locks, Touch};
-use super::run::{Result, Run, Stage};
+use super::run::{Result, Run, Runner};
 use super::turn::{Chooser, Step, Turn, is_sleeping, pending};
-use crate::concurrency::LockMode;
 use crate::concurrency::simulation::{Action, Next, Wait, World};
 
 /// How far ahead a task's step is looked for, when it has left some out.
@@ -22,7 +21,8 @@ const LOOKAHEAD: usize = 2_000;
 /// How many new sleeps and spins a task gets before it is taken to be waiting for another.
 const NEW_WAITS: usize = 20;
 
-/// The step of the original that comes just before, and then the step itself.
+/// When a step is to come: the step of the original that it must follow, and then its own, to keep
+/// postponed steps in order.
 type Rank = (usize, usize);
 
 const AT_ONCE: Rank = (0, 0);
@@ -31,7 +31,7 @@ const LAST: Rank = (usize::MAX, 0);
 /// Postpones the entry `early` until after the entry `late`. Also returns whether `late` did come first,
 /// which it may not if it only happens because of what followed `early`.
 pub fn reverse(
-    stage: Stage,
+    runner: Runner,
     run: &Run,
     cells: &Cells,
     early: usize,
@@ -48,7 +48,7 @@ pub fn reverse(
     }
     let goal = [early, late].map(|entry| entries[entry].step);
     let mut guide = Guide { run, plans, goal, reversed: None };
-    let reversed = stage.run(&mut guide)?;
+    let reversed = runner.run(&mut guide)?;
     Ok((reversed, guide.reversed == Some(true)))
 }
 
@@ -60,7 +60,7 @@ fn starting_point(run: &Run, early: usize, late: usize) -> usize {
     let needed = held.into_iter().find(|hold| {
         later.clone().any(|entry| {
             matches!(entry.action, Action::Acquire(lock, mode)
-                if lock == hold.lock && [mode, hold.mode].contains(&LockMode::Exclusive))
+                if lock == hold.lock && mode.excludes(hold.mode))
         })
     });
     needed.map_or(early, |hold| hold.asked)

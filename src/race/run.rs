@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::analysis::History;
 use super::outcome::{Outcome, Subject};
-use super::program::{Performance, Program};
+use super::program::{Program, Results};
 use super::schedule::{Schedule, Switch, Token};
 use super::turn::{Chooser, Recorder, Step, Turn};
 use crate::concurrency::simulation::{Action, Calendar, Detail, Entry, Settings, mix, simulate};
@@ -19,13 +19,13 @@ pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 /// What setting up a run costs, in steps.
 const OVERHEAD: usize = 300;
 
-/// The program, and the conditions that it runs under.
+/// Runs the program under fixed conditions, with whatever schedule it is given.
 #[derive(Clone, Copy)]
-pub struct Stage<'a> {
+pub struct Runner<'a> {
     pub program: &'a Program,
     pub settings: Settings,
     /// The steps after which a run is taken never to end.
-    pub patience: usize,
+    pub step_limit: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,16 +44,16 @@ pub struct Run {
     pub option_sets: Vec<Vec<usize>>,
     pub schedule: Schedule,
     pub ending: Ending,
-    pub performance: Performance,
+    pub results: Results,
     /// What the run cost, in steps.
     pub work: usize,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Runner<'a> {
     pub fn new(program: &'a Program, seed: u64) -> Self {
         let settings =
             Settings { seed, calendar: Calendar::PerTask, detail: Detail::Actions, capacity: None };
-        Self { program, settings, patience: limits::RACE_RUN_STEPS }
+        Self { program, settings, step_limit: limits::RACE_RUN_STEPS }
     }
 
     /// The same, recording what a report needs.
@@ -66,23 +66,24 @@ impl<'a> Stage<'a> {
     }
 
     pub fn run(&self, chooser: &mut dyn Chooser) -> Result<Run> {
-        let mut recorder = Recorder::new(chooser, self.program.requests(), self.patience);
+        let mut recorder = Recorder::new(chooser, self.program.requests(), self.step_limit);
         let with_names = self.settings.detail == Detail::Everything;
-        let simulated = simulate(self.settings, &mut recorder, || self.program.perform(with_names));
+        let simulated =
+            simulate(self.settings, &mut recorder, || self.program.run_once(with_names));
         let Recorder { steps, option_sets, mut requests, schedule, ending, work, .. } = recorder;
-        let (trace, mut performance) = (simulated.trace, simulated.result?);
+        let (trace, mut results) = (simulated.trace, simulated.result?);
         if trace.tasks.len() > limits::RACE_TASKS {
             let message = format!("race can follow at most {} threads", limits::RACE_TASKS);
             return Err(Diagnostic::error(message).help("try the page with fewer").into());
         }
         requests.resize(trace.tasks.len(), None);
         if ending != Ending::Finished {
-            performance.outcome = Outcome::endless();
+            results.outcome = Outcome::endless();
         }
-        let work = work + OVERHEAD + performance.outcome.items().len();
-        let has_crash = performance.failures.iter().any(|(page, _)| *page != Subject::After);
+        let work = work + OVERHEAD + results.outcome.items().len();
+        let has_crash = results.failures.iter().any(|(page, _)| *page != Subject::After);
         let history = History { trace, requests, has_crash };
-        Ok(Run { history, steps, option_sets, schedule, ending, performance, work })
+        Ok(Run { history, steps, option_sets, schedule, ending, results, work })
     }
 
     /// Runs a schedule. A switch that has become impossible is left out.
@@ -106,10 +107,11 @@ impl Deref for Run {
 
 impl Run {
     pub fn outcome(&self) -> &Outcome {
-        &self.performance.outcome
+        &self.results.outcome
     }
 
     pub fn token(&self, seed: u64) -> Token {
+        // Only who did what kind of thing counts, so that a token outlives edits that move code.
         let fold = |sum, (_, entry): (usize, &Entry)| {
             let action = match entry.action {
                 Action::Access(_, kind) => kind as u64,

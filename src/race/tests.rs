@@ -78,7 +78,7 @@ fn program(folder: &std::path::Path, requests: &[Vec<String>]) -> Program {
 }
 
 /// The outcome of every schedule, and whether any has a deadlock.
-fn enumerate(stage: Stage) -> Option<(BTreeSet<u64>, bool)> {
+fn enumerate(runner: Runner) -> Option<(BTreeSet<u64>, bool)> {
     let (mut outcomes, mut deadlocks) = (BTreeSet::new(), false);
     // For each choice of the last run, how many options are left after the one that it took.
     let mut left: Vec<usize> = vec![];
@@ -88,7 +88,7 @@ fn enumerate(stage: Stage) -> Option<(BTreeSet<u64>, bool)> {
             // The steps with which a page starts touch nothing, and would only multiply the count.
             let is_starting = |&&task: &&usize| {
                 let lane = &turn.world.lanes[task];
-                lane.span == Default::default() && turn.world.is_ready(task)
+                !lane.span.is_in_source() && turn.world.is_ready(task)
             };
             if let Some(&task) = turn.options.iter().find(is_starting) {
                 return Some(task);
@@ -99,7 +99,7 @@ fn enumerate(stage: Stage) -> Option<(BTreeSet<u64>, bool)> {
             depth += 1;
             Some(turn.options[left[depth - 1]])
         };
-        let run = stage.run(&mut next_in_order).unwrap();
+        let run = runner.run(&mut next_in_order).unwrap();
         if deadlock(&run.trace).is_some() {
             deadlocks = true;
         } else {
@@ -114,36 +114,44 @@ fn enumerate(stage: Stage) -> Option<(BTreeSet<u64>, bool)> {
     None
 }
 
-/// Few, unless `PROPTEST_CASES` asks for a longer run.
-fn cases() -> u32 {
-    if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { 24 }
+/// Few cases, unless `PROPTEST_CASES` asks for a longer run.
+fn config() -> Config {
+    let usual = Config::default();
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { usual.cases } else { 24 };
+    Config { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..usual }
 }
 
 proptest! {
-    #![proptest_config(Config { cases: cases(), rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(config())]
 
     #[test]
     fn the_reduced_search_finds_what_enumeration_finds(requests in requests()) {
-        let folder = tempfile::tempdir().unwrap();
-        let program = program(folder.path(), &requests);
-        let Rehearsal { stage, baseline, runs, .. } = rehearse(Stage::new(&program, 0)).unwrap();
-        let expected: Vec<_> = runs.iter().map(|run| run.outcome().fingerprint).collect();
-        let every = enumerate(stage);
-        prop_assume!(every.is_some());
-        let (outcomes, deadlocks) = every.unwrap();
-
-        let options = super::Options::default();
-        let mut search = Search::new(stage, &baseline, Judge::new(stage, &baseline, &options), Some(100_000), &|_| {});
-        prop_assert!(search.run(vec![]).unwrap(), "the search should come to an end");
-        let found_deadlock = search.judge.findings.iter().any(|it| matches!(it.cause, cause::Cause::Deadlock(_)));
-        prop_assert_eq!(found_deadlock, deadlocks);
-        prop_assert_eq!(&search.outcomes, &outcomes);
-
-        // Only locks and appends can give an unexpected outcome without a conflict.
-        let is_unexpected = outcomes.iter().any(|&outcome| !expected.contains(&outcome));
-        let code = requests.concat().concat();
-        if !deadlocks && (!is_unexpected || !(code.contains("lock") || code.contains("Append"))) {
-            prop_assert_eq!(!search.judge.findings.is_empty(), is_unexpected);
-        }
+        compare(&requests)?;
     }
+}
+
+fn compare(requests: &[Vec<String>]) -> std::result::Result<(), TestCaseError> {
+    let folder = tempfile::tempdir().unwrap();
+    let program = program(folder.path(), requests);
+    let Prepared { runner, baseline, runs, .. } = prepare(Runner::new(&program, 0)).unwrap();
+    let expected: Vec<_> = runs.iter().map(|run| run.outcome().fingerprint).collect();
+    let (outcomes, deadlocks) =
+        enumerate(runner).ok_or(TestCaseError::reject("too many schedules"))?;
+
+    let options = Options::default();
+    let judge = Judge::new(runner, &baseline, &options);
+    let mut search = Search::new(runner, &baseline, judge, Some(100_000), &|_| {});
+    prop_assert_eq!(search.run(vec![]).unwrap(), Coverage::Exhaustive);
+    let findings = &search.judge.findings;
+    let found_deadlock = findings.iter().any(|it| matches!(it.cause, cause::Cause::Deadlock(_)));
+    prop_assert_eq!(found_deadlock, deadlocks);
+    prop_assert_eq!(&search.outcomes, &outcomes);
+
+    // Only locks and appends can give an unexpected outcome without a conflict.
+    let is_unexpected = outcomes.iter().any(|outcome| !expected.contains(outcome));
+    let code = requests.concat().concat();
+    if !deadlocks && (!is_unexpected || !(code.contains("lock") || code.contains("Append"))) {
+        prop_assert_eq!(!findings.is_empty(), is_unexpected);
+    }
+    Ok(())
 }

@@ -9,12 +9,9 @@ use smallvec::SmallVec;
 use super::run::Ending;
 use super::schedule::{Schedule, Switch};
 use crate::concurrency::AccessKind;
-use crate::concurrency::simulation::{Action, Entry, Next, Status, Strategy, Wait, World};
+use crate::concurrency::simulation::{Action, Entry, Next, ROOT, Status, Strategy, Wait, World};
 use crate::diagnostic::Span;
 use crate::limits;
-
-/// The task that starts the pages and waits for them.
-const ROOT: usize = 0;
 
 /// What the private work between two checkpoints counts for, in steps.
 const CHECKPOINT_WORK: usize = 32;
@@ -37,7 +34,8 @@ pub struct Turn<'a> {
     pub usual: usize,
     /// For each task, the raced request that it belongs to.
     pub requests: &'a [Option<usize>],
-    /// Set when the running tasks seem to be spinning: whoever follows this task is owed a turn.
+    /// Set when the running task seems to be spinning, so that another is owed a turn. Turns go round:
+    /// this is the task that had the last such turn.
     pub relief: Option<usize>,
 }
 
@@ -110,7 +108,7 @@ struct SpinWatch {
 impl SpinWatch {
     const PLACES: usize = 16;
     const REPEATS: usize = 100;
-    /// A loop that writes as it spins looks like work, so even work has an end.
+    /// A loop that writes as it spins looks like work, so after this much work another gets a turn too.
     const LONGEST_STINT: usize = 20_000;
 
     fn observe(&mut self, entry: &Entry, work: usize) {
@@ -135,18 +133,22 @@ impl SpinWatch {
 
     fn relief(&mut self, work: usize) -> Option<usize> {
         let spinning = self.repeats > Self::REPEATS || work - self.since > Self::LONGEST_STINT;
-        spinning.then(|| self.reset(work))?;
-        Some(self.last_relief)
+        spinning.then(|| {
+            self.reset(work);
+            self.last_relief
+        })
     }
 }
 
 /// Applies the rules around a chooser, and records what was chosen.
 pub struct Recorder<'a> {
     chooser: &'a mut dyn Chooser,
+    /// How many requests are raced.
     raced: usize,
-    patience: usize,
+    step_limit: usize,
     pages_started: usize,
     entries_seen: usize,
+    /// The count of changes to the world when the options were last worked out.
     options_as_of: usize,
     spin: SpinWatch,
     pub steps: Vec<Step>,
@@ -158,11 +160,11 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(chooser: &'a mut dyn Chooser, raced: usize, patience: usize) -> Self {
+    pub fn new(chooser: &'a mut dyn Chooser, raced: usize, step_limit: usize) -> Self {
         Self {
             chooser,
             raced,
-            patience,
+            step_limit,
             pages_started: 0,
             entries_seen: 0,
             options_as_of: 0,
@@ -198,7 +200,7 @@ impl<'a> Recorder<'a> {
         if world.is_ready(ROOT) {
             return Ok((ROOT, false));
         }
-        if self.work > self.patience || world.lanes.len() > limits::RACE_TASKS {
+        if self.work > self.step_limit || world.lanes.len() > limits::RACE_TASKS {
             return Err(Ending::Endless);
         }
         let relief = self.spin.relief(self.work);

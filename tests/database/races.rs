@@ -223,4 +223,8 @@ fn coarser_locks() {
         assert!(report["faults"][0].is_null() && report["exhaustive"] == false, "{report:#}");
         assert_eq!(report["notes"][0]["kind"], "coarse-locks");
     }
+    let site = site(&[&format!("transaction isolation='serializable' {{ {READ} {WRITE} }}")]);
+    let datasource = format!("--datasource=db={MEMORY}");
+    let text = site.cfmini(&["race", "0.cfm", "--before=setup.cfm", &datasource]).success();
+    assert!(text.ends_with("not exhaustive, since a real database allows more.\n"), "{text}");
 }

@@ -1,8 +1,8 @@
 //! Which accesses bear on each other.
 //!
-//! Each place is a *cell*. A container that is ever cleared, sorted or shifted has one more, which
-//! that writes and which each access to a key or element reads. Two accesses are then independent
-//! unless they touch a common cell.
+//! Each place is a *cell*. A container that is ever cleared, sorted or shifted has one more cell, for
+//! the whole of it. Rearranging the container writes that cell, and any access to a key or an element
+//! reads it. Two accesses are then independent unless they touch a common cell.
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -64,6 +64,7 @@ impl<'a> Cells<'a> {
     /// The cells that one raced task changes and another touches.
     pub fn contended(history: &'a History) -> Self {
         let mut cells = Self::all(history);
+        // For each cell: the first task to touch it, whether another did too, and whether any changed it.
         let mut usage = vec![(None, false, false); cells.count()];
         for (index, entry) in history.raced() {
             for (cell, touch) in cells.touches(index) {

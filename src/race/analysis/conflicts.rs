@@ -7,7 +7,7 @@ use super::cells::Cells;
 use super::stale::each_stale_write;
 use super::unordered::each_pair;
 use crate::concurrency::AccessKind;
-use crate::concurrency::simulation::{Action, Trace};
+use crate::concurrency::simulation::Trace;
 use crate::diagnostic::Span;
 
 /// How many instances of one signature are kept, besides the last.
@@ -28,17 +28,15 @@ pub struct Signature {
     first: Span,
     second: Span,
     stale_use: Option<Span>,
-    /// Which tells a statement's read from its write.
+    /// These tell the read in `x++` from its write, which has the same span.
     kinds: [Option<AccessKind>; 2],
 }
 
 impl Conflict {
     pub fn signature(self, trace: &Trace) -> Signature {
         let span = |index: usize| trace.entries[index].span;
-        let kinds = [self.first, self.second].map(|index| match trace.entries[index].action {
-            Action::Access(_, kind) => Some(kind),
-            _ => None,
-        });
+        let kind = |index: usize| trace.entries[index].access().map(|(_, kind)| kind);
+        let kinds = [self.first, self.second].map(kind);
         let (first, second) = (span(self.first), span(self.second));
         Signature { first, second, stale_use: self.stale_use.map(span), kinds }
     }
@@ -49,14 +47,16 @@ impl Conflict {
 
     /// Whether this is `pair` and then the write that it made stale.
     pub fn extends(self, pair: Self, history: &History) -> bool {
-        pair == Self { stale_use: None, ..self } && self.is_telling(history)
+        pair == Self { stale_use: None, ..self } && self.is_clear_stale_write(history)
     }
 
-    /// Adding or removing a key is seldom what a task does with a stale count of them.
-    fn is_telling(self, history: &History) -> bool {
+    /// Whether it is a stale write that makes a clear report. One that only changed the number of keys
+    /// does not: a task seldom adds a key because of a count that it read.
+    fn is_clear_stale_write(self, history: &History) -> bool {
         self.stale_use.is_some_and(|write| !history.is_side_effect(write))
     }
 
+    /// How many entries it stretches over.
     fn width(self) -> usize {
         self.stale_use.unwrap_or(self.second) - self.first
     }
@@ -82,7 +82,8 @@ impl Signature {
 #[derive(Default)]
 pub struct Instances {
     pub count: usize,
-    /// Those nearest to a switch, each with the start of the burst that its first access ended.
+    /// Those with the fewest entries between their ends. With each comes the start of its *burst*: the
+    /// unbroken row of like accesses that ends with its first one.
     narrowest: Vec<(Conflict, usize)>,
     last: Option<Conflict>,
 }
@@ -122,7 +123,7 @@ pub fn conflicts(
     };
     each_stale_write(history, cells, |conflict| add(conflict, conflict.first));
     each_pair(history, cells, |visit, second, touch| {
-        let is_access = matches!(history.trace.entries[second].action, Action::Access(..));
+        let is_access = history.trace.entries[second].access().is_some();
         let is_status = [visit.last, second].iter().any(|&index| history.is_final_status(index));
         if is_access && !is_status && touch.conflicts_with(visit.touch) {
             add(Conflict { first: visit.last, second, stale_use: None }, visit.first);
@@ -130,7 +131,7 @@ pub fn conflicts(
     });
     all.sort_by_cached_key(|signature, instances| {
         let (narrowest, _) = instances.narrowest[0];
-        (!narrowest.is_telling(history), signature.obscurity(), narrowest.width())
+        (!narrowest.is_clear_stale_write(history), signature.obscurity(), narrowest.width())
     });
     all
 }

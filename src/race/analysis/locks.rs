@@ -88,9 +88,7 @@ impl<'a> Locks<'a> {
         match self.trace.entries[wait].action {
             Action::Park(Wait::Join(by)) => vec![Blocked { wait, by, hold: None }],
             Action::Park(Wait::Lock { lock, mode, .. }) => {
-                let in_the_way = |hold: &&Hold| {
-                    hold.lock == lock && [mode, hold.mode].contains(&LockMode::Exclusive)
-                };
+                let in_the_way = |hold: &&Hold| hold.lock == lock && mode.excludes(hold.mode);
                 let holders = self.holds.iter().filter(in_the_way);
                 let holders =
                     holders.map(|&hold| Blocked { wait, by: hold.task, hold: Some(hold) });

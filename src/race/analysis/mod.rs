@@ -15,8 +15,12 @@ pub use unguarded::unguarded_sites;
 pub use unordered::{Site, racy_sites};
 
 use crate::concurrency::AccessKind;
-use crate::concurrency::simulation::{Action, Entry, Trace};
+use crate::concurrency::simulation::{Action, Entry, Place, ROOT, Trace};
 
+/// How a trace describes the value of a key that is not there.
+pub const ABSENT: &str = "nothing";
+
+/// A trace, with what is known of the requests in it.
 pub struct History {
     pub trace: Trace,
     /// For each task, the raced request that it belongs to.
@@ -35,20 +39,31 @@ impl History {
             .filter(|(_, entry)| self.requests[entry.task].is_some())
     }
 
-    /// Whether an entry tells of a further part that the access before it changed.
+    /// The raced request that made an entry.
+    pub fn request_of(&self, index: usize) -> Option<usize> {
+        self.requests[self.trace.entries[index].task]
+    }
+
+    /// The place that an entry accessed, if it is an access.
+    pub fn place_of(&self, index: usize) -> Option<Place> {
+        self.trace.entries[index].access().map(|(place, _)| self.trace.place_at(place))
+    }
+
+    /// Whether an entry is a second record of the access before it. Adding a key, for one, changes both
+    /// that key and the set of keys.
     pub fn is_side_effect(&self, index: usize) -> bool {
-        let is_access = |entry: &Entry| matches!(entry.action, Action::Access(..));
-        matches!(&self.trace.entries[..=index], [.., main, side] if main.step == side.step && is_access(main) && is_access(side))
+        let [.., main, side] = &self.trace.entries[..=index] else { return false };
+        main.step == side.step && main.access().is_some() && side.access().is_some()
     }
 
     /// Whether an entry is the engine noting that a thread has ended. Asking for a thread's status is
     /// how to wait without a conflict, so this write is never one.
     pub fn is_final_status(&self, index: usize) -> bool {
-        let sets_status = |place: usize| self.trace.places[place] == "STATUS";
-        matches!(&self.trace.entries[index..], [write, Entry { action: Action::End, task, .. }, ..]
-            if write.task == *task
-                && self.trace.tasks[*task].parent != 0
-                && matches!(write.action, Action::Access(place, AccessKind::Write) if sets_status(place)))
+        let [write, next, ..] = &self.trace.entries[index..] else { return false };
+        let Some((place, AccessKind::Write)) = write.access() else { return false };
+        (next.action, next.task) == (Action::End, write.task)
+            && self.trace.tasks[write.task].parent != ROOT
+            && self.trace.places[place] == "STATUS"
     }
 
     pub fn has_threads(&self) -> bool {

@@ -1,15 +1,15 @@
 //! Stale writes: a task reads a place, another writes it, and then the first writes it.
 //!
 //! Locks do not prevent these, so they are looked for whether or not the accesses are ordered. Three
-//! patterns of that form are in order, and are left out:
+//! patterns of that form are correct, and are left out:
 //!
 //! - a thread reads again before it writes, as a worker does with a locked queue;
 //! - a request *settles* its read by writing under the same lock, and later reads afresh, as it does
 //!   when it borrows from a pool and gives back;
 //! - a task reads back what it put in a scratch variable.
 //!
-//! To look twice and see a change is in order too, unless a request has crashed. Then a second look at
-//! what was tested or listed under an earlier lock counts as well.
+//! Reading twice and seeing a change is normally no conflict. It is one in a run where a request
+//! crashed, since the request may have relied on a key that it had tested for or listed earlier.
 
 use smallvec::SmallVec;
 
@@ -31,87 +31,134 @@ struct Knowledge {
     outdated: Option<Outdated>,
 }
 
+/// A read that another task's write has made stale.
 #[derive(Clone, Copy)]
 struct Outdated {
     read: usize,
     foreign_write: usize,
     /// The last of them, if others wrote again before the task came back.
     last_foreign_write: Option<usize>,
+    /// The task wrote the cell in the same section as it read it.
     settled: bool,
+    /// The task has read the cell again since.
     refreshed: bool,
 }
 
-pub fn each_stale_write(history: &History, cells: &Cells, mut found: impl FnMut(Conflict)) {
-    let mut known = vec![SmallVec::<[Knowledge; 2]>::new(); cells.count()];
-    // For each task, how many locks it holds, and a number for this stretch with or without any.
-    let mut sections = vec![(0, 0); history.trace.tasks.len()];
-    // For each container, the entry that last rearranged it, which outdates what was read from it.
-    let mut last_writes = vec![None::<usize>; cells.count()];
+/// A stretch of one task's run in which it holds some lock throughout, or none at all.
+#[derive(Clone, Copy, Default)]
+struct Section {
+    number: usize,
+    locks_held: isize,
+}
+
+/// The state of one pass over a trace.
+struct Scan<'a, F> {
+    history: &'a History,
+    cells: &'a Cells<'a>,
+    /// For each cell, what each task that has touched it knows.
+    known: Vec<SmallVec<[Knowledge; 2]>>,
+    /// For each cell, the entry that last wrote it.
+    last_writes: Vec<Option<usize>>,
+    /// For each task, the section that it is in.
+    sections: Vec<Section>,
+    found: F,
+}
+
+pub fn each_stale_write(history: &History, cells: &Cells, found: impl FnMut(Conflict)) {
+    let mut scan = Scan {
+        history,
+        cells,
+        known: vec![SmallVec::new(); cells.count()],
+        last_writes: vec![None; cells.count()],
+        sections: vec![Section::default(); history.trace.tasks.len()],
+        found,
+    };
     for (index, entry) in history.raced() {
-        let task = entry.task;
-        let (depth, section) = &mut sections[task];
-        if let Action::Acquire(..) | Action::Release(..) = entry.action {
-            let before = *depth;
-            *depth += if matches!(entry.action, Action::Acquire(..)) { 1 } else { -1 };
-            *section += usize::from(before == 0 || *depth == 0);
-        }
+        scan.sections[entry.task].advance(entry.action);
         for (cell, touch) in cells.touches(index) {
-            let all = &mut known[cell];
-            let position =
-                all.iter().position(|knowledge| knowledge.task == task).unwrap_or_else(|| {
-                    all.push(Knowledge {
-                        task,
-                        scratch: touch == Touch::Write,
-                        ..Default::default()
-                    });
-                    all.len() - 1
-                });
-            if let Some(rearranged) = cells.whole_of(cell).and_then(|whole| last_writes[whole])
-                && history.trace.entries[rearranged].task != task
-                && all[position].read.is_some_and(|(read, _)| read < rearranged)
-            {
-                all[position].outdate(rearranged);
+            let own = scan.catch_up(entry.task, cell, touch);
+            match touch {
+                Touch::Read => scan.read(index, cell, own),
+                _ => scan.write(index, cell, own, touch),
             }
-            if touch == Touch::Read {
-                let tested = all[position].outdated.filter(|outdated| !outdated.refreshed);
-                all[position].note_read(index, *section);
-                if history.has_crash && last_writes[cell].is_some() {
-                    let listed = || {
-                        let keys = &known[cells.shape_of(cell)?];
-                        keys.iter().find(|knowledge| knowledge.task == task)?.outdated
-                    };
-                    let stale = tested.or_else(listed).filter(|outdated| !outdated.settled);
-                    stale.into_iter().for_each(|it| {
-                        found(Conflict {
-                            first: it.read,
-                            second: it.foreign_write,
-                            stale_use: Some(index),
-                        })
-                    });
-                }
-                continue;
-            }
-            if let Some(Outdated { read, foreign_write, last_foreign_write, settled, refreshed }) =
-                all[position].outdated.take()
-            {
-                let same_request = history.requests[history.trace.entries[foreign_write].task]
-                    == history.requests[task];
-                // An append looks at the length by itself.
-                let refreshed = refreshed || (settled && touch != Touch::Write);
-                // An append lands on whichever element is next, whatever was once read there.
-                let is_incidental = touch == Touch::Append && history.is_side_effect(index);
-                if !(is_incidental || refreshed && (same_request || settled)) {
-                    // A test may pass after the first of many writes, and fail only after the last.
-                    for second in [foreign_write].into_iter().chain(last_foreign_write) {
-                        found(Conflict { first: read, second, stale_use: Some(index) });
-                    }
-                }
-            }
-            (all[position].written_in, last_writes[cell]) = (Some(*section), Some(index));
-            all.iter_mut()
-                .filter(|other| other.task != task)
-                .for_each(|other| other.outdate(index));
         }
+    }
+}
+
+impl<F: FnMut(Conflict)> Scan<'_, F> {
+    /// The position of the task's knowledge among those of the cell. If another task has rearranged the
+    /// whole container since the last read, that read is outdated first.
+    fn catch_up(&mut self, task: usize, cell: usize, touch: Touch) -> usize {
+        let all = &mut self.known[cell];
+        let own = all.iter().position(|knowledge| knowledge.task == task).unwrap_or_else(|| {
+            all.push(Knowledge { task, scratch: touch == Touch::Write, ..Knowledge::default() });
+            all.len() - 1
+        });
+        if let Some(rearranged) =
+            self.cells.whole_of(cell).and_then(|whole| self.last_writes[whole])
+            && self.history.trace.entries[rearranged].task != task
+            && all[own].read.is_some_and(|(read, _)| read < rearranged)
+        {
+            all[own].outdate(rearranged);
+        }
+        own
+    }
+
+    fn read(&mut self, index: usize, cell: usize, own: usize) {
+        let knowledge = &mut self.known[cell][own];
+        let (task, tested) = (knowledge.task, knowledge.outdated.filter(|it| !it.refreshed));
+        knowledge.note_read(index, self.sections[task].number);
+        if !self.history.has_crash || self.last_writes[cell].is_none() {
+            return;
+        }
+        let listed = || {
+            let keys = &self.known[self.cells.shape_of(cell)?];
+            keys.iter().find(|knowledge| knowledge.task == task)?.outdated
+        };
+        if let Some(stale) = tested.or_else(listed).filter(|outdated| !outdated.settled) {
+            let (first, second) = (stale.read, stale.foreign_write);
+            (self.found)(Conflict { first, second, stale_use: Some(index) });
+        }
+    }
+
+    fn write(&mut self, index: usize, cell: usize, own: usize, touch: Touch) {
+        let knowledge = &mut self.known[cell][own];
+        let task = knowledge.task;
+        knowledge.written_in = Some(self.sections[task].number);
+        if let Some(stale) = knowledge.outdated.take()
+            && !self.is_excused(stale, index, touch)
+        {
+            // A test may pass after the first of many writes, and fail only after the last.
+            for second in [stale.foreign_write].into_iter().chain(stale.last_foreign_write) {
+                (self.found)(Conflict { first: stale.read, second, stale_use: Some(index) });
+            }
+        }
+        self.last_writes[cell] = Some(index);
+        let others = self.known[cell].iter_mut().filter(|other| other.task != task);
+        others.for_each(|other| other.outdate(index));
+    }
+
+    /// Whether the write at `index` does not rest on the stale read after all.
+    fn is_excused(&self, stale: Outdated, index: usize, touch: Touch) -> bool {
+        let history = self.history;
+        let same_request = history.request_of(stale.foreign_write) == history.request_of(index);
+        // An append looks at the length by itself.
+        let refreshed = stale.refreshed || (stale.settled && touch != Touch::Write);
+        // An append lands on whichever element is next, whatever was once read there.
+        let is_incidental = touch == Touch::Append && history.is_side_effect(index);
+        is_incidental || refreshed && (same_request || stale.settled)
+    }
+}
+
+impl Section {
+    fn advance(&mut self, action: Action) {
+        let was_locked = self.locks_held != 0;
+        match action {
+            Action::Acquire(..) => self.locks_held += 1,
+            Action::Release(..) => self.locks_held -= 1,
+            _ => return,
+        }
+        self.number += usize::from(!was_locked || self.locks_held == 0);
     }
 }
 

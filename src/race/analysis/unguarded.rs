@@ -28,17 +28,27 @@ pub fn unguarded_sites(history: &History) -> HashSet<Site> {
     sites
 }
 
+/// The locks that a task holds.
+type Held = SmallVec<[(usize, LockMode); 2]>;
+
+/// One way in which one task has used a cell.
+#[derive(Clone)]
+struct Use {
+    task: usize,
+    touch: Touch,
+    held: Held,
+    /// The entry of the last time.
+    last: usize,
+}
+
+fn exclude_each_other(ours: &Held, theirs: &Held) -> bool {
+    ours.iter().any(|&(lock, mode)| theirs.iter().any(|it| it.0 == lock && mode.excludes(it.1)))
+}
+
 fn each_unguarded(history: &History, cells: &Cells, mut found: impl FnMut(usize)) {
-    type Held = SmallVec<[(usize, LockMode); 2]>;
-    let excludes = |ours: &Held, theirs: &Held| {
-        ours.iter().any(|&(lock, mode)| {
-            theirs.iter().any(|it| it.0 == lock && [mode, it.1].contains(&LockMode::Exclusive))
-        })
-    };
     let mut clocks = Clocks::new(&history.trace).without_locks();
     let mut held = vec![Held::new(); history.trace.tasks.len()];
-    // For each cell, the last entry of each task, touch and set of locks.
-    let mut uses = vec![Vec::<(usize, Touch, Held, usize)>::new(); cells.count()];
+    let mut uses = vec![Vec::<Use>::new(); cells.count()];
     for (index, entry) in history.raced() {
         let held = &mut held[entry.task];
         match entry.action {
@@ -52,19 +62,19 @@ fn each_unguarded(history: &History, cells: &Cells, mut found: impl FnMut(usize)
         }
         for (cell, touch) in cells.touches(index) {
             let mut known = false;
-            for (task, other, theirs, last) in &mut uses[cell] {
-                if (*task, *other, &*theirs) == (entry.task, touch, &*held) {
-                    (*last, known) = (index, true);
-                } else if touch.depends_on(*other)
-                    && !clocks.precedes(*last, *task, entry.task)
-                    && !excludes(held, theirs)
+            for other in &mut uses[cell] {
+                if other.task == entry.task && other.touch == touch && other.held == *held {
+                    (other.last, known) = (index, true);
+                } else if touch.depends_on(other.touch)
+                    && !clocks.precedes(other.last, other.task, entry.task)
+                    && !exclude_each_other(held, &other.held)
                 {
-                    found(*last);
+                    found(other.last);
                     found(index);
                 }
             }
             if !known && uses[cell].len() < USES {
-                uses[cell].push((entry.task, touch, held.clone(), index));
+                uses[cell].push(Use { task: entry.task, touch, held: held.clone(), last: index });
             }
         }
         clocks.advance(index, entry);

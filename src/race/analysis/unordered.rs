@@ -22,7 +22,7 @@ pub struct Visit {
 }
 
 /// Calls `pair` with each earlier visit that an entry depends on and is not ordered after. An attempt
-/// on a lock counts as a visit to it, since who comes first is as open there.
+/// on a lock counts as a visit to it, since either of two tasks may get there first.
 pub fn each_pair(history: &History, cells: &Cells, mut pair: impl FnMut(&Visit, usize, Touch)) {
     let mut clocks = Clocks::new(&history.trace);
     let mut visits: Vec<Vec<Visit>> = vec![];
@@ -40,9 +40,10 @@ pub fn each_pair(history: &History, cells: &Cells, mut pair: impl FnMut(&Visit, 
             let mut known = false;
             for visit in &mut visits[cell] {
                 if visit.task == task && visit.span == span && visit.touch == touch {
-                    let first = if visit.interrupted { index } else { visit.first };
-                    (visit.first, visit.last, visit.interrupted, known) =
-                        (first, index, false, true);
+                    if std::mem::take(&mut visit.interrupted) {
+                        visit.first = index;
+                    }
+                    (visit.last, known) = (index, true);
                 } else if visit.task != task && touch.depends_on(visit.touch) {
                     if !clocks.precedes(visit.last, visit.task, task) {
                         pair(visit, index, touch);

@@ -2,7 +2,6 @@
 
 use super::scene::{Scene, stretch};
 use super::story;
-use crate::concurrency::simulation::Action;
 use crate::diagnostic::Diagnostic;
 
 /// The most steps that are told. A replay tells them all.
@@ -11,7 +10,7 @@ const STEPS_SHOWN: usize = 12;
 /// Adds the first two accesses of one task between which another task got in, if there are any.
 pub fn point_out(note: Diagnostic, scene: Scene) -> Diagnostic {
     let mut accesses = story::notable(scene);
-    accesses.retain(|&index| matches!(scene.entry(index).action, Action::Access(..)));
+    accesses.retain(|&index| scene.entry(index).access().is_some());
     let task = |index: usize| scene.entry(index).task;
     let mut switches = accesses.array_windows().filter(|&&[a, b]| task(a) != task(b));
     let gap = switches.find_map(|&[before, rival]| {

@@ -11,14 +11,14 @@ mod waits;
 use self::contrast::contrast;
 use self::scene::Scene;
 pub(super) use self::variable::Variable;
-use super::Options;
 use super::analysis::Conflict;
 use super::baseline::Baseline;
 use super::cause::Cause;
 use super::judge::{Finding, Judge};
-use super::run::{Result, Run, Stage};
+use super::run::{Result, Run, Runner};
 use super::schedule::Switch;
 use super::timeline;
+use super::{Coverage, Options};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 
 pub struct Report {
@@ -26,8 +26,7 @@ pub struct Report {
     /// What is worth knowing, but no fault.
     pub notes: Vec<Diagnostic>,
     pub schedules: usize,
-    /// Whether the schedules that were tried stand for all of them.
-    pub exhaustive: bool,
+    pub coverage: Coverage,
     /// How many requests ran at once.
     pub requests: usize,
     /// The variables on which races were found and ignored.
@@ -72,13 +71,20 @@ impl Account {
 }
 
 pub(super) struct Reporter<'a> {
-    pub stage: Stage<'a>,
+    pub runner: Runner<'a>,
     pub baseline: &'a Baseline,
     pub options: &'a Options,
 }
 
 fn scene(run: &Run) -> Scene<'_> {
-    Scene { history: run, names: &run.performance.names }
+    Scene { history: run, names: &run.results.names }
+}
+
+fn coarse_locks_note(cause: &str) -> Diagnostic {
+    let message = "this verdict rests on coarser locks than a real database takes";
+    let effect =
+        "a real database allows schedules that were not tried, and may avoid a deadlock seen here";
+    Diagnostic::new(Severity::Note, message).code("coarse-locks").note(cause).note(effect)
 }
 
 impl Reporter<'_> {
@@ -87,21 +93,26 @@ impl Reporter<'_> {
         let accounts: Vec<_> =
             judge.findings.iter().map(|it| Account::of(scene(&it.run), &it.cause)).collect();
         let is_clean = accounts.is_empty() && judge.ignored.is_empty();
-        let oddity = judge.oddity.as_ref().filter(|_| is_clean);
+        let unexplained = judge.unexplained.as_ref().filter(|_| is_clean);
 
         // Without a fault to show, the story and the timeline are of the next most telling run.
         let wants_a_run = accounts.is_empty() && (replayed.is_some() || self.options.timeline);
-        let schedule = replayed.or(oddity.map(|run| &run.schedule[..])).unwrap_or_default();
-        let plain = wants_a_run.then(|| self.stage.detailed().follow(schedule)).transpose()?;
-        let acts = judge
+        let schedule = replayed.or(unexplained.map(|run| &run.schedule[..])).unwrap_or_default();
+        let plain = wants_a_run.then(|| self.runner.detailed().follow(schedule)).transpose()?;
+        let scenes = judge
             .findings
             .iter()
             .zip(&accounts)
             .map(|(it, account)| (scene(&it.run), std::slice::from_ref(account)));
-        let acts: Vec<_> = acts.chain(plain.iter().map(|run| (scene(run), &[][..]))).collect();
+        let scenes: Vec<_> = scenes.chain(plain.iter().map(|run| (scene(run), &[][..]))).collect();
         let key: Vec<_> = accounts.iter().flat_map(|account| account.key.iter().copied()).collect();
-        let story = replayed.map(|_| story::tell_all(acts[0].0, &key));
-        let timeline = self.options.timeline.then(|| timeline::page(&self.options.command, &acts));
+        let story = replayed.map(|_| story::tell_all(scenes[0].0, &key));
+        let timeline =
+            self.options.timeline.then(|| timeline::page(&self.options.command, &scenes));
+
+        let mut notes = Vec::from_iter(unexplained.map(|run| self.note(run)).transpose()?);
+        let caveats = self.runner.program.caveats.lock();
+        notes.extend(caveats.coarse_locks.iter().copied().map(coarse_locks_note));
 
         Ok(Report {
             faults: judge
@@ -110,10 +121,10 @@ impl Reporter<'_> {
                 .zip(accounts)
                 .map(|(it, account)| self.fault(it, account))
                 .collect(),
-            notes: oddity.map(|run| self.note(run)).transpose()?.into_iter().collect(),
+            notes,
             schedules: 1,
-            exhaustive: false,
-            requests: self.stage.program.requests(),
+            coverage: Coverage::Partial,
+            requests: self.runner.program.requests(),
             ignored: judge.ignored.into_iter().collect(),
             story,
             timeline,
@@ -134,16 +145,16 @@ impl Reporter<'_> {
             Severity::Note,
             "the outcome depends on timing, though no conflict is to blame",
         );
-        if let Some(at) = run.performance.failures.first().and_then(|(_, error)| error.location()) {
+        if let Some(at) = run.results.failures.first().and_then(|(_, error)| error.location()) {
             note = note.label(at.span, "this failed");
         }
-        let detailed = self.stage.detailed().follow(&run.schedule)?;
+        let detailed = self.runner.detailed().follow(&run.schedule)?;
         let note = interruption::point_out(note, scene(&detailed));
         Ok(self.with_replay(self.with_outcome(note, run), run).0)
     }
 
     fn with_outcome(&self, diagnostic: Diagnostic, run: &Run) -> Diagnostic {
-        // The nearest files come first, and then every other that has touched shared data.
+        // A variable's spelling is looked for in the fault's own files, and then in all that ran.
         let mut spans: Vec<_> = run.trace.entries.iter().map(|entry| entry.span).collect();
         spans.sort_unstable();
         spans.dedup();
@@ -153,12 +164,12 @@ impl Reporter<'_> {
         let locations = diagnostic.labels.iter().map(|label| &label.location).chain(&others);
         let sources: Vec<_> = locations.map(|location| location.source.text()).collect();
         let expected = self.baseline.nearest(run.outcome()).1;
-        let outcome = contrast(self.stage.program, run.outcome(), expected, &sources);
+        let outcome = contrast(self.runner.program, run.outcome(), expected, &sources);
         diagnostic.footer("outcome", outcome)
     }
 
     fn with_replay(&self, diagnostic: Diagnostic, run: &Run) -> (Diagnostic, String) {
-        let token = run.token(self.stage.settings.seed).encode();
+        let token = run.token(self.runner.settings.seed).encode();
         (diagnostic.footer("replay", format!("{} --replay {token}", self.options.command)), token)
     }
 }

@@ -1,10 +1,10 @@
 //! The words for the tasks, locks and actions of one run.
 
 use super::Variable;
-use crate::concurrency::simulation::{Action, Entry, LockKind, PlacePart, Wait};
+use crate::concurrency::simulation::{Action, Entry, LockKind, PlacePart, ROOT, Wait};
 use crate::concurrency::{AccessKind, LockMode, LockScope};
 use crate::diagnostic::Span;
-use crate::race::analysis::{History, Hold};
+use crate::race::analysis::{ABSENT, History, Hold};
 use crate::race::snapshot::Names;
 
 /// A run that was recorded in full detail.
@@ -50,7 +50,8 @@ impl<'a> Scene<'a> {
 
     pub fn is_thread(&self, task: usize) -> bool {
         let parent = self.history.trace.tasks[task].parent;
-        parent != 0 || (task != 0 && self.history.requests[0].is_some())
+        // Under `run`, the root task is the page. Under `race`, its children are.
+        parent != ROOT || (task != ROOT && self.history.requests[ROOT].is_some())
     }
 
     pub fn has_several_requests(&self) -> bool {
@@ -134,10 +135,10 @@ impl<'a> Scene<'a> {
         };
         let whole = self.history.trace.place_at(place).part == PlacePart::Shape;
         match (kind, self.value(index)) {
-            (AccessKind::Read, "nothing") => ("found nothing".into(), " in"),
+            (AccessKind::Read, ABSENT) => ("found nothing".into(), " in"),
             (AccessKind::Read, value) if whole => (format!("saw {value}"), " in"),
             (AccessKind::Read, value) => (format!("read {value}"), " from"),
-            (AccessKind::Write, "nothing") => ("deleted the key".into(), ""),
+            (AccessKind::Write, ABSENT) => ("deleted the key".into(), ""),
             (AccessKind::Write, "no keys" | "0 elements") if whole => {
                 ("removed everything".into(), " from")
             }

@@ -14,7 +14,7 @@ pub fn notable(scene: Scene) -> Vec<usize> {
     let entries = &scene.history.trace.entries;
     let is_notable = |&index: &usize| {
         let entry = &entries[index];
-        let has_source = entry.span != Default::default();
+        let has_source = entry.span.is_in_source();
         match entry.action {
             Action::Access(..) => {
                 has_source && !scene.history.is_side_effect(index) && cells.is_contended_step(index)
@@ -43,7 +43,7 @@ pub fn with_locks(scene: Scene, key: &[usize]) -> Vec<usize> {
             steps.extend((index..last).find(is_release));
         }
     }
-    steps.retain(|&index| key.contains(&index) || trace.entries[index].span != Default::default());
+    steps.retain(|&index| key.contains(&index) || trace.entries[index].span.is_in_source());
     steps.sort_unstable();
     steps.dedup();
     steps

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::concurrency::simulation::{Action, PlacePart};
+use crate::concurrency::simulation::PlacePart;
 use crate::race::analysis::{Conflict, History};
 use crate::race::snapshot::{Names, push_key};
 use crate::text::caseless_eq;
@@ -18,16 +18,14 @@ impl Variable {
     /// Names the place of an access by its path from a shared scope, or else as the source does.
     pub fn of_entry(history: &History, names: &Names, index: usize) -> Self {
         let entry = &history.trace.entries[index];
-        let Action::Access(place, _) = entry.action else {
-            unreachable!("only an access has a place")
-        };
+        let (place, _) = entry.access().expect("only an access has a place");
         let (key, place) = (&history.trace.places[place], history.trace.place_at(place));
         let location = entry.span.locate();
         let (code, file) = location.as_ref().map_or(("", ""), |at| (at.text(), at.source.text()));
         let Some(container) = names.get(&place.container) else {
             let written =
                 matches!(place.part, PlacePart::Key(_)).then(|| reference_ending_in(code, key));
-            let path = written.flatten().or_else(|| first_reference(code)).unwrap_or(key);
+            let path = written.flatten().or_else(|| references(code).next()).unwrap_or(key);
             return Self { path: path.into(), component: None };
         };
         let mut path = container.path.clone();
@@ -42,8 +40,7 @@ impl Variable {
     /// Where a whole container and one key of it conflict, this is the key.
     pub fn of_conflict(history: &History, names: &Names, conflict: Conflict) -> Self {
         let is_part = |&index: &usize| {
-            matches!(history.trace.entries[index].action,
-                Action::Access(place, _) if history.trace.place_at(place).part != PlacePart::Shape)
+            history.place_of(index).is_some_and(|place| place.part != PlacePart::Shape)
         };
         Self::of_entry(history, names, conflict.entries().find(is_part).unwrap_or(conflict.second))
     }
@@ -93,10 +90,6 @@ fn references(code: &str) -> impl Iterator<Item = &str> {
         let name = if piece.ends_with('(') { name.rsplit_once('.')?.0 } else { name };
         name.starts_with(|c: char| is_word(c) && !c.is_ascii_digit()).then_some(name)
     })
-}
-
-fn first_reference(code: &str) -> Option<&str> {
-    references(code).next()
 }
 
 /// How the code spells the way to `key`.

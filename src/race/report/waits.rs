@@ -12,36 +12,10 @@ pub fn deadlock(scene: Scene, cycle: &[Blocked]) -> Account {
         .flat_map(|link| link.hold.map(|hold| hold.taken).into_iter().chain([link.wait]))
         .collect();
     key.sort_unstable();
-    let has_join = cycle
-        .iter()
-        .any(|link| matches!(scene.entry(link.wait).action, Action::Park(Wait::Join(_))));
     let (mut diagnostic, help) = match cycle {
-        [Blocked { wait, hold: Some(hold), .. }] => {
-            let message = format!(
-                "{} asked for {} exclusively while it held it readonly",
-                scene.who(*wait),
-                scene.lock(hold.lock)
-            );
-            let help = "a lock cannot be upgraded: leave the readonly block first and test again inside the exclusive one, or make the outer lock exclusive";
-            (Diagnostic::error(message).code("lock-upgrade"), help)
-        }
-        _ => {
-            let mut tasks: Vec<_> = cycle.iter().map(|link| scene.entry(link.wait).task).collect();
-            tasks.sort_unstable();
-            let names = list(tasks.into_iter().map(|task| scene.task(task)).collect());
-            let help = if has_join {
-                "leave the lock before joining a thread that needs it"
-            } else {
-                "take the locks in one order everywhere, for example sorted by name"
-            };
-            (
-                Diagnostic::error(format!("{names} wait for each other until one times out"))
-                    .code("deadlock"),
-                help,
-            )
-        }
+        [Blocked { wait, hold: Some(hold), .. }] => upgrade(scene, *wait, hold.lock),
+        _ => cycle_of_waits(scene, cycle),
     };
-
     for &index in key.iter().rev() {
         let text = format!("{} {}", scene.who(index), scene.action(index));
         diagnostic = diagnostic.label(scene.entry(index).span, text);
@@ -51,6 +25,29 @@ pub fn deadlock(scene: Scene, cycle: &[Blocked]) -> Account {
     diagnostic =
         diagnostic.footer(if cycle.len() > 1 { "cycle" } else { "where" }, links.join("\n"));
     Account { diagnostic, help: help.into(), key, variable: None }
+}
+
+/// The headline and the fix.
+fn upgrade(scene: Scene, wait: usize, lock: usize) -> (Diagnostic, &'static str) {
+    let (who, lock) = (scene.who(wait), scene.lock(lock));
+    let message = format!("{who} asked for {lock} exclusively while it held it readonly");
+    let help = "a lock cannot be upgraded: leave the readonly block first and test again inside \
+                the exclusive one, or make the outer lock exclusive";
+    (Diagnostic::error(message).code("lock-upgrade"), help)
+}
+
+fn cycle_of_waits(scene: Scene, cycle: &[Blocked]) -> (Diagnostic, &'static str) {
+    let mut waits = cycle.iter().map(|link| scene.entry(link.wait));
+    let mut tasks: Vec<_> = waits.clone().map(|wait| wait.task).collect();
+    tasks.sort_unstable();
+    let names = list(tasks.into_iter().map(|task| scene.task(task)).collect());
+    let help = if waits.any(|wait| matches!(wait.action, Action::Park(Wait::Join(_)))) {
+        "leave the lock before joining a thread that needs it"
+    } else {
+        "take the locks in one order everywhere, for example sorted by name"
+    };
+    let message = format!("{names} wait for each other until one times out");
+    (Diagnostic::error(message).code("deadlock"), help)
 }
 
 fn tell_link(scene: Scene, link: &Blocked) -> String {

@@ -15,11 +15,12 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::state::State;
-use crate::concurrency::simulation::{Action, Entry};
+use crate::concurrency::simulation::{Action, Entry, Trace};
 use crate::diagnostic::Span;
 use crate::race::analysis::Site;
 use crate::race::run::Run;
 use crate::race::schedule::{Schedule, Switch};
+use crate::race::turn::Step;
 
 /// What a preemption adds to a schedule's cost. A choice made where a task waits or ends adds one.
 const PREEMPTION: u32 = 5;
@@ -37,7 +38,7 @@ struct Branch {
     switch: Switch,
 }
 
-/// The choices of one run, after the last one that was prescribed.
+/// The choices that one run made, and those that it passed over, once its schedule had ended.
 #[derive(Default)]
 pub struct Survey {
     taken: Vec<u64>,
@@ -45,57 +46,80 @@ pub struct Survey {
     truncated: bool,
 }
 
-pub fn survey(run: &Run, racy: &HashSet<Site>) -> Survey {
-    let mut survey = Survey::default();
-    let mut state = State::new(run);
-    let mut entries = run.trace.entries.iter().enumerate().peekable();
-    let mut taken = vec![0; run.trace.tasks.len()];
-    let mut repeats = HashMap::<(usize, Span), u32>::default();
-    let mut prescribed = run.schedule.iter().peekable();
-    // Whether the running task has done anything yet that is worth interrupting it after.
-    let (mut current, mut has_acted, mut holds_skippable) = (0, false, false);
-    let mut free_choices = 0u32;
-    for (index, step) in run.steps.iter().enumerate() {
-        let own = std::iter::from_fn(|| entries.next_if(|(_, entry)| entry.step == index));
-        let own: smallvec::SmallVec<[(usize, &Entry); 4]> = own.collect();
-        let is_racy = own.iter().any(|(_, entry)| match entry.action {
-            Action::Probe(_) | Action::Cancel(_) => true,
-            _ => Site::of(entry, &run.trace).is_some_and(|site| racy.contains(&site)),
-        });
-        let is_open = prescribed.peek().is_none();
-        prescribed.next_if(|switch| (switch.task, switch.steps) == (current, taken[current]));
+/// Follows a run step by step, to say what choosing another task at each would cost.
+#[derive(Default)]
+struct Pricing {
+    /// The task that took the last step.
+    current: usize,
+    /// Whether it has done anything yet that is worth interrupting it after.
+    has_acted: bool,
+    /// Whether it has just taken a lock that another would skip. That one must get to find it taken.
+    holds_skippable: bool,
+    /// How many choices were made where no task was interrupted.
+    free_choices: u32,
+    /// How often each task could have been interrupted at each position.
+    repeats: HashMap<(usize, Span), u32>,
+}
 
-        let options = step.options.map_or(&[][..], |set| &run.option_sets[set as usize]);
-        let cost = if options.len() < 2 {
-            None
-        } else if !step.could_continue {
-            free_choices += 1;
-            Some(1 + free_choices.ilog2().min(3))
-        } else if step.task != current {
+impl Pricing {
+    /// `None` if there is nothing to learn from another choice.
+    fn cost(&mut self, step: &Step, is_racy: bool) -> Option<u32> {
+        if !step.could_continue {
+            self.free_choices += 1;
+            Some(1 + self.free_choices.ilog2().min(3))
+        } else if step.task != self.current {
             Some(2 * PREEMPTION)
-        } else if has_acted && (is_racy || holds_skippable) {
+        } else if self.has_acted && (is_racy || self.holds_skippable) {
             // The thousandth turn of a loop seldom shows what the first did not.
-            let repeats = repeats.entry((current, step.span)).or_default();
+            let repeats = self.repeats.entry((self.current, step.span)).or_default();
             *repeats += 1;
             Some(PREEMPTION + repeats.ilog2())
         } else {
             None
-        };
-        if let Some(cost) = cost.filter(|_| is_open) {
-            let switch = Switch { task: current, steps: taken[current], to: step.task };
-            survey.add(&state, switch, options, cost);
+        }
+    }
+
+    /// `own` are the entries that the step made.
+    fn advance(&mut self, step: &Step, is_racy: bool, own: &[Entry], trace: &Trace) {
+        self.has_acted = (self.has_acted && step.task == self.current)
+            || is_racy
+            || own.iter().any(|entry| entry.access().is_none());
+        self.holds_skippable = own.iter().any(|entry| {
+            matches!(entry.action, Action::Acquire(lock, _) if trace.skippable.contains(&lock))
+        });
+        self.current = step.task;
+    }
+}
+
+pub fn survey(run: &Run, racy: &HashSet<Site>) -> Survey {
+    let (mut survey, mut state, mut pricing) =
+        (Survey::default(), State::new(run), Pricing::default());
+    let mut steps_taken = vec![0; run.trace.tasks.len()];
+    let mut prescribed = run.schedule.iter().peekable();
+    let mut first_entry = 0;
+    for (index, step) in run.steps.iter().enumerate() {
+        let rest = &run.trace.entries[first_entry..];
+        let own = &rest[..rest.iter().take_while(|entry| entry.step == index).count()];
+        let is_racy = own.iter().any(|entry| match entry.action {
+            Action::Probe(_) | Action::Cancel(_) => true,
+            _ => Site::of(entry, &run.trace).is_some_and(|site| racy.contains(&site)),
+        });
+        let (task, steps) = (pricing.current, steps_taken[pricing.current]);
+        let is_open = prescribed.peek().is_none();
+        prescribed.next_if(|switch| (switch.task, switch.steps) == (task, steps));
+
+        let options = step.options.map_or(&[][..], |set| &run.option_sets[set as usize]);
+        if options.len() > 1
+            && let Some(cost) = pricing.cost(step, is_racy)
+            && is_open
+        {
+            survey.add(&state, Switch { task, steps, to: step.task }, options, cost);
         }
 
-        has_acted = (has_acted && step.task == current) || is_racy;
-        holds_skippable = false;
-        for (index, entry) in own {
-            has_acted |= !matches!(entry.action, Action::Access(..));
-            // Whoever would skip this lock must get the chance to find it taken.
-            holds_skippable |= matches!(entry.action, Action::Acquire(lock, _) if run.trace.skippable.contains(&lock));
-            state.advance(index);
-        }
-        current = step.task;
-        taken[current] += 1;
+        pricing.advance(step, is_racy, own, &run.trace);
+        (first_entry..first_entry + own.len()).for_each(|entry| state.advance(entry));
+        first_entry += own.len();
+        steps_taken[step.task] += 1;
     }
     survey.trim();
     survey

@@ -15,7 +15,7 @@ use self::random::Priorities;
 use super::analysis::{Cells, Site, racy_sites, unguarded_sites};
 use super::baseline::Baseline;
 use super::judge::{Judge, is_suspicious};
-use super::run::{Ending, Result, Run, Stage};
+use super::run::{Ending, Result, Run, Runner};
 use crate::concurrency::simulation::mix;
 use crate::diagnostic::Span;
 
@@ -41,8 +41,20 @@ pub struct Progress {
     pub spent: f64,
 }
 
+/// How many of all possible schedules a search has covered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    Exhaustive,
+    /// A larger budget would try more.
+    Partial,
+    /// The search came to an end, but some schedule could not be run to its own.
+    CutShort,
+    /// The search came to an end, but a real database would allow more schedules.
+    CoarseLocks,
+}
+
 pub struct Search<'a> {
-    stage: Stage<'a>,
+    runner: Runner<'a>,
     baseline: &'a Baseline,
     pub judge: Judge<'a>,
     /// A budget in schedules, instead of steps.
@@ -75,14 +87,14 @@ struct Digest {
 
 impl<'a> Search<'a> {
     pub fn new(
-        stage: Stage<'a>,
+        runner: Runner<'a>,
         baseline: &'a Baseline,
         judge: Judge<'a>,
         most_schedules: Option<usize>,
         on_progress: &'a (dyn Fn(Progress) + Sync),
     ) -> Self {
         Self {
-            stage,
+            runner,
             baseline,
             judge,
             most_schedules,
@@ -99,8 +111,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Starts from some one-at-a-time runs, and returns whether every schedule has been covered.
-    pub fn run(&mut self, known: Vec<Run>) -> Result<bool> {
+    /// Starts from some one-at-a-time runs.
+    pub fn run(&mut self, known: Vec<Run>) -> Result<Coverage> {
         if let Some(longest) = known.iter().max_by_key(|run| run.work) {
             self.typical = longest.steps.iter().map(|step| step.span).collect();
             self.typical_work = longest.work;
@@ -110,12 +122,13 @@ impl<'a> Search<'a> {
             self.absorb(self.digest(run))?;
         }
         if self.systematically()? {
-            return Ok(!self.cut_short);
+            return Ok(if self.cut_short { Coverage::CutShort } else { Coverage::Exhaustive });
         }
         self.at_random()?;
-        Ok(false)
+        Ok(Coverage::Partial)
     }
 
+    /// The share of the budget that is used up.
     fn spent(&self) -> f64 {
         let budget = BUDGET.max(FEWEST_SCHEDULES * self.typical_work);
         match self.most_schedules {
@@ -137,7 +150,9 @@ impl<'a> Search<'a> {
             work: run.work,
             ending: run.ending,
             #[cfg(test)]
-            outcome: super::deadlock(&run.trace).is_none().then_some(run.outcome().fingerprint),
+            outcome: super::analysis::deadlock(&run.trace)
+                .is_none()
+                .then_some(run.outcome().fingerprint),
             suspicious: is_suspicious(&run, self.baseline).then_some(run),
         }
     }
@@ -149,10 +164,8 @@ impl<'a> Search<'a> {
         self.work += digest.work;
         self.cut_short |= digest.ending != Ending::Finished;
         let faults = self.judge.findings.len();
-        if let Some(run) = digest
-            .suspicious
-            .filter(|_| self.most_schedules.is_some() || self.spent() < self.end + AFTER_A_FAULT)
-        {
+        let can_afford = self.most_schedules.is_some() || self.spent() < self.end + AFTER_A_FAULT;
+        if let Some(run) = digest.suspicious.filter(|_| can_afford) {
             self.judge.examine(run)?;
         }
         if self.judge.findings.len() > faults && self.most_schedules.is_none() {
@@ -176,7 +189,7 @@ impl<'a> Search<'a> {
                 return Ok(frontier.is_whole());
             }
             let results = batch.par_iter().map(|(schedule, _)| {
-                let run = self.stage.follow(schedule)?;
+                let run = self.runner.follow(schedule)?;
                 Ok((survey(&run, &self.racy), self.digest(run)))
             });
             let results: Vec<Result<_>> = results.collect();
@@ -201,8 +214,8 @@ impl<'a> Search<'a> {
             let length = self.typical.iter().filter(|span| racy.contains(span)).count() as u32;
             let numbers = self.schedules..self.schedules + self.batch_size();
             let digests = numbers.into_par_iter().map(|number| {
-                let seed = mix(self.stage.settings.seed, number as u64);
-                Ok(self.digest(self.stage.run(&mut Priorities::new(seed, &racy, length))?))
+                let seed = mix(self.runner.settings.seed, number as u64);
+                Ok(self.digest(self.runner.run(&mut Priorities::new(seed, &racy, length))?))
             });
             let digests: Vec<Result<_>> = digests.collect();
             self.count(digests.len());

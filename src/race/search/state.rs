@@ -13,8 +13,9 @@ pub struct State<'a> {
     waits: Vec<u64>,
     /// For each cell, who wrote it last.
     contents: Vec<u64>,
+    /// For each lock, who waits for it.
     queues: Vec<Vec<usize>>,
-    /// Of the three lists of hashes.
+    /// The sum of all the hashes in `histories`, `waits` and `contents`.
     sum: u64,
 }
 

@@ -3,10 +3,11 @@
 
 mod close_up;
 mod overview;
+mod svg;
 
-use std::fmt;
 use std::sync::Arc;
 
+use self::svg::Escaped;
 use super::analysis::{Cells, History, conflicts, deadlock};
 use super::cause::Cause;
 use super::report::scene::Scene;
@@ -19,19 +20,6 @@ use crate::server::Server;
 /// How many conflicts of a plain run get a close-up.
 const CLOSE_UPS: usize = 6;
 
-/// Text that stays text in HTML and SVG.
-struct Escaped<T>(T);
-
-impl<T: fmt::Display> fmt::Display for Escaped<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.to_string().chars().try_for_each(|c| match c {
-            '&' | '<' | '>' | '"' | '\'' => write!(f, "&#{};", u32::from(c)),
-            _ if c.is_control() && c != '\n' => f.write_str(" "),
-            _ => write!(f, "{c}"),
-        })
-    }
-}
-
 /// A sentence of a report, with what it has in backticks set as code.
 fn prose(text: &str) -> String {
     let tags = [("", ""), ("<code>", "</code>")].into_iter().cycle();
@@ -39,14 +27,6 @@ fn prose(text: &str) -> String {
         .zip(tags)
         .map(|(part, (open, close))| format!("{open}{}{close}", Escaped(part)))
         .collect()
-}
-
-/// The text, with its end left off if it has more than `most` characters.
-fn shortened(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some(_) => text.chars().take(most - 1).chain(['…']).collect(),
-        None => text.into(),
-    }
 }
 
 /// Runs `job` as `run --seed` does, and draws it. No outcome is known to hold the run against, so its

@@ -3,7 +3,7 @@
 //! Distance counts steps, since most take no time. A long run is cut into columns, each shaded by how
 //! much of it the task spent working, waiting or holding a lock, so the drawing's size has a bound.
 
-use super::{Escaped, shortened};
+use super::svg::{self, joined};
 use crate::concurrency::LockMode;
 use crate::concurrency::simulation::{Action, Wait};
 use crate::race::analysis::Locks;
@@ -15,14 +15,38 @@ const LANE_HEIGHT: f64 = 30.0;
 const COLUMNS: usize = 300;
 const LANES: usize = 40;
 
-/// What a task can be doing: the class that styles it, its words, and its top and height in a lane.
-const BARS: [(&str, &str, f64, f64); 5] = [
-    ("exclusive", "holds a lock", 3.0, 8.0),
-    ("readonly", "holds a readonly lock", 3.0, 8.0),
-    ("waiting", "waits for a lock", 11.0, 5.0),
-    ("running", "takes steps", 16.0, 8.0),
-    ("resting", "sleeps or joins", 19.0, 2.0),
+/// Something that a task can be doing, and where in its lane that is drawn.
+struct Bar {
+    class: &'static str,
+    legend: &'static str,
+    offset: f64,
+    height: f64,
+}
+
+const BARS: [Bar; 5] = [
+    Bar { class: "exclusive", legend: "holds a lock", offset: 3.0, height: 8.0 },
+    Bar { class: "readonly", legend: "holds a readonly lock", offset: 3.0, height: 8.0 },
+    Bar { class: "waiting", legend: "waits for a lock", offset: 11.0, height: 5.0 },
+    Bar { class: "running", legend: "takes steps", offset: 16.0, height: 8.0 },
+    Bar { class: "resting", legend: "sleeps or joins", offset: 19.0, height: 2.0 },
 ];
+
+impl Bar {
+    /// `columns` say for how many of its steps the bar is on in each. That is shown in quarters.
+    fn draw(&self, top: f64, columns: &[u32], per_column: usize, column_width: f64) -> String {
+        let quarters = columns.iter().map(|&steps| (4 * steps as usize).div_ceil(per_column));
+        let (mut svg, mut x) = (String::new(), LEFT);
+        for stretch in Vec::from_iter(quarters).chunk_by(|a, b| a == b) {
+            let width = stretch.len() as f64 * column_width;
+            if stretch[0] > 0 {
+                let class = format!("{} shade-{}", self.class, stretch[0]);
+                svg += &svg::rect(&class, (x, top + self.offset), (width, self.height));
+            }
+            x += width;
+        }
+        svg
+    }
+}
 
 /// For each lane, each kind of bar and each column, how many steps that state lasted.
 type Coverage = Vec<[Vec<u32>; BARS.len()]>;
@@ -41,32 +65,11 @@ pub fn draw(scene: Scene, steps: &[usize], marks: &[(String, &[usize])]) -> Stri
     for (row, (&task, bars)) in
         lanes.iter().zip(coverage(scene, steps, &lanes, per_column)).enumerate()
     {
-        let (top, name) = (row as f64 * LANE_HEIGHT, scene.task(task));
-        svg += &format!(
-            "<rect class=\"lane\" x=\"{LEFT}\" y=\"{}\" width=\"{WIDTH}\" height=\"{}\"/>",
-            top + 1.0,
-            LANE_HEIGHT - 3.0
-        );
-        svg += &format!(
-            "<text x=\"0\" y=\"{}\"><title>{}</title>{}</text>\n",
-            top + 19.0,
-            Escaped(&name),
-            Escaped(shortened(&name, 19))
-        );
-        for ((class, _, offset, height), columns) in BARS.iter().zip(bars) {
-            let shades: Vec<_> =
-                columns.iter().map(|&steps| (4 * steps as usize).div_ceil(per_column)).collect();
-            let mut x = LEFT;
-            for stretch in shades.chunk_by(|a, b| a == b) {
-                let (y, width, opacity) =
-                    (top + offset, stretch.len() as f64 * column_width, stretch[0] as f64 / 4.0);
-                if stretch[0] > 0 {
-                    svg += &format!(
-                        "<rect class=\"{class}\" x=\"{x:.1}\" y=\"{y}\" width=\"{width:.1}\" height=\"{height}\" opacity=\"{opacity}\"/>\n"
-                    );
-                }
-                x += width;
-            }
+        let top = row as f64 * LANE_HEIGHT;
+        svg += &svg::rect("lane", (LEFT, top + 1.0), (WIDTH, LANE_HEIGHT - 3.0));
+        svg += &svg::text("name", (0.0, top + 19.0), &scene.task(task), 19);
+        for (bar, columns) in BARS.iter().zip(bars) {
+            svg += &bar.draw(top, &columns, per_column, column_width);
         }
     }
     for (anchor, key) in marks {
@@ -84,7 +87,7 @@ pub fn draw(scene: Scene, steps: &[usize], marks: &[(String, &[usize])]) -> Stri
 
     let legend: String = BARS
         .iter()
-        .map(|(class, words, ..)| format!("<li class=\"{class}\">{words}</li>"))
+        .map(|Bar { class, legend, .. }| format!("<li class=\"{class}\">{legend}</li>"))
         .collect();
     let shown =
         if tasks.len() > LANES { format!(", of which {LANES} are shown") } else { String::new() };
@@ -99,18 +102,9 @@ pub fn draw(scene: Scene, steps: &[usize], marks: &[(String, &[usize])]) -> Stri
     )
 }
 
-/// Dots, and the line that joins them.
-pub fn joined(points: &[(f64, f64)], route: &[(f64, f64)]) -> String {
-    let line: Vec<_> = route.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-    let dots = points
-        .iter()
-        .map(|(x, y)| format!("<circle class=\"conflict\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"5\"/>"));
-    format!("<polyline points=\"{}\"/>{}", line.join(" "), dots.collect::<String>())
-}
-
 /// The class of the bar for what a task holds or awaits, if anything.
 pub fn lock_bar(scene: Scene, locks: &Locks, task: usize) -> Option<&'static str> {
-    let is_visible = |index: usize| scene.entry(index).span != Default::default();
+    let is_visible = |index: usize| scene.entry(index).span.is_in_source();
     let waits = |&wait: &usize| {
         matches!(scene.entry(wait).action, Action::Park(Wait::Lock { .. })) && is_visible(wait)
     };
@@ -136,7 +130,7 @@ fn coverage(scene: Scene, steps: &[usize], lanes: &[usize], per_column: usize) -
                 Some(_) if lock != Some("waiting") => Some("resting"),
                 _ => None,
             };
-            for ((class, ..), columns) in BARS.iter().zip(bars) {
+            for (Bar { class, .. }, columns) in BARS.iter().zip(bars) {
                 columns[number / per_column] += u32::from([lock, activity].contains(&Some(class)));
             }
         }

@@ -1,16 +1,17 @@
 //! The fix that fits a conflict, going by the locks that each side held.
 
-use super::{Case, access};
+use super::Case;
 use crate::concurrency::AccessKind::{Commute, Read, Write};
 use crate::concurrency::LockMode;
-use crate::concurrency::simulation::Action;
 use crate::race::analysis::Hold;
 use crate::race::report::scene::{position, stretch};
 
 impl Case<'_> {
     fn is_on_table(&self) -> bool {
-        let place = self.scene.history.trace.place_at(access(self.scene, self.victim).0);
-        self.scene.names.get(&place.container).is_some_and(|container| container.is_database)
+        self.scene
+            .names
+            .get(&self.place(self.victim).container)
+            .is_some_and(|container| container.is_database)
     }
 
     fn fix_in_database(&self) -> String {
@@ -49,107 +50,69 @@ impl Case<'_> {
         if self.published_early().is_some() {
             return "build it in a local variable, and assign that only when it is complete".into();
         }
-        let scene = self.scene;
         let (mine, theirs) = (self.holds(self.victim), self.holds(self.culprit));
-        let shared = mine.iter().find(|hold| theirs.iter().any(|other| other.lock == hold.lock));
-        let at = |index: usize| position(scene.entry(index).span);
-        let since = |start: usize| stretch(scene.entry(start).span, scene.entry(self.victim).span);
-        let read = self.conflict.first;
-        match (shared, mine.last(), theirs.last()) {
-            (Some(hold), ..)
-                if self.kind(self.victim) == Read && self.conflict.stale_use.is_some() =>
-            {
-                format!("hold {} without a break {}", scene.lock(hold.lock), since(read))
-            }
-            (Some(hold), ..)
-                if mine.iter().all(|it| it.lock != hold.lock || it.mode == LockMode::ReadOnly) =>
-            {
-                format!(
-                    "make {} exclusive where it is written: readonly locks do not exclude each other",
-                    scene.lock(hold.lock)
-                )
-            }
-            (Some(hold), ..) if self.is_walk() => {
-                format!("hold {} around the whole loop at {}", scene.lock(hold.lock), at(read))
-            }
-            (Some(hold), ..) if self.is_test() => {
-                format!(
-                    "test again inside {}, just before {}",
-                    scene.lock(hold.lock),
-                    at(self.victim)
-                )
-            }
-            (Some(hold), ..) => {
-                format!(
-                    "hold {} exclusively, without a break, from the read at {} to the write at {}",
-                    scene.lock(hold.lock),
-                    at(read),
-                    at(self.victim)
-                )
-            }
-            (None, Some(mine), Some(theirs))
-                if scene.lock(mine.lock) == scene.lock(theirs.lock) =>
-            {
-                let wider = "use a lock that both can see, or let the database decide";
-                format!("each has its own copy of {}: {wider}", scene.lock(mine.lock))
-            }
-            (None, Some(mine), Some(theirs)) => {
-                format!(
-                    "{} and {} do not exclude each other: take the same one in both places",
-                    scene.lock(mine.lock),
-                    scene.lock(theirs.lock)
-                )
-            }
-            (None, None, Some(hold)) if self.is_half_built() => {
-                format!(
-                    "build the value in a local variable and assign it last, or take {} at {} too",
-                    scene.lock(hold.lock),
-                    at(self.victim)
-                )
-            }
-            (None, None, Some(hold)) => {
-                let (lock, here) = (scene.lock(hold.lock), at(self.victim));
-                match self.start_of_walk() {
-                    Some(start) => {
-                        format!("take {lock} here too, {}", since(start))
-                    }
-                    None => format!("take {lock} at {here} too"),
-                }
-            }
-            (None, Some(hold), None) => {
-                format!("take {} at {} too", scene.lock(hold.lock), at(self.culprit))
-            }
-            (None, None, None) => self.fix_without_locks().into(),
+        let common = mine.iter().find(|hold| theirs.iter().any(|other| other.lock == hold.lock));
+        if let Some(common) = common {
+            let only_reads = |it: &Hold| it.lock != common.lock || it.mode == LockMode::ReadOnly;
+            return self.fix_under_one_lock(common.lock, mine.iter().all(only_reads));
+        }
+        let innermost = |holds: &[Hold]| holds.last().map(|hold| self.scene.lock(hold.lock));
+        match (innermost(&mine), innermost(&theirs)) {
+            (Some(mine), Some(theirs)) if mine == theirs => format!(
+                "each has its own copy of {mine}: \
+                 use a lock that both can see, or let the database decide"
+            ),
+            (Some(mine), Some(theirs)) => format!(
+                "{mine} and {theirs} do not exclude each other: take the same one in both places"
+            ),
+            (Some(mine), None) => format!("take {mine} at {} too", self.position(self.culprit)),
+            (None, Some(theirs)) => self.fix_for_unlocked_victim(&theirs),
+            (None, None) => self.fix_without_locks().into(),
         }
     }
 
-    /// Where the victim listed the keys of the container that it then read from.
-    fn start_of_walk(&self) -> Option<usize> {
-        let container =
-            |index| self.scene.history.trace.place_at(access(self.scene, index).0).container;
-        (0..self.victim).rfind(|&index| {
-            matches!(self.scene.entry(index).action, Action::Access(_, Read))
-                && self.task(index) == self.task(self.victim)
-                && self.is_whole(index)
-                && container(index) == container(self.victim)
-        })
+    fn position(&self, index: usize) -> String {
+        position(self.scene.entry(index).span)
     }
 
-    /// Whether a read met a container that was being emptied or filled.
-    fn is_half_built(&self) -> bool {
-        let fills = match self.kind(self.culprit) {
-            Write if self.is_whole(self.culprit) => true,
-            Write => self.scene.value(self.victim) == "nothing" && self.victim < self.culprit,
-            _ => false,
-        };
-        self.conflict.stale_use.is_none() && self.kind(self.victim) == Read && fills
+    /// The code from an earlier entry up to the victim.
+    fn since(&self, start: usize) -> String {
+        stretch(self.scene.entry(start).span, self.scene.entry(self.victim).span)
     }
 
-    /// Whether the culprit made the victim's own test just before it wrote.
-    fn is_test_and_set(&self) -> bool {
-        let span = |index| self.scene.entry(index).span;
-        self.follows_keyword(self.victim, &["if", "cfif"])
-            && self.earlier(self.culprit).next_back().map(span) == Some(span(self.victim))
+    /// Both sides held the same lock, so it was held too briefly or in the wrong mode.
+    fn fix_under_one_lock(&self, lock: usize, is_readonly: bool) -> String {
+        let (lock, read) = (self.scene.lock(lock), self.conflict.first);
+        let (start, end) = (self.position(read), self.position(self.victim));
+        if self.kind(self.victim) == Read && self.conflict.stale_use.is_some() {
+            format!("hold {lock} without a break {}", self.since(read))
+        } else if is_readonly {
+            format!(
+                "make {lock} exclusive where it is written: readonly locks do not exclude each other"
+            )
+        } else if self.is_walk() {
+            format!("hold {lock} around the whole loop at {start}")
+        } else if self.is_test() {
+            format!("test again inside {lock}, just before {end}")
+        } else {
+            format!(
+                "hold {lock} exclusively, without a break, \
+                 from the read at {start} to the write at {end}"
+            )
+        }
+    }
+
+    fn fix_for_unlocked_victim(&self, lock: &str) -> String {
+        let here = self.position(self.victim);
+        if self.is_half_built() {
+            format!(
+                "build the value in a local variable and assign it last, or take {lock} at {here} too"
+            )
+        } else if let Some(start) = self.start_of_walk() {
+            format!("take {lock} here too, {}", self.since(start))
+        } else {
+            format!("take {lock} at {here} too")
+        }
     }
 
     fn fix_without_locks(&self) -> &'static str {

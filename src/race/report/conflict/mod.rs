@@ -1,19 +1,20 @@
 //! The report of a conflict: what kind it is, and who did what.
 
 mod fix;
+mod patterns;
 
 use super::Variable;
 use super::scene::{Scene, position};
-use super::variable::reference_ending_in;
 use super::{Account, story};
 use crate::concurrency::AccessKind::{self, Read, Write};
-use crate::concurrency::simulation::{Action, Entry, PlacePart};
+use crate::concurrency::simulation::{Action, Place, PlacePart};
 use crate::diagnostic::Diagnostic;
 use crate::race::analysis::{Conflict, Hold, Locks};
 
 /// How many calls of a stack are shown.
 const CALLS_SHOWN: usize = 6;
 
+/// One conflict, seen from the side that suffered.
 struct Case<'a> {
     scene: Scene<'a>,
     conflict: Conflict,
@@ -43,10 +44,7 @@ pub fn account(scene: Scene, conflict: Conflict) -> Account {
 }
 
 fn access(scene: Scene, index: usize) -> (usize, AccessKind) {
-    match scene.entry(index).action {
-        Action::Access(place, kind) => (place, kind),
-        _ => unreachable!("a conflict is between accesses"),
-    }
+    scene.entry(index).access().expect("a conflict is between accesses")
 }
 
 impl Case<'_> {
@@ -58,13 +56,17 @@ impl Case<'_> {
         access(self.scene, index).1
     }
 
+    fn place(&self, index: usize) -> Place {
+        self.scene.history.trace.place_at(access(self.scene, index).0)
+    }
+
     fn is_whole(&self, index: usize) -> bool {
-        self.scene.history.trace.place_at(access(self.scene, index).0).part == PlacePart::Shape
+        self.place(index).part == PlacePart::Shape
     }
 
     fn holds(&self, index: usize) -> Vec<Hold> {
         let mut holds = Locks::before(&self.scene.history.trace, index).held_by(self.task(index));
-        holds.retain(|hold| self.scene.entry(hold.taken).span != Default::default());
+        holds.retain(|hold| self.scene.entry(hold.taken).span.is_in_source());
         holds
     }
 
@@ -96,35 +98,6 @@ impl Case<'_> {
         key.extend(self.published_early().into_iter().flatten());
         key.sort_unstable();
         key
-    }
-
-    /// If the victim picked up a container that the culprit had yet to fill: where the one looked into
-    /// it, and where the other then wrote.
-    fn published_early(&self) -> Option<[usize; 2]> {
-        let trace = &self.scene.history.trace;
-        let after = |start: usize| {
-            (start + 1..trace.entries.len()).filter_map(move |index| match trace.entries[index] {
-                Entry { task, action: Action::Access(place, kind), .. }
-                    if task == self.task(start) =>
-                {
-                    Some((index, trace.place_at(place).container, kind))
-                }
-                _ => None,
-            })
-        };
-        let is_container = ["a struct", "an array", "an instance"]
-            .iter()
-            .any(|kind| self.scene.value(self.victim).starts_with(kind));
-        if !is_container || self.kind(self.victim) != Read || self.victim < self.culprit {
-            return None;
-        }
-        let holder = trace.place_at(access(self.scene, self.victim).0).container;
-        let mut fills =
-            after(self.culprit).filter(|&(_, into, kind)| kind != Read && into != holder);
-        let (write, filled, _) = fills.find(|&(index, ..)| index > self.victim)?;
-        let (look, ..) =
-            after(self.victim).find(|&(index, into, _)| into == filled && index < write)?;
-        Some([look, write])
     }
 
     fn label(&self, mut diagnostic: Diagnostic, key: &[usize]) -> Diagnostic {
@@ -207,60 +180,5 @@ impl Case<'_> {
                 ("racing-writes", format!("{one} and {other} change {variable} in no fixed order"))
             }
         }
-    }
-
-    /// Whether one of these words comes before the access in its statement.
-    fn follows_keyword(&self, index: usize, keywords: &[&str]) -> bool {
-        self.scene.entry(index).span.locate().is_some_and(|at| {
-            let start = at.span.range().start;
-            let before = &at.source.text()[at.source.lines_around(start..start).start..start];
-            let before = before.rsplit([';', '{', '}']).next().unwrap_or(before);
-            let mut words = before.split(|c: char| !c.is_alphanumeric());
-            words.any(|word| keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword)))
-        })
-    }
-
-    /// Whether the stale read was a loop's look at what to visit.
-    fn is_walk(&self) -> bool {
-        let read = self.conflict.first;
-        self.conflict.stale_use.is_some()
-            && self.is_whole(read)
-            && self.follows_keyword(read, &["for", "cfloop", "loop"])
-    }
-
-    /// Whether the stale read decided what to do, rather than what to write.
-    fn is_test(&self) -> bool {
-        let read = self.conflict.first;
-        self.follows_keyword(read, &["if", "cfif", "cfelseif", "while", "param", "cfparam"])
-            || self.kind(self.victim) != Write
-            || self.earlier(self.victim).next_back() != Some(read)
-    }
-
-    /// The name, if both tasks use it unscoped as a function's scratch variable.
-    fn lacks_var(&self) -> Option<String> {
-        let trace = &self.scene.history.trace;
-        let place = access(self.scene, self.victim).0;
-        let mut names = [self.victim, self.culprit].into_iter().map(|index| {
-            let first = self
-                .earlier(index)
-                .find(|&i| self.kind(i) != Read || self.scene.value(i) != "nothing")
-                .unwrap_or(index);
-            let entry = self.scene.entry(first);
-            let at = entry
-                .span
-                .locate()
-                .filter(|_| self.kind(first) == Write && entry.call.is_some())?;
-            let name = reference_ending_in(at.text(), &trace.places[place])
-                .filter(|name| !name.contains('.'))?;
-            // A generated setter is placed at its property, which looks like a bare name.
-            let setter = format!("set{name}");
-            entry.call.filter(|&call| !trace.calls[call as usize].name.is(&setter))?;
-            let is_field = self.variable.component.is_some();
-            // A closure shares what its enclosing function has declared.
-            let declared =
-                || at.source.text()[..at.span.range().end].contains(&format!("var {name}"));
-            (is_field || !declared()).then(|| name.to_string())
-        });
-        names.next()?.and(names.next()?)
     }
 }
