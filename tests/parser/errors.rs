@@ -90,7 +90,10 @@ fn things_out_of_place() {
         &[
             ("«<cfbreak>»", "`break` belongs inside a loop"),
             ("<cftry «a»></cftry>", "`<cftry>` takes no attribute `a` here"),
-            ("<cftry><cffinally «a»></cffinally></cftry>", "`<cffinally>` takes no attribute `a`"),
+            (
+                "<cftry><cffinally «a»></cffinally></cftry>",
+                "`<cffinally>` takes no attribute `a` here",
+            ),
             ("a«</cfif>»", "this `</cfif>` closes nothing"),
             ("<cfset a = 1>«</cfset>»", "`<cfset>` takes no closing tag"),
             ("«<cfelse>»", "`<cfelse>` belongs directly inside `<cfif>`"),
