@@ -1,7 +1,7 @@
 //! Finds the CFML files under some paths, and checks them in parallel.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::facts::literal::is_modern;
 use super::facts::{Root, Word};
 use super::{Options, check_source, gather};
-use crate::diagnostic::{Diagnostic, Severity, Source, Span};
+use crate::diagnostic::{Diagnostic, Severity, Source, Span, file};
 use crate::limits;
 use crate::syntax::tree::Scope;
 
@@ -42,14 +42,10 @@ pub fn check_paths(paths: &[PathBuf], options: Options) -> io::Result<Report> {
                 report.files += 1;
                 report.findings.extend(findings);
             }
-            Err(error) => report.failures.push(unreadable(path, error)),
+            Err(error) => report.failures.push(*file::unreadable(path, &error)),
         }
     }
     Ok(report)
-}
-
-fn unreadable(path: &Path, error: io::Error) -> Diagnostic {
-    Diagnostic::error(format!("cannot read {}: {error}", path.display()))
 }
 
 /// Each file's path as it is shown, by its real path, which sorts the files and finds duplicates.
@@ -59,7 +55,7 @@ fn find_files(paths: &[PathBuf], failures: &mut Vec<Diagnostic>) -> BTreeMap<Pat
         let real_root = match root.canonicalize() {
             Ok(real_root) => real_root,
             Err(error) => {
-                failures.push(unreadable(root, error));
+                failures.push(*file::unreadable(root, &error));
                 continue;
             }
         };
@@ -90,15 +86,7 @@ fn is_cfml(path: &Path) -> bool {
 }
 
 fn read(path: &Path) -> io::Result<(Arc<Source>, Option<Span>)> {
-    let mut bytes = vec![];
-    std::fs::File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limits::FILE_BYTES {
-        return Err(io::Error::other(format!(
-            "it is larger than {} MiB",
-            limits::FILE_BYTES >> 20
-        )));
-    }
-    Ok(Source::decode(path, &bytes))
+    Ok(Source::decode(path, &file::read(path)?))
 }
 
 fn check_file(path: &Path, options: Options) -> io::Result<Vec<Diagnostic>> {

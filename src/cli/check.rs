@@ -8,7 +8,7 @@ use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Format, Status, print};
+use super::{Format, Status, counted, print};
 use crate::check::{Baseline, Options, RULES, Report, Rule, check_paths};
 use crate::diagnostic::{Diagnostic, Label, Location, Severity};
 use crate::syntax::Dialect;
@@ -183,10 +183,6 @@ fn summary(report: &Report, known: Option<usize>, shows_notes: bool) -> String {
         let _ = write!(summary, "; {known} more in the baseline");
     }
     summary + "."
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn level(rule: &Rule) -> String {

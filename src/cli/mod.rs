@@ -152,6 +152,11 @@ fn written(outcome: io::Result<()>) -> Result<()> {
     }
 }
 
+/// "1 file", "2 files".
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 fn give_up(error: anyhow::Error) -> Status {
     let report = error.downcast::<Diagnostic>();
     report.unwrap_or_else(|error| Diagnostic::error(format!("{error:#}"))).emit();

@@ -10,8 +10,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::check::counted;
-use super::{Format, Status, note_stand_ins, print, save};
+use super::{Format, Status, counted, note_stand_ins, print, save};
 use crate::check;
 use crate::database::Datasource;
 use crate::diagnostic::Diagnostic;

@@ -1,5 +1,6 @@
 //! Sources, spans, and the one report type that the parser, the interpreter and every tool use.
 
+pub(crate) mod file;
 mod render;
 mod source;
 mod spelling;

@@ -1,8 +1,7 @@
 //! The parsed files. Each is parsed once, and again only when its bytes change.
 
-use std::fs::{self, File};
+use std::fs;
 use std::hash::BuildHasher;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
@@ -11,11 +10,11 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use parking_lot::Mutex;
 
-use crate::diagnostic::{Diagnostic, Location, Source};
+use crate::diagnostic::{Diagnostic, Location, Source, file};
 use crate::syntax::tree::Template;
 use crate::syntax::{self, Dialect};
 use crate::value::Result;
-use crate::{concurrency, interpreter, limits};
+use crate::{concurrency, interpreter};
 
 /// File times are coarse, so a file that was changed this recently may change again unmarked.
 const SETTLING: Duration = Duration::from_secs(2);
@@ -49,7 +48,7 @@ impl Files {
         if let Some(parsed) = slot.as_ref().filter(|it| stamp.is_some() && it.stamp == stamp) {
             return parsed.template.clone();
         }
-        let bytes = read(path).map_err(|cause| unreadable(path, &cause))?;
+        let bytes = file::read(path).map_err(|cause| file::unreadable(path, &cause))?;
         let checksum = FixedState::default().hash_one(&bytes);
         let template = match slot.take().filter(|parsed| parsed.checksum == checksum) {
             Some(unchanged) => unchanged.template,
@@ -75,26 +74,8 @@ impl Files {
     }
 }
 
-pub fn unreadable(path: &Path, cause: &io::Error) -> Box<Diagnostic> {
-    Box::new(Diagnostic::error(format!("cannot read {}: {cause}", path.display())))
-}
-
 fn settled_stamp(path: &Path) -> Option<Stamp> {
     let metadata = fs::metadata(path).ok()?;
     let modified = metadata.modified().ok()?;
     (modified.elapsed().ok()? > SETTLING).then_some((modified, metadata.len()))
-}
-
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![];
-    File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    check_size(bytes.len() as u64).map(|()| bytes)
-}
-
-pub fn check_size(bytes: u64) -> io::Result<()> {
-    if bytes <= limits::FILE_BYTES as u64 {
-        return Ok(());
-    }
-    let limit = limits::FILE_BYTES >> 20;
-    Err(io::Error::other(format!("it is larger than the limit of {limit} MiB")))
 }

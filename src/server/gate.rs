@@ -23,8 +23,7 @@ impl Gate {
 
     /// Runs `start` unless that has succeeded before, and returns whether the request may go on.
     pub fn pass(&self, locks: &LockTable, start: impl FnOnce() -> Result<bool>) -> Result<bool> {
-        let watched = concurrency::is_simulated().then(|| self.hold(locks, LockMode::ReadOnly));
-        if (watched.transpose()?, self.open.load(Acquire)).1 {
+        if self.is_open(locks)? {
             return Ok(true);
         }
         let _alone = self.hold(locks, LockMode::Exclusive)?;
@@ -38,6 +37,13 @@ impl Gate {
         let _alone = self.hold(locks, LockMode::Exclusive)?;
         self.open.store(false, Release);
         Ok(stop())
+    }
+
+    /// A real server only reads the flag. In a simulation the lock is taken too, for `race` to see.
+    fn is_open(&self, locks: &LockTable) -> Result<bool> {
+        let held = concurrency::is_simulated().then(|| self.hold(locks, LockMode::ReadOnly));
+        let _held = held.transpose()?;
+        Ok(self.open.load(Acquire))
     }
 
     fn hold<'a>(&self, locks: &'a LockTable, mode: LockMode) -> Result<Held<'a>, Interrupt> {

@@ -5,8 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{self, Files};
+use super::files::Files;
 use super::{Memo, Page, paths};
+use crate::diagnostic::file::{check_size, unreadable};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::syntax::Dialect;
 use crate::syntax::tree::Template;
@@ -37,7 +38,7 @@ impl Site {
             let (path, query) = written.split_once('?').unwrap_or((written, ""));
             let file = paths::normalize(&here.join(path));
             let file = paths::locate(&file).unwrap_or(file);
-            check_readable(&file).map_err(|cause| files::unreadable(path.as_ref(), &cause))?;
+            check_readable(&file).map_err(|cause| unreadable(path.as_ref(), &cause))?;
             let root = root.get_or_insert_with(|| match file.parent() {
                 Some(folder) if !file.starts_with(&here) => folder.to_path_buf(),
                 _ => here.clone(),
@@ -60,7 +61,7 @@ impl Site {
     /// A web root, with edits picked up.
     pub fn served(root: &Path, dialect: Dialect) -> Opened<Arc<Self>> {
         let real = fs::read_dir(root).and_then(|_| root.canonicalize());
-        Ok(Self::new(real.map_err(|cause| files::unreadable(root, &cause))?, false, true, dialect))
+        Ok(Self::new(real.map_err(|cause| unreadable(root, &cause))?, false, true, dialect))
     }
 
     fn new(root: PathBuf, root_is_guessed: bool, watching: bool, dialect: Dialect) -> Arc<Self> {
@@ -120,7 +121,7 @@ impl Site {
 }
 
 fn working_folder() -> Opened<PathBuf> {
-    std::env::current_dir().map_err(|cause| files::unreadable(".".as_ref(), &cause))
+    std::env::current_dir().map_err(|cause| unreadable(".".as_ref(), &cause))
 }
 
 fn check_readable(file: &Path) -> io::Result<()> {
@@ -132,7 +133,7 @@ fn check_readable(file: &Path) -> io::Result<()> {
     if metadata.is_file() {
         File::open(file)?;
     }
-    files::check_size(metadata.len())
+    check_size(metadata.len())
 }
 
 /// Whether this is a folder such as `/tmp`, where any user could have left an `Application.cfc`.

@@ -65,12 +65,17 @@ impl Backend {
 #[derive(Default)]
 struct Suite(Vec<Trial>);
 
+/// A test that fails by panicking.
+fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        test();
+        Ok(())
+    })
+}
+
 impl Suite {
     fn add(&mut self, name: &str, test: impl FnOnce() + Send + 'static) {
-        self.0.push(Trial::test(name, || {
-            test();
-            Ok(())
-        }));
+        self.0.push(trial(name, test));
     }
 
     fn add_on(
@@ -81,10 +86,9 @@ impl Suite {
     ) {
         for &backend in backends {
             let test = test.clone();
-            self.add(&format!("{backend:?}::{name}").to_lowercase(), move || test(backend));
+            let name = format!("{backend:?}::{name}").to_lowercase();
             let is_absent = SERVERS.contains(&backend) && backend.server_url().is_none();
-            let trial = self.0.pop().map(|trial| trial.with_ignored_flag(is_absent));
-            self.0.extend(trial);
+            self.0.push(trial(&name, move || test(backend)).with_ignored_flag(is_absent));
         }
     }
 }
@@ -100,10 +104,10 @@ fn main() -> ExitCode {
                     .run(&Site::empty(), &[file.with_extension("cfm").to_str().unwrap()])
                     .success();
                 let expected = fs::read_to_string(&file).unwrap();
-                output
-                    .lines()
-                    .zip(expected.lines())
-                    .for_each(|(line, wanted)| assert_eq!(line, wanted));
+                // Line by line first, so that a failure shows only the line that differs.
+                for (line, wanted) in output.lines().zip(expected.lines()) {
+                    assert_eq!(line, wanted);
+                }
                 assert_eq!(output, expected);
             });
         }

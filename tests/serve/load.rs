@@ -77,7 +77,11 @@ fn the_shop_loses_updates_only_at_its_unlocked_checkout() {
     let shows = |figure: &str| served.text("/").contains(figure);
     crowd("/checkout_locked.cfm");
     assert!(shows(r#""sold">80<"#) && shows(r#""lost">0<"#));
-    assert!((0..100).any(|_| (crowd("/checkout_unlocked.cfm"), !shows(r#""lost">0<"#)).1));
+    let loses = || {
+        crowd("/checkout_unlocked.cfm");
+        !shows(r#""lost">0<"#)
+    };
+    assert!((0..100).any(|_| loses()));
     assert_eq!(served.send("POST", "/restock.cfm", &[], "").status, 303);
     assert!(shows(r#""sold">0<"#));
 }

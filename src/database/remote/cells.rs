@@ -1,11 +1,6 @@
 //! Values that SQLite does not have.
 
-use jiff::civil;
-
 use crate::value::{Value, number};
-
-/// The day that CFML gives to a time without one.
-pub const TIME_ONLY: civil::Date = civil::date(1899, 12, 30);
 
 /// A 32-bit float, read by way of its digits so that 0.1 does not become 0.100000001490.
 pub fn single(number: f32) -> Value {

@@ -13,6 +13,7 @@ use super::{Driver, Request, Stopper, cells};
 use crate::database::connection::Control;
 use crate::database::{Parameter, Reply, failure, refusal, reply};
 use crate::limits;
+use crate::value::date::DAY_ZERO;
 use crate::value::{Cells, Date, Error, Result, Value};
 
 /// The number of the character set that means "not text".
@@ -160,11 +161,7 @@ fn cell(value: &mysql::Value, column: &Column) -> Result<Value> {
             let minutes = (i64::from(days) * 24 + i64::from(hours)) * 60 + i64::from(minutes);
             let time =
                 SignedDuration::new(minutes * 60 + i64::from(seconds), micros.cast_signed() * 1000);
-            date(
-                DateTime::from(cells::TIME_ONLY)
-                    .checked_add(if negative { -time } else { time })
-                    .ok(),
-            )
+            date(DateTime::from(DAY_ZERO).checked_add(if negative { -time } else { time }).ok())
         }
         mysql::Value::Bytes(ref bytes) => match column.column_type() {
             MYSQL_TYPE_DECIMAL | MYSQL_TYPE_NEWDECIMAL => {

@@ -9,6 +9,7 @@ use postgres::types::{Format, FromSql, IsNull, Kind, ToSql, Type, to_sql_checked
 
 use super::cells;
 use crate::database::{Parameter, reply};
+use crate::value::date::DAY_ZERO;
 use crate::value::{Date, Value};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Sync + Send>>;
@@ -70,7 +71,7 @@ impl<'a> FromSql<'a> for Cell {
             // The first byte is the format's version.
             Type::JSONB => str::from_utf8(raw.get(1..).unwrap_or_default())?.into(),
             Type::DATE => date(civil::Date::from_sql(kind, raw)?.into())?,
-            Type::TIME => date(cells::TIME_ONLY.to_datetime(civil::Time::from_sql(kind, raw)?))?,
+            Type::TIME => date(DAY_ZERO.to_datetime(civil::Time::from_sql(kind, raw)?))?,
             Type::TIMESTAMP => date(civil::DateTime::from_sql(kind, raw)?)?,
             Type::TIMESTAMPTZ => Value::Date(Timestamp::from_sql(kind, raw)?.into()),
             _ => match kind.kind() {
