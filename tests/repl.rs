@@ -23,6 +23,14 @@ fn an_input_may_span_lines_in_script_and_in_tags() {
 }
 
 #[test]
+fn a_long_input_ends_where_it_closes_whatever_its_strings_and_comments_hold() {
+    let rows = "{ a: '(', /* [ */ b: \"it's\" }, // {\n".repeat(500);
+    let tags = "<cfif true><!--- <cfloop> ---><cfset n++>\n</CFIF>\n".repeat(500);
+    let input = format!("[\n{rows}0].len()\nn = 0\n<cfsilent>\n{tags}</cfsilent>\nn\nn + 1");
+    assert_eq!(piped(&input).success(), "501\n500\n501\n");
+}
+
+#[test]
 fn an_error_ends_only_its_input_but_decides_the_status() {
     let outcome = piped("total = 1\ntotla\n)\ntotal");
     outcome.reports(1, &["<input 2>:1:1", "did you mean `total`?", "error[syntax]"]);

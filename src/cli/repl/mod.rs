@@ -2,6 +2,7 @@
 
 mod colour;
 mod complete;
+mod pending;
 mod session;
 mod terminal;
 
@@ -10,6 +11,7 @@ use std::io::{self, BufRead, IsTerminal};
 use anyhow::{Context, Result};
 use clap::Args;
 
+use self::pending::Pending;
 use self::session::Session;
 use super::Status;
 use crate::concurrency;
@@ -36,27 +38,23 @@ pub fn run(_: Arguments, dialect: Dialect, datasources: &[Datasource]) -> Result
 /// Runs each input as soon as it is whole. The status is the worst of theirs.
 fn run_piped(mut session: Session) -> Result<Status> {
     let mut lines = io::stdin().lock().lines().peekable();
-    let mut input = String::new();
+    let mut input = Pending::default();
     while let Some(line) = lines.next() {
         let line = line.context("cannot read the input")?;
-        let line = line.trim_start_matches('\u{feff}');
-        input.extend([if input.is_empty() { "" } else { "\n" }, line]);
-        // Parsing a long block again at each of its lines would take quadratic time.
-        let is_inside_block = input.len() > 2_000 && line.starts_with([' ', '\t']);
-        if is_inside_block || is_incomplete(&input, session.dialect()) {
-            continue;
-        }
+        input.add(line.trim_start_matches('\u{feff}'));
         let goes_on = |next: &io::Result<String>| {
             next.as_ref().is_ok_and(|next| starts_with_word(next, &["else", "catch", "finally"]))
         };
-        if starts_with_word(&input, &["if", "try"]) && lines.peek().is_some_and(goes_on) {
+        if starts_with_word(input.text(), &["if", "try"]) && lines.peek().is_some_and(goes_on)
+            || !input.is_whole(session.dialect())
+        {
             continue;
         }
-        if session.enter(&std::mem::take(&mut input))?.is_break() {
+        if session.enter(std::mem::take(&mut input).text())?.is_break() {
             return Ok(session.status());
         }
     }
-    let _ = session.enter(&input)?;
+    let _ = session.enter(input.text())?;
     session.wait_for_threads();
     Ok(session.status())
 }
