@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
-use crate::text::caseless_eq;
+use super::Memo;
+use crate::text::{caseless_cmp, caseless_eq};
 
 pub const SLASHES: [char; 2] = ['/', '\\'];
 
@@ -31,14 +33,30 @@ pub fn locate(path: &Path) -> Result<PathBuf, PathBuf> {
     }
     path.iter().try_fold(PathBuf::new(), |folder, name| {
         let exact = Some(folder.join(name)).filter(|exact| exact.exists());
-        exact.or_else(|| entry(&folder, &[name.to_str()?])).ok_or(folder)
+        exact.or_else(|| respelled(&folder, name.to_str()?)).ok_or(folder)
     })
+}
+
+/// As [`entry`], but from a listing that is kept, since code that misspells one name misspells many.
+fn respelled(folder: &Path, name: &str) -> Option<PathBuf> {
+    static LISTINGS: LazyLock<Memo<Arc<[String]>>> = LazyLock::new(|| Memo::new(true));
+    let names = LISTINGS.get(folder, "", || {
+        let mut names = Vec::from_iter(list(folder));
+        names.sort_unstable_by(|a, b| caseless_cmp(a, b).then_with(|| a.cmp(b)));
+        names.into()
+    });
+    let found = names.get(names.partition_point(|other| caseless_cmp(other, name).is_lt()))?;
+    Some(folder.join(found)).filter(|path| caseless_eq(found, name) && path.exists())
+}
+
+fn list(folder: &Path) -> impl Iterator<Item = String> {
+    let entries = fs::read_dir(folder).into_iter().flatten();
+    entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok())
 }
 
 /// The entry of `folder` that has the earliest of `names`, in whichever letter case.
 pub fn entry(folder: &Path, names: &[&str]) -> Option<PathBuf> {
-    let ranked = fs::read_dir(folder).ok()?.filter_map(|entry| {
-        let found = entry.ok()?.file_name().into_string().ok()?;
+    let ranked = list(folder).filter_map(|found| {
         let rank = names.iter().position(|name| caseless_eq(name, &found))?;
         Some((rank, found != names[rank], found))
     });
