@@ -84,6 +84,13 @@ fn a_failed_page_does_not_wait_for_ever_for_its_threads() {
 }
 
 #[test]
+fn a_password_in_the_failing_line_is_not_shown() {
+    let outcome = run("<cfquery name='q' datasource='none' password='hunter2'>SELECT 1</cfquery>");
+    outcome.reports(1, &["password='*******'"]);
+    assert!(!outcome.stderr.contains("hunter2"));
+}
+
+#[test]
 fn the_note_on_hashes_comes_once() {
     let outcome = run("<cfscript>a = 1; writeOutput('#a#'); writeOutput('#a#');</cfscript>");
     assert_eq!(outcome.stdout, "#a##a#");

@@ -2,6 +2,7 @@
 
 pub(crate) mod file;
 mod render;
+mod secrets;
 mod source;
 mod spelling;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Diagnostic, Label, Severity, Source};
+use super::{Diagnostic, Label, Severity, Source, secrets};
 
 impl Diagnostic {
     /// The report with ANSI colours. `Display` gives it plain.
@@ -80,7 +80,7 @@ impl Diagnostic {
         });
         // A lone CR ends a line too, but the renderer knows only LF and CRLF.
         let lines = source.text()[start..end].split("\r\n").map(|part| part.replace('\r', "\n"));
-        Snippet::source(Vec::from_iter(lines).join("\r\n"))
+        Snippet::source(secrets::mask(Vec::from_iter(lines).join("\r\n")))
             .path(source.name())
             .line_start(source.line(start))
             .annotations(annotations)
