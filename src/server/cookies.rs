@@ -7,6 +7,7 @@ use cookie::{Cookie, SameSite};
 use http::{HeaderMap, HeaderValue, header};
 use percent_encoding::percent_decode_str;
 
+use super::script_protect::Filter;
 use super::settings::Settings;
 use crate::heap::Shared;
 use crate::text::Text;
@@ -33,13 +34,13 @@ pub struct Jar {
 }
 
 impl Jar {
-    pub fn new(headers: &HeaderMap) -> Self {
+    pub fn new(headers: &HeaderMap, filter: Filter) -> Self {
         let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let mut known = BTreeMap::new();
         let cookies: Vec<_> = received(headers).collect();
         for cookie in &cookies {
             let (name, value) = (decode(cookie.name()), decode(cookie.value_trimmed()));
-            known.entry(name.to_uppercase()).or_insert((name, value));
+            known.entry(name.to_uppercase()).or_insert((name, filter(&value).into_owned()));
         }
         let scope = known.values().map(|(name, value)| (name.as_str(), value.as_str().into()));
         Self { scope: Shared::new(scope.collect()), known: known.into() }

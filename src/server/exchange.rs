@@ -13,7 +13,7 @@ use super::membership::Membership;
 use super::paths::{self, SLASHES};
 use super::response::Draft;
 use super::settings::Settings;
-use super::{Request, Server, fields, life_cycle, scopes};
+use super::{Request, Server, fields, life_cycle, scopes, script_protect};
 use crate::concurrency::{self, LockTable};
 use crate::database::{Cache, Databases};
 use crate::diagnostic::Diagnostic;
@@ -64,7 +64,8 @@ impl Exchange {
     }
 
     fn jar(&self) -> &Jar {
-        self.jar.get_or_init(|| Jar::new(&self.request.headers))
+        let filter = || script_protect::filter(&self.settings(), Scope::Cookie);
+        self.jar.get_or_init(|| Jar::new(&self.request.headers, filter()))
     }
 }
 
@@ -130,14 +131,15 @@ impl Host for Exchange {
 
     fn scope(&self, scope: Scope) -> Result<Struct> {
         let is_on = |setting| self.settings().is_on(setting) == Some(true);
+        let filter = || script_protect::filter(&self.settings(), scope);
         match scope {
             Scope::Server => Ok(self.server.scope()),
             Scope::Application => Ok(self.application().scope()),
             Scope::Session => Ok(self.session()?.scope()),
-            Scope::Url => fields::url(&self.request, is_on("sameUrlFieldsAsArray")),
-            Scope::Form => fields::form(&self.request, is_on("sameFormFieldsAsArray")),
+            Scope::Url => fields::url(&self.request, is_on("sameUrlFieldsAsArray"), filter()),
+            Scope::Form => fields::form(&self.request, is_on("sameFormFieldsAsArray"), filter()),
             Scope::Cookie => Ok(Struct::clone(&self.jar().scope)),
-            Scope::Cgi => Ok(scopes::cgi(&self.request)),
+            Scope::Cgi => Ok(scopes::cgi(&self.request, filter())),
             other => Err(Error::unsupported(format_args!("the [{}] scope", other.name()))),
         }
     }

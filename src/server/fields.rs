@@ -13,6 +13,7 @@ use mime_guess::mime::{self, Mime};
 use percent_encoding::percent_decode;
 
 use super::Request;
+use super::script_protect::Filter;
 use crate::limits;
 use crate::text::Text;
 use crate::value::{Array, Error, Result, Struct, Value};
@@ -24,17 +25,17 @@ pub const BAD_REQUEST: &str = "badrequest";
 const DEEPEST_NAME: usize = 32;
 
 /// With `as_arrays`, a name that comes twice gives an array in place of a list.
-pub fn url(request: &Request, as_arrays: bool) -> Result<Struct> {
-    collect(url_encoded(request.query.as_bytes(), UTF_8), as_arrays)
+pub fn url(request: &Request, as_arrays: bool, filter: Filter) -> Result<Struct> {
+    collect(url_encoded(request.query.as_bytes(), UTF_8), as_arrays, filter)
 }
 
-pub fn form(request: &Request, as_arrays: bool) -> Result<Struct> {
+pub fn form(request: &Request, as_arrays: bool, filter: Filter) -> Result<Struct> {
     let content_type = request.header(CONTENT_TYPE);
     let media = content_type.split(';').next().unwrap_or("").trim();
     let scope = if media.eq_ignore_ascii_case("application/x-www-form-urlencoded") {
-        collect(url_encoded(&request.body, charset(request)?), as_arrays)?
+        collect(url_encoded(&request.body, charset(request)?), as_arrays, filter)?
     } else if let Ok(boundary) = multer::parse_boundary(content_type) {
-        collect(multipart(request.body.clone(), boundary, charset(request)?)?, as_arrays)?
+        collect(multipart(request.body.clone(), boundary, charset(request)?)?, as_arrays, filter)?
     } else {
         Struct::new()
     };
@@ -98,6 +99,7 @@ fn multipart(
 fn collect<S: AsRef<str>>(
     fields: impl IntoIterator<Item = (S, S)>,
     as_arrays: bool,
+    filter: Filter,
 ) -> Result<Struct> {
     let scope = Struct::new();
     for (index, (name, value)) in fields.into_iter().enumerate() {
@@ -105,7 +107,7 @@ fn collect<S: AsRef<str>>(
             let message = format!("a request cannot have more than {index} fields");
             return Err(Error::new(BAD_REQUEST, message));
         }
-        let (name, value) = (name.as_ref(), value.as_ref());
+        let (name, value) = (name.as_ref(), &*filter(value.as_ref()));
         let (name, is_array) = name.strip_suffix("[]").map_or((name, false), |name| (name, true));
         if let Some((holder, last)) = nest(&scope, name)? {
             add(&holder, last, value, is_array, as_arrays)?;

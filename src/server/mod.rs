@@ -19,6 +19,7 @@ pub mod paths;
 mod request;
 mod response;
 mod scopes;
+mod script_protect;
 mod session;
 mod settings;
 mod site;

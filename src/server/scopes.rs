@@ -8,6 +8,7 @@ use http::header::{CONTENT_LENGTH, CONTENT_TYPE, HOST};
 use http::uri::Authority;
 use http::{HeaderMap, HeaderName};
 
+use super::script_protect::Filter;
 use super::{Request, fields};
 use crate::literal;
 use crate::text::{Literal, Text};
@@ -20,7 +21,7 @@ static ALWAYS_LISTED: LazyLock<Vec<Literal>> = LazyLock::new(|| {
     keys.split(' ').map(Literal::interned).collect()
 });
 
-pub fn cgi(request: &Request) -> Struct {
+pub fn cgi(request: &Request, filter: Filter) -> Struct {
     let Request { page, query, client, listener, .. } = request;
     let host = Some(request.header(HOST)).filter(|host| !host.is_empty());
     let host = host.map_or_else(|| listener.to_string(), String::from);
@@ -51,26 +52,26 @@ pub fn cgi(request: &Request) -> Struct {
         (literal!("server_protocol"), &format!("{:?}", request.version)),
         (literal!("server_software"), "cfmini"),
     ]
-    .map(|(key, text)| (key.clone(), Value::from(text)));
+    .map(|(key, text)| (key.clone(), Value::from(&*filter(text))));
     // A name with an underscore could pass for one with a dash, which a proxy may have vetted.
     let names = request.headers.keys().filter(|name| !name.as_str().contains('_'));
     let sent = names.map(|name| {
         let key = format!("http_{}", name.as_str().replace('-', "_"));
-        (key.into(), joined(&request.headers, name))
+        (key.into(), Value::from(&*filter(&joined(&request.headers, name))))
     });
     let blank = ALWAYS_LISTED.iter().map(|key| (Text::clone(key), literal!("").into()));
     blank.chain(sent).chain(own).collect()
 }
 
-fn joined(headers: &HeaderMap, name: &HeaderName) -> Value {
+fn joined(headers: &HeaderMap, name: &HeaderName) -> String {
     let values =
         headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
-    values.collect::<Vec<_>>().join(", ").into()
+    values.collect::<Vec<_>>().join(", ")
 }
 
 pub fn request_data(request: &Request) -> Struct {
     let headers =
-        request.headers.keys().map(|name| (name.as_str(), joined(&request.headers, name)));
+        request.headers.keys().map(|name| (name.as_str(), joined(&request.headers, name).into()));
     let text = fields::charset(request).ok().and_then(|charset| {
         charset.decode_without_bom_handling_and_without_replacement(&request.body)
     });

@@ -35,6 +35,21 @@ fn a_body_is_read_in_the_character_set_that_it_states() {
 }
 
 #[test]
+fn script_protect_defuses_tags_in_the_scopes_that_it_names() {
+    let served = Served::new(&[
+        ("Application.cfc", "component { this.scriptProtect = cgi.path_info.listLast('/'); }"),
+        ("index.cfm", "<cfoutput>#url.a# #form.a# #cookie.a#</cfoutput>"),
+    ]);
+    let send = |setting: &str| {
+        let target = format!("/index.cfm/{setting}?a=%3CScript%3Cmeta%3E%3Cmetal");
+        served.send("POST", &target, &[FORM, "Cookie: a=<embed>"], "a=<iframe").ok()
+    };
+    assert_eq!(send("all"), "<invalidTag<invalidTag><metal <invalidTag <invalidTag>");
+    assert_eq!(send("cgi,form"), "<Script<meta><metal <invalidTag <embed>");
+    assert_eq!(send("none"), "<Script<meta><metal <iframe <embed>");
+}
+
+#[test]
 fn a_form_is_read_in_either_encoding() {
     let served = showing("form");
     let expected = r#"{"x":"1,3","y":"é","fieldnames":"x,y"}"#;
