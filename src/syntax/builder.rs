@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
 use super::error::syntax_error;
-use super::tree::{Attribute, Block, Expr, ExprKind, Function, Template};
+use super::tree::{Argument, Attribute, Block, Call, Expr, ExprKind, Function, Template};
 use super::{Dialect, Result};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::limits::TREE_DEPTH;
@@ -147,6 +147,13 @@ impl<'s> Builder<'s> {
 
     pub fn text(&self, text: &str, span: Span) -> Expr {
         Expr::new(ExprKind::Text(self.literal(text)), span)
+    }
+
+    /// A call that the source implies but does not spell out.
+    pub fn builtin_call(&mut self, name: &str, arguments: [Expr; 2], span: Span) -> Expr {
+        let callee = Expr::new(ExprKind::Variable(self.name(name).into()), span);
+        let arguments = arguments.map(|value| Argument { name: None, value }).into();
+        Expr::new(ExprKind::Call(Box::new(Call { callee, arguments, binding: None })), span)
     }
 
     pub fn within<T>(&mut self, context: Context, build: impl FnOnce(&mut Self) -> T) -> T {

@@ -149,7 +149,7 @@ impl Builder<'_> {
                 ExprKind::Index { object: Box::new(left), index }
             }
             Rule::arguments => {
-                let (callee, arguments) = (self.as_variable(left), self.items(suffix)?);
+                let (callee, arguments) = (self.as_variable(left), self.arguments(suffix)?);
                 ExprKind::Call(Box::new(Call { callee, arguments, binding: None }))
             }
             Rule::static_member => {

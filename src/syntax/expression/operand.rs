@@ -44,7 +44,7 @@ impl Builder<'_> {
             Rule::new => {
                 let mut parts = Parts::of(pair);
                 let path = self.operand(parts.required())?;
-                ExprKind::New(Box::new(New { path, arguments: self.items(parts.required())? }))
+                ExprKind::New(Box::new(New { path, arguments: self.arguments(parts.required())? }))
             }
             Rule::inline_component => ExprKind::Unsupported("an inline component"),
             Rule::path | Rule::new_path => ExprKind::Text(self.literal(&unspaced(text))),
@@ -95,8 +95,27 @@ impl Builder<'_> {
         ExprKind::Text(self.literal(&undouble(text, quote)))
     }
 
+    /// All of a call's arguments must have names, or none. Lucee refuses a mix only when the call is
+    /// reached, so the first argument without a name is replaced by a `throw`.
+    pub fn arguments(&mut self, list: Pair) -> Result<Vec<Argument>> {
+        let mut arguments = self.items(list)?;
+        if arguments.iter().any(|argument| argument.name.is_some())
+            && let Some(index) = arguments.iter().position(|argument| argument.name.is_none())
+        {
+            let message = format!(
+                "Missing argument name, when using named parameters to a function, all parameters \
+                 must be named. Argument at position {} is missing a name.",
+                index + 1
+            );
+            let span = arguments[index].value.span;
+            let error = [self.text(&message, span), self.text("expression", span)];
+            arguments[index].value = self.builtin_call("throw", error, span);
+        }
+        Ok(arguments)
+    }
+
     /// The arguments of a call, or the entries of an array or struct.
-    pub fn items(&mut self, list: Pair) -> Result<Vec<Argument>> {
+    fn items(&mut self, list: Pair) -> Result<Vec<Argument>> {
         let mut parts = Parts::of(list);
         let mut items = vec![];
         while let Some(item) = parts.next() {

@@ -12,7 +12,7 @@ use super::builder::{Builder, Context};
 use super::error::syntax_error;
 use super::expression::undouble;
 use super::grammar::{Parts, Rule, inner};
-use super::tree::{Argument, Attribute, Block, Call, Expr, ExprKind, Stmt, StmtKind};
+use super::tree::{Attribute, Block, Expr, ExprKind, Stmt, StmtKind};
 use crate::diagnostic::Span;
 use crate::text::Literal;
 use markup::{Opening, Piece, tag_name};
@@ -147,9 +147,7 @@ impl Builder<'_> {
         let Some(target) = self.encode_for.as_ref().map(|it| self.text(it, span)) else {
             return value;
         };
-        let callee = Expr::new(ExprKind::Variable(self.name("esapiEncode").into()), span);
-        let arguments = [target, value].map(|value| Argument { name: None, value }).into();
-        Expr::new(ExprKind::Call(Box::new(Call { callee, arguments, binding: None })), span)
+        self.builtin_call("esapiEncode", [target, value], span)
     }
 
     fn tag_attributes(&mut self, tag: &Opening) -> Result<Vec<Attribute>> {
