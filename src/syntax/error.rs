@@ -202,7 +202,15 @@ fn describe(token: &str) -> String {
     match token.chars().next() {
         Some('"' | '\'') => "a string".into(),
         Some(c) if c.is_control() || c.is_whitespace() || !c.is_ascii() && !c.is_alphanumeric() => {
-            format!("the character U+{:04X}", c as u32)
+            // These come with code that is copied from a web page or a word processor.
+            let name = match c {
+                '\u{A0}' | '\u{202F}' => ", a no-break space in place of a plain one",
+                '\u{200B}'..='\u{200D}' | '\u{2060}' | '\u{FEFF}' => ", which is invisible",
+                '‘' | '’' | '“' | '”' => ", a curly quote in place of a straight one",
+                '–' | '—' | '−' => ", a dash in place of `-`",
+                _ => "",
+            };
+            format!("the character U+{:04X}{name}", c as u32)
         }
         _ => format!("`{token}`"),
     }

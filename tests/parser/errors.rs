@@ -53,7 +53,10 @@ fn mistakes_in_script() {
         SCRIPT,
         &[
             ("x = 1 +«;»", "expected an expression, but found `;`"),
-            ("x = «“»a”", "expected an expression, but found the character U+201C"),
+            (
+                "x = «“»a”",
+                "expected an expression, but found the character U+201C, a curly quote in place of a straight one",
+            ),
             ("x = a ? «b»", "expected `:`, but found the end of the code"),
             ("«f()» = 1", "only a variable can be given a value"),
             ("x = {«1»}", "expected a key and its value, as in `key: value`"),
