@@ -173,6 +173,14 @@ fn any_encoding_is_checked() {
 }
 
 #[test]
+fn utf16_without_its_mark_does_not_pass_for_clean() {
+    let bytes = Vec::from_iter(RACY.encode_utf16().flat_map(u16::to_le_bytes));
+    let outcome = Site::new(&[("a.cfm", bytes)]).cfmini(&["check", "."]);
+    assert_eq!(outcome.status, Some(1));
+    assert!(outcome.stdout.starts_with("error[encoding]"), "{}", outcome.stdout);
+}
+
+#[test]
 fn notes_are_shown_on_request_and_never_fail() {
     let site = Site::new(&[("a.cfm", "<cfset application.mode = 1>")]);
     let quiet = site.cfmini(&["check", "."]);

@@ -89,8 +89,19 @@ fn read(path: &Path) -> io::Result<(Arc<Source>, Option<Span>)> {
     Ok(Source::decode(path, &file::read(path)?))
 }
 
+/// Whether a good part of it is NULs, as when UTF-16 or UTF-32 is read as UTF-8.
+fn is_wide(text: &str) -> bool {
+    text.matches('\0').count() > text.len() / 8
+}
+
 fn check_file(path: &Path, options: Options) -> io::Result<Vec<Diagnostic>> {
     let (source, invalid) = read(path)?;
+    // As UTF-8, UTF-16 without its mark holds no tags at all, and would pass for clean.
+    if let Some(span) = invalid.filter(|_| is_wide(source.text())) {
+        let report = Diagnostic::error("this file is not valid text, so it was not checked");
+        let help = "save it as UTF-8, or as UTF-16 with a byte order mark";
+        return Ok(vec![report.code("encoding").at(span).help(help)]);
+    }
     let encoding = invalid.map(|span| {
         Diagnostic::new(Severity::Note, "this file is not UTF-8, so some characters were misread")
             .code("encoding")
