@@ -110,6 +110,14 @@ fn the_way_a_file_is_saved_changes_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_folder_may_have_any_name() {
+    let page = "My Café #1 (100%)?/page.cfm";
+    let site = Site::new(&[(page, "<cfoutput>#url.to#</cfoutput>")]);
+    assert_eq!(site.cfmini(&["run", &format!("{page}?to=/a?b")]).success(), "/a?b");
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let site = Site::new(&[("page.cfm", "<cfloop condition='true'>line<cfflush></cfloop>")]);
     let mut command = support::command(site.path(), ["run", "page.cfm"]);

@@ -35,7 +35,7 @@ impl Site {
         let here = working_folder()?;
         let mut root = None;
         let find = |written: &str| {
-            let (path, query) = written.split_once('?').unwrap_or((written, ""));
+            let (path, query) = split_query(written);
             let file = paths::normalize(&here.join(path));
             let file = paths::locate(&file).unwrap_or(file);
             check_readable(&file).map_err(|cause| unreadable(path.as_ref(), &cause))?;
@@ -118,6 +118,15 @@ impl Site {
             folder.ancestors().take_while(in_reach).find_map(find).map(Arc::from)
         })
     }
+}
+
+/// The query string starts at the first `?` that is not in the name of a folder.
+fn split_query(written: &str) -> (&str, &str) {
+    let mut folders = written.rmatch_indices('/').map(|(at, _)| at);
+    let name = folders.find(|&at| Path::new(&written[..at]).is_dir()).unwrap_or(0);
+    written[name..]
+        .split_once('?')
+        .map_or((written, ""), |(file, query)| (&written[..name + file.len()], query))
 }
 
 fn working_folder() -> Opened<PathBuf> {
