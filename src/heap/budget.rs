@@ -117,26 +117,33 @@ pub fn is_full() -> bool {
     is_past(ceiling)
 }
 
+/// Whether it is time to let go of what can be spared.
+pub fn is_half_used() -> bool {
+    let bytes = size(FRESH);
+    bytes > LEAST_LIMIT && bytes > limit() / 2
+}
+
 fn is_past(bound: fn() -> usize) -> bool {
-    static LAST: Mutex<Option<(Instant, usize)>> = Mutex::new(None);
     let is_past = |bytes: usize| bytes > LEAST_LIMIT && bytes > bound();
-    let recent = LAST.lock().filter(|(when, _)| when.elapsed() < FRESH);
-    if recent.is_some_and(|(_, bytes)| !is_past(bytes)) {
+    if !is_past(size(FRESH)) {
         return false;
     }
-    let mut bytes = resident_bytes();
-    if is_past(bytes) {
-        // Freed memory stays with the process for a while, unless it is given back.
-        mimalloc::collect(true);
-        bytes = resident_bytes();
-    }
-    *LAST.lock() = Some((Instant::now(), bytes));
-    is_past(bytes)
+    // Freed memory stays with the process for a while, unless it is given back.
+    mimalloc::collect(true);
+    is_past(size(Duration::ZERO))
+}
+
+/// The size of the process, as measured less than `age` ago.
+fn size(age: Duration) -> usize {
+    static LAST: Mutex<Option<(Instant, usize)>> = Mutex::new(None);
+    let mut last = LAST.lock();
+    let recent = last.filter(|(when, _)| when.elapsed() < age);
+    last.insert(recent.unwrap_or_else(|| (Instant::now(), resident_bytes()))).1
 }
 
 /// For the end of a job: if it took much, gives what is free back to the system.
 pub fn end_job() {
-    if SPENT.get() > LEAST_LIMIT && resident_bytes() > limit() / 4 {
+    if SPENT.get() > LEAST_LIMIT && size(FRESH) > limit() / 4 {
         mimalloc::collect(true);
     }
 }

@@ -8,8 +8,14 @@ use std::time::Duration;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
+use crate::heap::budget;
+
 /// How many entries are compared to choose one to make room with.
 const SAMPLE: usize = 24;
+
+/// So few entries are not what fills the memory. With more, those that were never used again make way
+/// once it is half used, since each may hold all the variables of the request that made it.
+const FEW: usize = 100;
 
 pub struct Expiring<K, V> {
     entries: IndexMap<K, Entry<V>, RandomState>,
@@ -52,9 +58,14 @@ impl<K: Hash + Eq, V> Expiring<K, V> {
     }
 
     fn make_room(&mut self) -> Option<Arc<V>> {
-        let count = Some(self.entries.len()).filter(|&count| count >= self.capacity)?;
+        let count = self.entries.len();
+        let is_full = count >= self.capacity;
+        if !is_full && (count < FEW || !budget::is_half_used()) {
+            return None;
+        }
         let worth = |&index: &usize| (self.entries[index].revisited, self.entries[index].expires);
-        let least = (0..SAMPLE).map(|_| fastrand::usize(..count)).min_by_key(worth)?;
+        let least = (0..SAMPLE).map(|_| fastrand::usize(..count)).min_by_key(worth);
+        let least = least.filter(|&index| is_full || !self.entries[index].revisited)?;
         self.entries.swap_remove_index(least).map(|(_, entry)| entry.value)
     }
 

@@ -80,7 +80,10 @@ fn multipart(
     let read = async {
         let stream = Full::new(body).map_err(|never: Infallible| never).into_data_stream();
         let (mut parts, mut fields) = (multer::Multipart::new(stream, boundary), vec![]);
-        while let Some(part) = parts.next_field().await.map_err(malformed)? {
+        // One too many is enough for `collect` to refuse the form.
+        while fields.len() <= limits::FORM_FIELDS
+            && let Some(part) = parts.next_field().await.map_err(malformed)?
+        {
             if part.file_name().is_some_and(|name| !name.is_empty()) {
                 return Err(Error::unsupported("a file upload"));
             }

@@ -67,3 +67,17 @@ fn bodies_are_limited_in_total_but_a_small_form_still_gets_in() {
     assert!(statuses.contains(&200) && statuses.contains(&503), "{statuses:?}");
     assert_eq!(finish(begin(0)), 200);
 }
+
+#[test]
+fn sessions_that_never_come_back_make_way_before_they_fill_the_memory() {
+    let application = "component {
+        function onRequest(page) { ballast = repeatString('x', 250000); include page; }
+        function onSessionEnd() {}
+    }";
+    let count = "<cfset session.n = (session.n ?: 0) + 1><cfoutput>#session.n#</cfoutput>";
+    let served = with_little_memory(&[("Application.cfc", application), ("index.cfm", count)]);
+    let cookie = served.get("/").cookie();
+    assert_eq!(served.get_as(&cookie, "/").ok(), "2");
+    (0..800).for_each(|_| assert_eq!(served.text("/"), "1"));
+    assert_eq!(served.get_as(&cookie, "/").ok(), "3");
+}
