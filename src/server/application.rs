@@ -19,16 +19,16 @@ pub struct Application {
     /// Made from the name, so that it is the same under every schedule.
     pub number: u64,
     pub gate: Gate,
-    pub ending: Ending,
+    pub end_listener: EndListener,
     scope: Shared<Struct>,
 }
 
 /// The `Application.cfc` that must hear of the end of an application or a session.
 #[derive(Default)]
-pub struct Ending(Mutex<Option<(Shared<Component>, Arc<Settings>)>>);
+pub struct EndListener(Mutex<Option<(Shared<Component>, Arc<Settings>)>>);
 
-impl Ending {
-    pub fn tell(&self, handlers: &Component, settings: Arc<Settings>) {
+impl EndListener {
+    pub fn set(&self, handlers: &Component, settings: Arc<Settings>) {
         let listener = (Shared::new(handlers.clone()), settings);
         *self.0.lock() = Some(listener);
     }
@@ -63,13 +63,15 @@ impl Server {
             name: settings.name.to_string(),
             number,
             gate: Gate::new(LockScope::Application, number),
-            ending: Ending::default(),
+            end_listener: EndListener::default(),
             scope: Shared::new([("applicationname", settings.name.as_str().into())].into()),
         });
         let expires = now.saturating_add(settings.application_timeout);
         let displaced = applications.insert(key, application.clone(), expires);
         drop(applications);
-        displaced.inspect(|old| life_cycle::end_application(self, old));
+        if let Some(old) = displaced {
+            life_cycle::end_application(self, &old);
+        }
         application
     }
 }

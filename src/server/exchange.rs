@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use http::header::SET_COOKIE;
+use http::header::{HeaderValue, SET_COOKIE};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use super::cookies::Jar;
@@ -61,6 +61,13 @@ impl Exchange {
         }
         draft.write(output);
         cookies.map(drop)
+    }
+
+    /// Does nothing once the head has been sent.
+    pub fn send_cookie(&self, line: HeaderValue) {
+        if let Some(mut head) = self.head() {
+            head.headers.append(SET_COOKIE, line);
+        }
     }
 
     fn jar(&self) -> &Jar {
@@ -166,8 +173,7 @@ impl Host for Exchange {
     }
 
     fn set_cookie(&self, name: &Text, attributes: &Struct) -> Result<()> {
-        let line = self.jar().set(name, attributes)?;
-        self.head().map(|mut head| head.headers.append(SET_COOKIE, line));
+        self.send_cookie(self.jar().set(name, attributes)?);
         Ok(())
     }
 

@@ -126,7 +126,7 @@ impl LifeCycle<'_> {
         application.gate.pass(&exchange.server.gates, || {
             let started = unless_aborted(self.fire(frame, handlers, start, &[]));
             match started {
-                Ok(true) if listens => application.ending.tell(handlers, exchange.settings()),
+                Ok(true) if listens => application.end_listener.set(handlers, exchange.settings()),
                 Ok(true) => {}
                 _ => application.reset()?,
             }
@@ -144,7 +144,7 @@ impl LifeCycle<'_> {
         let started = session.gate.pass(&exchange.server.gates, || {
             unless_aborted(self.fire(frame, handlers, start, &[]))?;
             if listens {
-                session.ending.tell(handlers, exchange.settings());
+                session.end_listener.set(handlers, exchange.settings());
             }
             Ok(true)
         });
@@ -216,28 +216,34 @@ fn unless_aborted<T: Default>(outcome: Result<T>) -> Result<T> {
 }
 
 pub fn on_application_end(frame: &mut Frame, application: &Application) -> Result<()> {
-    let Some((handlers, _)) = application.ending.take() else { return Ok(()) };
+    let Some((handlers, _)) = application.end_listener.take() else { return Ok(()) };
     let scope = application.scope().into();
     unless_aborted(frame.invoke(&handlers, literal!("onApplicationEnd"), &[scope]).map(drop))
 }
 
 pub fn end_application(server: &Arc<Server>, application: &Arc<Application>) {
-    if let Some(listener) = application.ending.take() {
+    if let Some(listener) = application.end_listener.take() {
         let scopes = [application.scope().into()];
-        tell(server, listener, (application, None), literal!("onApplicationEnd"), &scopes);
+        call_alone(server, listener, (application, None), literal!("onApplicationEnd"), &scopes);
     }
 }
 
 pub fn end_session(server: &Arc<Server>, session: &Arc<Session>) {
-    if let Some(listener) = session.ending.take() {
+    if let Some(listener) = session.end_listener.take() {
         let application = &session.application;
         let scopes = [session.scope().into(), application.scope().into()];
-        tell(server, listener, (application, Some(session)), literal!("onSessionEnd"), &scopes);
+        call_alone(
+            server,
+            listener,
+            (application, Some(session)),
+            literal!("onSessionEnd"),
+            &scopes,
+        );
     }
 }
 
 /// Calls a handler in a request of its own, whose output goes nowhere.
-fn tell(
+fn call_alone(
     server: &Arc<Server>,
     (handlers, settings): (Component, Arc<Settings>),
     (application, session): (&Arc<Application>, Option<&Arc<Session>>),

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use http::header::SET_COOKIE;
-
 use super::application::Application;
 use super::exchange::Exchange;
 use super::session::{Session, SessionId};
@@ -77,7 +75,9 @@ impl Exchange {
             self.server.open_session(&application, id, settings.session_timeout);
         (membership.id, membership.session) = (Some(id), Some(session.clone()));
         drop(membership);
-        displaced.inspect(|old| life_cycle::end_session(&self.server, old));
+        if let Some(old) = displaced {
+            life_cycle::end_session(&self.server, &old);
+        }
         if adopted.is_none() {
             self.announce(id)?;
         }
@@ -97,7 +97,9 @@ impl Exchange {
     pub fn change_id(&self) -> Result<SessionId> {
         let new = SessionId::random();
         let old = self.membership.lock().id.replace(new);
-        old.inspect(|&old| self.server.move_sessions(old, new));
+        if let Some(old) = old {
+            self.server.move_sessions(old, new);
+        }
         self.announce(new).map(|()| new)
     }
 
@@ -111,8 +113,7 @@ impl Exchange {
     fn announce(&self, id: SessionId) -> Result<()> {
         let settings = self.settings();
         if settings.is_on("setClientCookies") != Some(false) {
-            let line = cookies::session(id.to_string(), &settings)?;
-            self.head().map(|mut head| head.headers.append(SET_COOKIE, line));
+            self.send_cookie(cookies::session(id.to_string(), &settings)?);
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use super::Server;
-use super::application::{Application, Ending};
+use super::application::{Application, EndListener};
 use super::gate::Gate;
 use crate::concurrency::{self, LockScope};
 use crate::heap::Shared;
@@ -53,7 +53,7 @@ impl fmt::Display for SessionId {
 pub struct Session {
     pub application: Arc<Application>,
     pub gate: Gate,
-    pub ending: Ending,
+    pub end_listener: EndListener,
     scope: Shared<Struct>,
 }
 
@@ -65,7 +65,7 @@ impl Session {
         Self {
             application: application.clone(),
             gate: Gate::new(LockScope::Session, application.number ^ id.0.as_u64_pair().1),
-            ending: Ending::default(),
+            end_listener: EndListener::default(),
             scope: Shared::new(identifiers(application, id).into_iter().chain(times).collect()),
         }
     }

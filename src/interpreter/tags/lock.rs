@@ -81,6 +81,7 @@ fn checked_name(name: Text) -> Result<Text> {
 #[inline]
 fn mode(kind: &str) -> Result<LockMode> {
     let kind = kind.trim_ascii();
+    // The usual spelling is tried first, since an exact comparison is quicker.
     if kind == "exclusive" || kind.eq_ignore_ascii_case("exclusive") {
         Ok(LockMode::Exclusive)
     } else if kind.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("read")) {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Definition, Target, body, tag};
+use crate::interpreter::access::missing_key;
 use crate::interpreter::context::QueryLoop;
 use crate::interpreter::flow::{Flow, turn};
 use crate::interpreter::{Args, Frame, FromValue};
@@ -173,9 +174,7 @@ pub(super) fn query_loop(
         };
     let group = match args.named::<Option<Text>>("group")?.filter(|name| !name.is_empty()) {
         Some(name) => Some(Group {
-            column: query.column(&name).ok_or_else(|| {
-                crate::interpreter::access::missing_key(&query.clone().into(), &name)
-            })?,
+            column: query.column(&name).ok_or_else(|| missing_key(&query.clone().into(), &name))?,
             case_sensitive: args.named::<Option<bool>>("groupCaseSensitive")? == Some(true),
         }),
         None => None,
