@@ -188,6 +188,14 @@ mod terminal {
     }
 
     #[test]
+    fn inputs_that_are_typed_ahead_all_run() {
+        let home = Site::empty();
+        let mut terminal = Terminal::open(&home);
+        terminal.press("a = 6\rb = 7\rwriteOutput('is ' & a * b)\r");
+        terminal.read_until("is 42");
+    }
+
+    #[test]
     fn tab_completes_variables_keys_functions_and_tags() {
         let home = Site::empty();
         let mut terminal = Terminal::open(&home);

@@ -22,6 +22,9 @@ use crate::concurrency;
 const PROMPT: &str = "cfml> ";
 const HISTORY_ENTRIES: usize = 1_000;
 
+/// A longer input is coloured at each line instead of each key, as some terminals paste key by key.
+const REDRAWN_BYTES: usize = 500;
+
 pub fn run(session: Session) -> Result<Status> {
     let plain = anstream::AutoStream::choice(&std::io::stderr()) == anstream::ColorChoice::Never;
     let config = Config::builder()
@@ -127,7 +130,7 @@ impl Highlighter for Assistant {
         colour::paint(colour::FAINT, hint).into()
     }
 
-    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
-        kind != CmdKind::MoveCursor
+    fn highlight_char(&self, line: &str, _: usize, kind: CmdKind) -> bool {
+        kind == CmdKind::ForcedRefresh || kind != CmdKind::MoveCursor && line.len() < REDRAWN_BYTES
     }
 }
