@@ -64,10 +64,14 @@ fn the_repl_goes_on_and_can_free_the_memory() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_limit_keeps_below_that_of_the_system() {
-    let site = page(HOARD);
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "ulimit -v 614400; exec \"$0\" run page.cfm", env!("CARGO_BIN_EXE_cfmini")]);
-    support::outcome(shell.current_dir(site.path())).reports(2, &["limit of 300 MiB"]);
+    let run_within = |mebibytes: usize, script: &str| {
+        let (site, mut shell) = (page(script), std::process::Command::new("sh"));
+        let line = format!("ulimit -v {}; exec \"$0\" run page.cfm", mebibytes << 10);
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_cfmini")]).current_dir(site.path());
+        support::outcome(&mut shell)
+    };
+    run_within(600, HOARD).reports(2, &["limit of 300 MiB"]);
+    run_within(1300, "loop times=6 { thread { sleep(200); } }").success();
 }
 
 /// How the manual writes a constant's value: `16 << 20` bytes are `16 MiB`.

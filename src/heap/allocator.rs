@@ -30,6 +30,22 @@ impl Allocator {
     }
 }
 
+/// mimalloc reserves a gibibyte at a time, which under `ulimit -v` would leave none for stacks. This is
+/// a constructor, since the standard library allocates before `main`.
+#[cfg(target_os = "linux")]
+#[used]
+// SAFETY: it needs nothing of the standard library's start-up, and does not unwind.
+#[unsafe(link_section = ".init_array")]
+static RESERVE_SPARINGLY: extern "C" fn() = {
+    extern "C" fn reserve_sparingly() {
+        if rlimit::Resource::AS.get_soft().is_ok_and(|bytes| bytes != rlimit::INFINITY) {
+            let kibibytes = 32 << 10;
+            mimalloc::option_set(sys::mi_option_arena_reserve, kibibytes);
+        }
+    }
+    reserve_sparingly
+};
+
 #[inline(always)]
 fn counted(size: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     if size > sys::MI_SMALL_SIZE_MAX {
