@@ -40,6 +40,13 @@ fn bad_usage_and_unreadable_files_give_2() {
 }
 
 #[test]
+fn a_newcomers_slips_get_a_hint() {
+    cfmini(&["samples/counter.cfm"]).reports(2, &["cfmini run samples/counter.cfm"]);
+    cfmini(&["run", "samples/countr.cfm"]).reports(2, &["did you mean `counter.cfm`?"]);
+    cfmini(&["race", "samples/shop/Warehouse.cfc"]).reports(2, &["is a component"]);
+}
+
+#[test]
 fn errors_in_the_page_give_1_and_keep_the_output_before_them() {
     let outcome = run("<cfset total = 1>before\n<cfoutput>#totla#</cfoutput>after");
     outcome.reports(1, &["page.cfm:2:12", "^^^^^", "did you mean `total`?"]);

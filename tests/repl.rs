@@ -31,6 +31,12 @@ fn a_long_input_ends_where_it_closes_whatever_its_strings_and_comments_hold() {
 }
 
 #[test]
+fn help_and_exit_need_no_colon_unless_a_variable_has_the_name() {
+    assert!(piped("help").success().contains(":vars"));
+    assert_eq!(piped("quit = 1\nquit\nexit\n2").success(), "1\n");
+}
+
+#[test]
 fn an_error_ends_only_its_input_but_decides_the_status() {
     let outcome = piped("total = 1\ntotla\n)\ntotal");
     outcome.reports(1, &["<input 2>:1:1", "did you mean `total`?", "error[syntax]"]);

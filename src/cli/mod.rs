@@ -16,6 +16,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::database::Datasource;
@@ -100,7 +101,19 @@ pub enum Status {
 }
 
 pub fn main() -> ExitCode {
-    ExitCode::from(Cli::parse().run().unwrap_or_else(give_up) as u8)
+    let cli = Cli::try_parse().unwrap_or_else(|error| suggest_run(error).exit());
+    ExitCode::from(cli.run().unwrap_or_else(give_up) as u8)
+}
+
+/// For `cfmini page.cfm`, as other interpreters are called.
+fn suggest_run(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(page)) = error.get(ContextKind::InvalidSubcommand)
+        && page.to_lowercase().contains(".cf")
+    {
+        let tip = format!("to run a page, use 'cfmini run {page}'");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 impl Cli {

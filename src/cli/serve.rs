@@ -63,7 +63,10 @@ pub fn run(
         stderr().is_terminal(),
         stopping,
     )
-    .with_context(cannot_listen)?;
+    .map_err(|cause| {
+        let report = Diagnostic::error(format!("{}: {cause}", cannot_listen()));
+        report.help("choose another with `--port N`, or any free one with `--port 0`")
+    })?;
     let greeting = format!("Serving {} at http://{}/\n", root.display(), web.address());
     // A closed stderr is no reason not to serve.
     let _ = stderr().write_all(greeting.as_bytes());

@@ -49,7 +49,7 @@ fn respelled(folder: &Path, name: &str) -> Option<PathBuf> {
     Some(folder.join(found)).filter(|path| caseless_eq(found, name) && path.exists())
 }
 
-fn list(folder: &Path) -> impl Iterator<Item = String> {
+pub fn list(folder: &Path) -> impl Iterator<Item = String> {
     let entries = fs::read_dir(folder).into_iter().flatten();
     entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok())
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::files::Files;
 use super::{Memo, Page, paths};
 use crate::diagnostic::file::{check_size, unreadable};
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Diagnostic, Location, nearest};
 use crate::syntax::Dialect;
 use crate::syntax::tree::Template;
 use crate::value::Result;
@@ -38,7 +38,7 @@ impl Site {
             let (path, query) = split_query(written);
             let file = paths::normalize(&here.join(path));
             let file = paths::locate(&file).unwrap_or(file);
-            check_readable(&file).map_err(|cause| unreadable(path.as_ref(), &cause))?;
+            check_page(path, &file)?;
             let root = root.get_or_insert_with(|| match file.parent() {
                 Some(folder) if !file.starts_with(&here) => folder.to_path_buf(),
                 _ => here.clone(),
@@ -131,6 +131,21 @@ fn split_query(written: &str) -> (&str, &str) {
 
 fn working_folder() -> Opened<PathBuf> {
     std::env::current_dir().map_err(|cause| unreadable(".".as_ref(), &cause))
+}
+
+fn check_page(written: &str, file: &Path) -> Opened<()> {
+    check_readable(file).map_err(|cause| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let siblings = file.parent().into_iter().flat_map(paths::list).filter(|_| !file.exists());
+        let meant = nearest(&name, siblings).map(|name| format!("did you mean `{name}`?"));
+        meant.into_iter().fold(*unreadable(written.as_ref(), &cause), Diagnostic::help)
+    })?;
+    // None of its functions would run, and `race` would find no fault in them.
+    if paths::has_extension(file, &["cfc"]) {
+        let report = Diagnostic::error(format!("{written} is a component, and not a page"));
+        return Err(report.help("name a page that makes it with `new` and calls it").into());
+    }
+    Ok(())
 }
 
 fn check_readable(file: &Path) -> io::Result<()> {

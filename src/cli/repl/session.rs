@@ -87,6 +87,8 @@ impl Session {
             [] => {}
             [":quit" | ":q" | ":exit"] => return Ok(ControlFlow::Break(())),
             [":help" | ":h" | ":?"] => print(HELP)?,
+            ["quit" | "exit"] if !self.has_variable(input) => return Ok(ControlFlow::Break(())),
+            ["help"] if !self.has_variable(input) => print(HELP)?,
             [":help", name] => self.describe(name)?,
             [":vars"] => echo(&self.interpreter.variables().clone().into())?,
             [":reset"] => {
@@ -100,6 +102,10 @@ impl Session {
         }
         self.interpreter.threads().report_unread_errors();
         Ok(ControlFlow::Continue(()))
+    }
+
+    fn has_variable(&self, name: &str) -> bool {
+        self.interpreter.variables().contains(&name.into())
     }
 
     pub fn wait_for_threads(&mut self) {
