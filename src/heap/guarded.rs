@@ -1,24 +1,30 @@
 //! Mutable contents that are locked only once they are shared.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::UnsafeCell;
 use std::ops::{Deref, DerefMut};
 
 use parking_lot::{Mutex, MutexGuard};
 
 use super::Ref;
+use super::count::Claim;
 
 pub type Guarded<T> = Ref<Lockable<T>>;
 
 pub struct Lockable<T> {
     lock: Mutex<()>,
-    contents: RefCell<T>,
+    contents: UnsafeCell<T>,
 }
 
-/// Access to the contents. Keep it short, and open nothing else meanwhile.
-pub struct Open<'a, T> {
-    // Declared first, so that the borrow ends before the lock is released.
-    contents: RefMut<'a, T>,
-    _lock: Option<MutexGuard<'a, ()>>,
+/// Access to the contents, for as long as `G` keeps everyone else out. Keep it short, and open
+/// nothing else meanwhile.
+pub struct Open<'a, T, G = Exclusion<'a>> {
+    contents: &'a UnsafeCell<T>,
+    _exclusion: G,
+}
+
+pub enum Exclusion<'a> {
+    Private { _claim: Claim<'a> },
+    Shared { _lock: MutexGuard<'a, ()> },
 }
 
 /// Takes a mutex that is only ever held for nanoseconds.
@@ -40,40 +46,65 @@ pub fn lock_briefly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl<T> Guarded<T> {
     #[inline]
     pub fn guard(contents: T) -> Self {
-        Self::new(Lockable { lock: Mutex::new(()), contents: RefCell::new(contents) })
+        Self::new(Lockable { lock: Mutex::new(()), contents: UnsafeCell::new(contents) })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn open(&self) -> Open<'_, T> {
-        let lock = self.identity().map(|_| lock_briefly(&self.lock));
-        Open { contents: self.contents.borrow_mut(), _lock: lock }
+        let exclusion = match self.count().claim() {
+            Some(claim) => Exclusion::Private { _claim: claim },
+            None => {
+                assert!(self.identity().is_some(), "a container is opened once at a time");
+                Exclusion::Shared { _lock: lock_briefly(&self.lock) }
+            }
+        };
+        Open { contents: &self.contents, _exclusion: exclusion }
     }
 
-    /// The contents, unless they are shared.
+    /// The contents, unless they are shared or open already.
     #[inline(always)]
-    pub fn open_private(&self) -> Option<RefMut<'_, T>> {
-        self.identity().is_none().then(|| self.contents.try_borrow_mut().ok())?
-    }
-
-    /// As `open_private`, but only to read, which may nest.
-    #[inline(always)]
-    pub fn read_private(&self) -> Option<std::cell::Ref<'_, T>> {
-        self.identity().is_none().then(|| self.contents.try_borrow().ok())?
+    pub fn open_private(&self) -> Option<Open<'_, T, Claim<'_>>> {
+        Some(Open { _exclusion: self.count().claim()?, contents: &self.contents })
     }
 }
 
-impl<T> Deref for Open<'_, T> {
+impl<T, G> Deref for Open<'_, T, G> {
     type Target = T;
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &T {
-        &self.contents
+        // SAFETY: there is one `Open` at a time. A claimed allocation cannot become shared.
+        unsafe { &*self.contents.get() }
     }
 }
 
-impl<T> DerefMut for Open<'_, T> {
-    #[inline]
+impl<T, G> DerefMut for Open<'_, T, G> {
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
-        &mut self.contents
+        // SAFETY: as above.
+        unsafe { &mut *self.contents.get() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn private_contents_are_opened_once_at_a_time() {
+        let guarded = Guarded::guard(1);
+        let mut first = guarded.open();
+        assert!(guarded.clone().open_private().is_none());
+        *first += 1;
+        drop(first);
+        assert_eq!(guarded.open_private().as_deref(), Some(&2));
+    }
+
+    #[test]
+    #[should_panic = "is not shared while it is open"]
+    fn open_contents_cannot_be_shared() {
+        let guarded = Guarded::guard(1);
+        let _open = guarded.open();
+        guarded.count().mark_shared(|| 0);
     }
 }

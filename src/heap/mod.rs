@@ -7,7 +7,7 @@
 //!
 //! # Why this is sound
 //!
-//! - [`Ref`] is neither `Send` nor `Sync`, so it leaves its thread only inside a [`Shared`].
+//! - [`Ref`] and [`Str`] are neither `Send` nor `Sync`, so they leave a thread only in a [`Shared`].
 //! - A `Shared` is made only by calling [`Share::share`], which marks all that the value reaches.
 //! - A marked allocation is counted atomically, and a marked [`Guarded`] is opened under its lock.
 //! - Whoever stores a value in a marked `Guarded` shares that value first. The containers in
@@ -20,21 +20,25 @@
 
 mod allocator;
 pub mod budget;
+mod count;
 mod counted;
 mod guarded;
+mod string;
 
 use std::fmt;
 use std::ops::Deref;
 
 pub use allocator::{Allocator, out_of_memory};
+pub use count::Count;
 pub use counted::{Ref, Weak};
 pub use guarded::{Guarded, Lockable, Open, lock_briefly};
+pub use string::Str;
 
 /// A value that can be made safe for other threads.
 ///
 /// # Safety
 ///
-/// After `share` returns, every [`Ref`] that `self` reaches, now or later, must be marked, and all
+/// After `share` returns, every [`Count`] that `self` reaches, now or later, must be marked, and all
 /// else that it reaches must be `Send` and `Sync` or stand inside a [`Guarded`].
 pub unsafe trait Share {
     fn share(&self);
@@ -86,7 +90,15 @@ impl<T: fmt::Debug> fmt::Debug for Shared<T> {
 // SAFETY: the contents are `Send` and `Sync` as they are, so marking the count is all there is to do.
 unsafe impl<T: Send + Sync> Share for Ref<T> {
     fn share(&self) {
-        self.mark_shared(|| 1);
+        self.count().mark_shared(|| 1);
+    }
+}
+
+// SAFETY: as above.
+unsafe impl<N: Send + Sync> Share for Str<N> {
+    #[inline]
+    fn share(&self) {
+        self.count().mark_shared(|| 1);
     }
 }
 

@@ -1,6 +1,8 @@
 //! Reading `object.name` and `object[index]`.
 
 use super::Frame;
+use super::glance::{element_of, key_of};
+use super::routes::misrouted;
 use super::tags::thread;
 use super::variables::KEYS_TO_SUGGEST_FROM;
 use crate::diagnostic::Span;
@@ -16,44 +18,76 @@ enum Indexed {
 }
 
 impl Frame<'_> {
-    pub(super) fn member(&mut self, object: &Expr, site: &Site, span: Span) -> Result<Value> {
-        let Site { name, hint } = site;
-        // A scope is borrowed, since counting references to a shared one is what threads fight over.
-        if let ExprKind::Scope(scope) = object.kind
-            && let Some(scope) = self.loaded_scope(scope)
-            && let Some(value) = self.key_of(scope, site, span)
-        {
-            return Ok(value);
-        }
-        let object = self.eval(object)?;
-        if let Value::Struct(structure) = &object
-            && let Some(value) = self.key_of(structure, site, span)
-        {
-            return Ok(value);
-        }
-        self.now_at(span);
-        self.require(&object, &name.key, Some(hint)).at(span)
+    #[inline(never)]
+    pub(super) fn any_member(&mut self, expr: &Expr) -> Result<Value> {
+        self.member_expression(expr)
     }
 
     #[inline(always)]
-    fn key_of(&self, structure: &Struct, Site { name, hint }: &Site, span: Span) -> Option<Value> {
-        structure.peek(&name.key, hint, |value| value.clone().defined()).or_else(|| {
-            self.now_at(span);
-            structure.lookup(&name.key, Some(hint))?.defined()
-        })
+    pub(super) fn member_expression(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Member { object, site, .. } = &expr.kind else { misrouted() };
+        // A scope is borrowed, since counting references to a shared one is what threads fight over.
+        if let ExprKind::Scope(scope) = object.kind
+            && let Some(scope) = self.loaded_scope(scope)
+            && let Some(value) = self.key_in_scope(scope, site, &expr.span)
+        {
+            return Ok(value);
+        }
+        let object = self.eval_routed(object)?;
+        let Some(value) = key_of(&object, site) else {
+            return self.require_member(object, site, &expr.span);
+        };
+        object.discard();
+        Ok(value)
     }
 
     #[inline(never)]
-    pub(super) fn index(&mut self, object: &Expr, index: &Expr, span: Span) -> Result<Value> {
-        let (object, index) = (self.indexed(object)?, self.operand(index)?);
+    fn key_in_scope(&self, scope: &Struct, site: &Site, span: &Span) -> Option<Value> {
         self.now_at(span);
-        match object {
-            Indexed::Value(object) => self.require_element(&object, &index).at(span),
-            Indexed::Column(cells) => {
-                let row = offset(index.to_number().at(span)?, || 0);
-                Ok(Query::cell(&cells, row.unwrap_or(usize::MAX)))
-            }
-        }
+        scope.lookup(&site.name.key, Some(&site.hint))?.defined()
+    }
+
+    #[inline(never)]
+    fn require_member(&self, object: Value, site: &Site, span: &Span) -> Result<Value> {
+        self.now_at(span);
+        self.require(&object, &site.name.key, Some(&site.hint)).at(span)
+    }
+
+    #[inline(never)]
+    pub(super) fn any_index(&mut self, expr: &Expr) -> Result<Value> {
+        self.index_expression(expr)
+    }
+
+    #[inline(always)]
+    pub(super) fn index_expression(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Index { object, index } = &expr.kind else { misrouted() };
+        let object = match self.glance(object) {
+            Some(object) => object,
+            None => match self.indexed(object)? {
+                Indexed::Value(object) => object,
+                Indexed::Column(cells) => return self.cell(&cells, index, &expr.span),
+            },
+        };
+        let index = self.eval(index)?;
+        let Some(value) = element_of(&object, &index) else {
+            return self.require_index(object, index, &expr.span);
+        };
+        object.discard();
+        index.discard();
+        Ok(value)
+    }
+
+    #[inline(never)]
+    fn cell(&mut self, column: &Array, row: &Expr, span: &Span) -> Result<Value> {
+        let row = offset(self.eval(row)?.to_number().at(span)?, || 0);
+        self.now_at(span);
+        Ok(Query::cell(column, row.unwrap_or(usize::MAX)))
+    }
+
+    #[inline(never)]
+    fn require_index(&self, object: Value, index: Value, span: &Span) -> Result<Value> {
+        self.now_at(span);
+        self.require_element(&object, &index).at(span)
     }
 
     /// Evaluates `expr`, except that `query.name` gives the whole column.
@@ -64,7 +98,7 @@ impl Frame<'_> {
         })
     }
 
-    #[inline]
+    #[inline(never)]
     fn indexed(&mut self, expr: &Expr) -> Result<Indexed> {
         let column = |object: &Value, name: &Text| match object {
             Value::Query(query) => query.column(name),
@@ -75,15 +109,15 @@ impl Frame<'_> {
                 if !matches!(object.kind, ExprKind::Scope(_)) =>
             {
                 let object = self.eval(object)?;
-                self.now_at(expr.span);
+                self.now_at(&expr.span);
                 if let Some(cells) = column(&object, &site.name.key) {
                     return Ok(Indexed::Column(cells));
                 }
                 self.require(&object, &site.name.key, Some(&site.hint)).at(expr.span)
             }
             ExprKind::Index { object, index } => {
-                let (object, index) = (self.column_or_value(object)?, self.operand(index)?);
-                self.now_at(expr.span);
+                let (object, index) = (self.column_or_value(object)?, self.eval(index)?);
+                self.now_at(&expr.span);
                 if let Value::Text(name) = &index
                     && let Some(cells) = column(&object, name)
                 {
@@ -97,7 +131,22 @@ impl Frame<'_> {
     }
 
     /// Evaluates a path quietly: what does not exist, at any step, is `None`.
+    #[inline(always)]
     pub(super) fn probe(&mut self, expr: &Expr) -> Result<Option<Value>> {
+        match self.glance(expr) {
+            Some(value) => Ok(Some(value)),
+            None => self.probe_any(expr),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_null(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Call(call) = &expr.kind else { misrouted() };
+        Ok(self.probe(&call.arguments[0].value)?.is_none().into())
+    }
+
+    #[inline(never)]
+    fn probe_any(&mut self, expr: &Expr) -> Result<Option<Value>> {
         match &expr.kind {
             ExprKind::Variable(site) => self.find_variable(site, expr.span),
             ExprKind::Slot(slot) => match self.in_slot(slot) {
@@ -106,16 +155,16 @@ impl Frame<'_> {
             },
             ExprKind::Scope(scope) => self.find_scope(*scope, expr.span),
             ExprKind::Member { object, site, .. } => {
-                let object = self.probe(object)?;
-                self.now_at(expr.span);
+                let object = self.probe_any(object)?;
+                self.now_at(&expr.span);
                 Ok(object.and_then(|object| self.find(&object, &site.name.key, Some(&site.hint))))
             }
             ExprKind::Index { object: path, index } => {
-                let Some(object) = self.probe(path)? else { return Ok(None) };
+                let Some(object) = self.probe_any(path)? else { return Ok(None) };
                 // A simple value with an index may be a query's cell, standing for its column.
                 let object = if object.is_simple() { self.column_or_value(path)? } else { object };
                 let index = self.probe(index)?;
-                self.now_at(expr.span);
+                self.now_at(&expr.span);
                 Ok(index.and_then(|index| self.find_element(&object, &index)))
             }
             ExprKind::Static { component, name } => self.find_static(component, name, expr.span),

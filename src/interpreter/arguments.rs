@@ -63,31 +63,15 @@ impl<const N: usize> FewValues<N> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, value: Value) {
-        // What it replaces is a null.
-        std::mem::forget(std::mem::replace(&mut self.values[self.used], value));
-        self.used += 1;
-    }
-
-    /// Drops the values inline, which `drop` is not.
-    #[inline(always)]
-    pub fn discard(self) {
-        let mut this = ManuallyDrop::new(self);
-        for index in 0..this.used.min(N) {
-            let value = std::mem::take(&mut this.values[index]);
-            if let Value::Text(text) = value { drop(text) } else { value.discard() }
-        }
-    }
-
-    #[inline(always)]
     pub fn as_slice(&self) -> &[Value] {
         &self.values[..self.used]
     }
 }
 
 impl<const N: usize> Drop for FewValues<N> {
+    #[inline(always)]
     fn drop(&mut self) {
-        self.values[..self.used].fill(Value::Null);
+        self.values.iter_mut().take(self.used).for_each(|value| std::mem::take(value).discard());
     }
 }
 
@@ -109,7 +93,12 @@ impl Args<'_> {
     /// One argument, converted. Ask for an `Option` if it is optional.
     #[inline(always)]
     pub fn get<T: FromValue>(&self, index: usize) -> Result<T> {
-        T::from_value(self.value(index)).map_err(|cause| self.uncastable(index, cause))
+        let converted = match self.values.get(index) {
+            Some(value) => T::from_value(value),
+            // Apart, so that the compiler works out what an absent argument gives.
+            None => T::from_value(const { &Value::Null }),
+        };
+        converted.map_err(|cause| self.uncastable(index, cause))
     }
 
     /// One argument by its name. It searches, so it suits tags with many attributes, not hot paths.

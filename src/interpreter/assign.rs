@@ -1,15 +1,21 @@
 //! Assignment in all its forms. `x++` and `x += 1` are a read and then a write, so they can race.
 
-use compact_str::CompactString;
+use std::mem::ManuallyDrop;
+
+use compact_str::CompactStringExt;
 
 use super::Frame;
 use super::access::{missing_key, offset};
 use super::builtins;
-use super::operators::{arithmetic, division_by_zero};
+use super::glance::exact_number;
+use super::operators::arithmetic;
 use super::place::Place;
+use super::routes::misrouted;
+use super::shape::{ANY, SLOT, Shape, VARIABLE};
 use crate::diagnostic::Span;
 use crate::syntax::parse_variable;
-use crate::syntax::tree::{Argument, Arithmetic, Expr, ExprKind, Scope, Site};
+use crate::syntax::tree::{Argument, Expr, ExprKind, Scope};
+use crate::text::Text;
 use crate::value::{At, Error, Result, Value};
 
 /// What an assignment adds to the end of its own target.
@@ -19,123 +25,103 @@ pub(super) enum Tail<'e> {
     Element(&'e Expr, &'e str),
 }
 
-/// For `s = s & x` and `s = listAppend(s, x)`, where `s` is read and what is added to it.
-#[inline]
-pub(super) fn extension<'e>(target: &Expr, value: &'e Expr) -> Option<(&'e Expr, Tail<'e>)> {
-    let (first, tail) = match &value.kind {
-        ExprKind::Concat(parts) => parts.split_first().map(|(s, rest)| (s, Tail::Parts(rest)))?,
+/// Whether this is `s = s & x` or `s = listAppend(s, x)`.
+pub(super) fn extends(target: &Expr, value: &Expr) -> bool {
+    let can_extend = match &value.kind {
+        ExprKind::Call(call) => {
+            matches!(call.callee.kind, ExprKind::Variable(_))
+                && call
+                    .binding
+                    .is_some_and(|it| builtins::function(it).signature.name == "listAppend")
+        }
+        _ => true,
+    };
+    can_extend && head_and_tail(value).is_some_and(|(head, _)| is_same_path(head, target))
+}
+
+/// Where such a value reads `s`, and what it adds to that.
+#[inline(always)]
+fn head_and_tail(value: &Expr) -> Option<(&Expr, Tail<'_>)> {
+    match &value.kind {
+        ExprKind::Concat(parts) => parts.split_first().map(|(s, rest)| (s, Tail::Parts(rest))),
         ExprKind::Call(call)
-            if let (ExprKind::Variable(_), Some(binding)) = (&call.callee.kind, call.binding)
-                && builtins::function(binding).signature.name == "listAppend"
-                && let [list @ Argument { name: None, .. }, element, options @ ..] =
-                    &*call.arguments =>
+            if let [list @ Argument { name: None, .. }, element, options @ ..] =
+                &*call.arguments =>
         {
             let delimiter = match options {
                 [] => ",",
                 [only] => only.value.as_text().filter(|text| text.units() == 1)?,
                 _ => return None,
             };
-            (&list.value, Tail::Element(&element.value, delimiter))
+            Some((&list.value, Tail::Element(&element.value, delimiter)))
         }
-        _ => return None,
-    };
-    is_same_path(first, target).then_some((first, tail))
+        _ => None,
+    }
 }
 
 impl Frame<'_> {
+    /// `target = value`.
     #[inline(always)]
-    pub(super) fn increment_statement(&mut self, expr: &Expr) -> Result<()> {
-        match &expr.kind {
-            ExprKind::Increment { target, by, .. }
-                if self.change_number(target, |n| Some(n + by)) =>
-            {
-                Ok(())
-            }
-            _ => self.assignment_statement(expr),
+    pub(super) fn assign_statement<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<()> {
+        let ExprKind::Assign { target, value } = &expr.kind else { misrouted() };
+        let place = self.place_of::<TARGET>(target, true)?;
+        let value = self.eval_routed(value)?;
+        self.store(place, value, &target.span)
+    }
+
+    /// `target += value`, `target++` and their kin.
+    #[inline(always)]
+    pub(super) fn update_statement<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<()> {
+        self.update::<TARGET>(expr).map(drop)
+    }
+
+    /// `name++`, which ends most turns of most loops.
+    #[inline(always)]
+    pub(super) fn increment_statement<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<()> {
+        match self.increment_in_place::<TARGET>(expr) {
+            Some(_) => Ok(()),
+            None => self.update_any_statement(expr),
         }
     }
 
-    /// `path = formula`.
+    /// Gives the new value, if a glance finds a number there.
     #[inline(always)]
-    pub(super) fn assign_number_statement(&mut self, expr: &Expr) -> Result<()> {
-        if let ExprKind::Assign { target, value } = &expr.kind
-            && let new = self.formula(value)
-            && !new.is_nan()
-        {
-            let done = self.change_number(target, |_| Some(new));
-            return if done { Ok(()) } else { self.assign_any(target, new.into()) };
-        }
-        self.assignment_statement(expr)
-    }
-
-    /// `name = value`.
-    #[inline(always)]
-    pub(super) fn assign_plain_statement(&mut self, expr: &Expr) -> Result<()> {
-        let ExprKind::Assign { target, value } = &expr.kind else {
-            return self.assignment_statement(expr);
-        };
-        let value = self.eval(value)?;
-        self.assign(target, value)
-    }
-
-    /// `path += formula`.
-    #[inline(always)]
-    pub(super) fn update_by_number_statement(&mut self, expr: &Expr) -> Result<()> {
-        if let ExprKind::Update { op, target, value } = &expr.kind
-            && let operand = self.formula(value)
-            && !operand.is_nan()
-            && self.change_number(target, |old| arithmetic(*op, old, operand))
-        {
-            return Ok(());
-        }
-        self.assignment_statement(expr)
-    }
-
-    /// `name += value`.
-    #[inline(always)]
-    pub(super) fn update_plain_statement(&mut self, expr: &Expr) -> Result<()> {
-        if let ExprKind::Update { op, target, value } = &expr.kind
-            && let old = self.formula(target)
-            && !old.is_nan()
-        {
-            let new = arithmetic(*op, old, self.number(value)?);
-            return self
-                .assign(target, new.ok_or_else(|| division_by_zero(*op).at(expr.span))?.into());
-        }
-        self.assignment_statement(expr)
+    pub(super) fn increment_in_place<const TARGET: Shape>(&mut self, expr: &Expr) -> Option<f64> {
+        let ExprKind::Increment { target, by, .. } = &expr.kind else { return None };
+        let place = ManuallyDrop::new(match (TARGET, &target.kind) {
+            (SLOT, ExprKind::Slot(slot)) => Place::Slot(slot),
+            (VARIABLE, ExprKind::Variable(site)) => Place::Variable(site),
+            _ => return None,
+        });
+        self.poke(&place, |value| change_number(value, |old| old + by))
     }
 
     #[inline(never)]
-    fn assignment_statement(&mut self, expr: &Expr) -> Result<()> {
-        self.assignment(expr).map(Value::discard)
+    fn update_any_statement(&mut self, expr: &Expr) -> Result<()> {
+        self.update_statement::<ANY>(expr)
+    }
+
+    /// `s &= x` and `s = s & x`.
+    #[inline(always)]
+    pub(super) fn append_statement<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<()> {
+        self.append::<TARGET>(expr).map(drop)
     }
 
     #[inline(always)]
     pub(super) fn assign(&mut self, target: &Expr, value: Value) -> Result<()> {
         match &target.kind {
-            ExprKind::Slot(slot)
-                if let Some(Some(place)) = self.slots.get_mut(slot.index as usize) =>
-            {
-                std::mem::replace(place, value).discard();
-                Ok(())
-            }
+            ExprKind::Slot(slot) => self.store_slot(slot, value, &target.span),
             _ => self.assign_any(target, value),
         }
     }
 
     #[inline(never)]
     fn assign_any(&mut self, target: &Expr, value: Value) -> Result<()> {
-        if let ExprKind::Slot(slot) = &target.kind {
-            return self.store_slot(slot, value, target.span);
-        }
-        if let (ExprKind::Variable(Site { name, hint }), Some(scope)) =
-            (&target.kind, self.plain_variables)
-        {
-            self.now_at(target.span);
-            return scope.store(&name.key, Some(hint), value).at(target.span);
+        if let (ExprKind::Variable(site), Some(scope)) = (&target.kind, self.plain_variables) {
+            return self.store_key(scope, site, value, &target.span);
         }
         let place = self.place(target, true)?;
-        self.store(&place, value, target.span)
+        self.store(place, value, &target.span)
     }
 
     /// Assigns to a variable that is named in a string.
@@ -155,84 +141,133 @@ impl Frame<'_> {
             {
                 self.eval(value)
             }
-            ExprKind::Assign { target, value } => {
-                if let Some((first, tail)) = extension(target, value) {
-                    return self.append(target, first.span, tail);
-                }
+            ExprKind::Assign { target, value } if !extends(target, value) => {
                 let place = self.place(target, true)?;
-                let value = self.operand(value)?;
-                self.store(&place, value.clone(), target.span)?;
+                let value = self.eval(value)?;
+                self.store(place, value.clone(), &target.span)?;
                 Ok(value)
             }
-            ExprKind::Append { target, value } => {
-                self.append(target, target.span, Tail::Parts(std::slice::from_ref(value)))
+            ExprKind::Assign { .. } | ExprKind::Append { .. } => {
+                self.append::<ANY>(expr).map(Value::from)
             }
-            ExprKind::Update { op, target, value } => self
-                .update(target, *op, |frame| frame.number(value))
-                .map(|(_, new)| new.into())
-                .at(expr.span),
-            ExprKind::Increment { target, by, postfix } => {
-                let (old, new) = self.update(target, Arithmetic::Add, |_| Ok(*by))?;
-                Ok(Value::from(if *postfix { old } else { new }))
-            }
-            _ => self.eval_any(expr),
+            ExprKind::Increment { postfix: true, .. } => Ok(self.update::<ANY>(expr)?.0.into()),
+            _ => Ok(self.update::<ANY>(expr)?.1.into()),
         }
     }
 
-    #[inline]
-    fn update(
-        &mut self,
-        target: &Expr,
-        op: Arithmetic,
-        operand: impl FnOnce(&mut Self) -> Result<f64>,
-    ) -> Result<(f64, f64)> {
-        let place = self.place(target, false)?;
-        let old = self.load(&place, target.span)?.into_number().at(target.span)?;
-        let new = arithmetic(op, old, operand(self)?).ok_or_else(|| division_by_zero(op))?;
-        self.store(&place, new.into(), target.span)?;
+    /// Gives the old and the new value.
+    #[inline(always)]
+    fn update<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<(f64, f64)> {
+        let (ExprKind::Update { target, .. } | ExprKind::Increment { target, .. }) = &expr.kind
+        else {
+            misrouted()
+        };
+        let place = self.place_of::<TARGET>(target, false)?;
+        let Some(old) = self.poke(&place, |value| exact_number(value)) else {
+            return self.update_anywhere(place, expr, &target.span);
+        };
+        let new = self.updated(old, expr)?;
+        if self.poke(&place, |value| change_number(value, |_| new)).is_none() {
+            return self.store_anywhere(place, new.into(), &target.span).map(|()| (old, new));
+        }
+        place.discard();
         Ok((old, new))
     }
 
-    /// `s &= x` and `s = s & x`, which grow the string in place so that a loop of them is linear.
-    fn append(&mut self, target: &Expr, read_at: Span, tail: Tail) -> Result<Value> {
-        let place = self.place(target, false)?;
-        let mut text = self.load(&place, read_at)?.to_text().at(read_at)?;
-        let tail = match tail {
-            Tail::Parts(parts) => self.join(parts, |tail| CompactString::from(tail))?,
-            Tail::Element(element, delimiter) => {
-                let mut tail = CompactString::from(if text.is_empty() { "" } else { delimiter });
-                self.eval(element)?.write_to(&mut tail).at(element.span)?;
-                tail
+    #[inline(never)]
+    fn update_anywhere(&mut self, place: Place, expr: &Expr, target: &Span) -> Result<(f64, f64)> {
+        let old = self.load(&place, *target)?.to_number().at(*target)?;
+        let new = self.updated(old, expr)?;
+        self.store_anywhere(place, new.into(), target).map(|()| (old, new))
+    }
+
+    #[inline(always)]
+    fn updated(&mut self, old: f64, expr: &Expr) -> Result<f64> {
+        match &expr.kind {
+            ExprKind::Update { op, value, .. } => {
+                arithmetic(*op, old, self.number(value)?).at(&expr.span)
             }
+            ExprKind::Increment { by, .. } => Ok(old + by),
+            _ => misrouted(),
+        }
+    }
+
+    /// Grows a string where it lies, so that a loop of appends is linear.
+    #[inline(always)]
+    fn append<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<Text> {
+        let (target, read, tail) = match &expr.kind {
+            ExprKind::Append { target, value } => {
+                (&**target, &**target, Tail::Parts(std::slice::from_ref(value)))
+            }
+            ExprKind::Assign { target, value } if let Some((read, tail)) = head_and_tail(value) => {
+                (&**target, read, tail)
+            }
+            _ => misrouted(),
         };
-        Error::check_bytes(text.len() + tail.len()).at(target.span)?;
-        self.now_at(target.span);
+        let place = self.place_of::<TARGET>(target, false)?;
+        let head = match self.poke(&place, |value| value.as_text().cloned()) {
+            Some(head) => head,
+            None => self.load(&place, read.span)?.to_text().at(read.span)?,
+        };
+        let (delimiter, tail) = match tail {
+            Tail::Parts([only]) => ("", self.text(only)?),
+            Tail::Parts(parts) => ("", self.join(parts)?),
+            Tail::Element(element, _) if head.is_empty() => ("", self.text(element)?),
+            Tail::Element(element, delimiter) => (delimiter, self.text(element)?),
+        };
+        Error::check_bytes(head.len() + delimiter.len() + tail.len()).at(target.span)?;
+        let mut head = Some(head);
+        let grown = self.poke(&place, |value| {
+            let Value::Text(text) = value else { return None };
+            // Letting go of `head` leaves the place as the only holder.
+            drop(head.take_if(|head| head.is(text))?);
+            if !delimiter.is_empty() {
+                text.push_str(delimiter);
+            }
+            text.push_str(&tail);
+            Some(text.clone())
+        });
+        match (grown, head) {
+            (None, Some(head)) => self.store_joined(place, head, [delimiter, &tail], target.span),
+            (grown, _) => {
+                place.discard();
+                Ok(grown.unwrap_or_default())
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn store_joined(
+        &mut self,
+        place: Place,
+        mut head: Text,
+        tail: [&str; 2],
+        span: Span,
+    ) -> Result<Text> {
+        let tail = tail.concat_compact();
+        self.now_at(span);
         if let Some((scope, key, hint)) = self.struct_of(&place) {
-            return scope.store_joined(key, hint, text, &tail).map(Value::from).at(target.span);
+            return scope.store_joined(key, hint, head, &tail).at(span);
         }
         if let Place::Element(object @ Value::Array(array), position) = &place
             && let Some(index) = position.as_number().and_then(|position| offset(position, || 0))
         {
-            let gone = || missing_key(object, &(index + 1).to_string().into()).at(target.span);
-            return array.set_joined(index, text, &tail).map(Value::from).ok_or_else(gone);
+            let gone = || missing_key(object, &(index + 1).to_string().into()).at(span);
+            return array.set_joined(index, head, &tail).ok_or_else(gone);
         }
-        if matches!(place, Place::Slot(_)) {
-            // Letting go of the old value leaves `text` its only holder.
-            self.store(&place, Value::Null, target.span)?;
-        }
-        text.push_str(&tail);
-        self.store(&place, text.clone().into(), target.span)?;
-        Ok(text.into())
+        head.push_str(&tail);
+        self.store(place, head.clone().into(), &span).map(|()| head)
     }
 }
 
-/// Whether evaluating the path to this target can have no effect, so that its order is of no matter.
 #[inline(always)]
-pub(super) fn is_plain(target: &Expr) -> bool {
-    matches!(target.kind, ExprKind::Slot(_) | ExprKind::Variable(_))
+fn change_number(place: &mut Value, change: impl FnOnce(f64) -> f64) -> Option<f64> {
+    let Value::Number(number) = place else { return None };
+    *number = change(number.get()).into();
+    Some(number.get())
 }
 
-fn is_same_path(a: &Expr, b: &Expr) -> bool {
+pub(super) fn is_same_path(a: &Expr, b: &Expr) -> bool {
     match (&a.kind, &b.kind) {
         (ExprKind::Slot(a), ExprKind::Slot(b)) => a.index == b.index && a.scope == b.scope,
         (ExprKind::Variable(a), ExprKind::Variable(b)) => a.name == b.name,

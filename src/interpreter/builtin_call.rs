@@ -1,33 +1,92 @@
 //! Calling a built-in: putting its arguments in the order of its signature.
 
+use std::borrow::Borrow;
+use std::mem::ManuallyDrop;
+
 use smallvec::SmallVec;
 
-use super::arguments::FewValues;
-use super::builtins::{self, Builtin, Evaluation};
+use super::builtins::{self, Builtin, Evaluation, Form, Shortcut};
 use super::functions::Actuals;
+use super::routes::misrouted;
+use super::shape::SLOT;
 use super::{Args, Frame};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Argument, Expr, ExprKind};
-use crate::value::{At, Error, Result, Value, check_memory};
+use crate::value::{At, Error, Result, Value, check_memory, finally};
 
 impl Frame<'_> {
     /// A built-in with `N` positional arguments, which is as many as it may have.
     #[inline(always)]
     pub(super) fn call_plain_builtin<const N: usize>(&mut self, expr: &Expr) -> Result<Value> {
-        if let ExprKind::Call(call) = &expr.kind
-            && let (Some(binding), Ok(arguments)) =
-                (call.binding, <&[Argument; N]>::try_from(&*call.arguments))
-        {
-            let mut values = FewValues::<N>::default();
-            for argument in arguments {
-                values.push(self.eval(&argument.value)?);
-            }
-            let result =
-                self.run_builtin(builtins::function(binding), values.as_slice(), &expr.span)?;
-            values.discard();
+        let (builtin, arguments) = plain_call::<N>(expr);
+        let first = self.eval(&arguments[0].value)?;
+        self.run_on(builtin, first, &arguments[1..], &expr.span)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_unary_shortcut(&mut self, expr: &Expr) -> Result<Value> {
+        let (builtin, [only]) = plain_call(expr);
+        let Some(Shortcut::Unary(shortcut)) = builtin.shortcut else { misrouted() };
+        if let Some(result) = self.look_at::<SLOT, _>(&only.value, shortcut) {
             return Ok(result);
         }
-        self.eval_any(expr)
+        let value = self.eval_routed(&only.value)?;
+        let Some(result) = shortcut(&value) else { return self.run_owned(builtin, [value], expr) };
+        value.discard();
+        Ok(result)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_binary_shortcut(&mut self, expr: &Expr) -> Result<Value> {
+        let (builtin, [first, second]) = plain_call(expr);
+        let Some(Shortcut::Binary(shortcut)) = builtin.shortcut else { misrouted() };
+        let (first, second) = (self.eval(&first.value)?, self.eval(&second.value)?);
+        let Some(result) = shortcut(&first, &second) else {
+            return self.run_owned(builtin, [first, second], expr);
+        };
+        first.discard();
+        second.discard();
+        Ok(result)
+    }
+
+    #[inline(never)]
+    fn run_owned<const N: usize>(
+        &mut self,
+        builtin: &'static Builtin,
+        values: [Value; N],
+        call: &Expr,
+    ) -> Result<Value> {
+        self.run_builtin(builtin, &values, &call.span)
+    }
+
+    /// Runs a built-in on one value and the arguments after it, of which there are at most three.
+    #[inline(always)]
+    fn run_on(
+        &mut self,
+        builtin: &'static Builtin,
+        first: Value,
+        rest: &[Argument],
+        span: &Span,
+    ) -> Result<Value> {
+        // Each count is written out, so that the values are set and dropped with no loop.
+        macro_rules! run {
+            ($($argument:ident),*) => {{
+                $(let $argument = self.eval(&$argument.value)?;)*
+                let values = ManuallyDrop::new([first, $($argument),*]);
+                finally(self.run_builtin(builtin, &*values, span), || {
+                    let [first, $($argument),*] = ManuallyDrop::into_inner(values);
+                    first.discard();
+                    $($argument.discard();)*
+                })
+            }};
+        }
+        match rest {
+            [] => run!(),
+            [second] => run!(second),
+            [second, third] => run!(second, third),
+            [second, third, fourth] => run!(second, third, fourth),
+            _ => misrouted(),
+        }
     }
 
     #[inline(always)]
@@ -37,56 +96,50 @@ impl Frame<'_> {
         values: &[Value],
         span: &Span,
     ) -> Result<Value> {
-        self.enter_site(*span);
-        check_memory().at(*span)?;
-        (builtin.run)(self, &Args { signature: &builtin.signature, values, others: &[] })
-            .map_err(|error| error.at(*span))
+        self.enter_site(span);
+        let args = Args { signature: &builtin.signature, values, others: &[] };
+        let result = (builtin.run)(self, &args).at(span)?;
+        check_memory().at(span).map(|()| result)
     }
 
     /// Records which built-in call or tag is about to run.
     #[inline(always)]
-    pub(super) fn enter_site(&mut self, span: Span) {
-        self.context.site = span;
+    pub(super) fn enter_site(&mut self, span: impl Borrow<Span>) {
+        self.context.site = *span.borrow();
         self.now_at(span);
     }
 
-    /// Calls a built-in. For a member call, `receiver` says which argument is given already.
-    #[inline(always)]
+    /// `receiver.name(…)`, where that is the member form of a built-in.
+    #[inline(never)]
+    pub(super) fn call_member_builtin(
+        &mut self,
+        (builtin, member): Form,
+        receiver: Value,
+        arguments: &[Argument],
+        span: &Span,
+    ) -> Result<Value> {
+        let chained = member.chains.then(|| receiver.clone());
+        let is_plain = builtin.signature.accepts(arguments.len() + 1)
+            && member.position == 0
+            && arguments.first().is_none_or(|first| first.name.is_none());
+        let result = if is_plain && arguments.len() <= 3 {
+            self.run_on(builtin, receiver, arguments, span)?
+        } else {
+            self.call_builtin(builtin, Some((member.position, receiver)), arguments, span)?
+        };
+        let Some(chained) = chained else { return Ok(result) };
+        result.discard();
+        Ok(chained)
+    }
+
+    /// Calls a built-in in any way. For a member call, `receiver` says which argument is given already.
+    #[inline(never)]
     pub(super) fn call_builtin(
         &mut self,
         builtin: &'static Builtin,
         receiver: Option<(usize, Value)>,
         arguments: &[Argument],
-        span: Span,
-    ) -> Result<Value> {
-        const FEW: usize = 4;
-        let count = arguments.len() + 1;
-        match receiver {
-            Some((0, receiver))
-                if count <= FEW
-                    && builtin.signature.accepts(count)
-                    && arguments.first().is_none_or(|first| first.name.is_none()) =>
-            {
-                let mut values = FewValues::<FEW>::default();
-                values.push(receiver);
-                for argument in arguments {
-                    values.push(self.operand(&argument.value)?);
-                }
-                let result = self.run_builtin(builtin, values.as_slice(), &span)?;
-                values.discard();
-                Ok(result)
-            }
-            _ => self.call_builtin_in_any_way(builtin, receiver, arguments, span),
-        }
-    }
-
-    #[inline(never)]
-    fn call_builtin_in_any_way(
-        &mut self,
-        builtin: &'static Builtin,
-        receiver: Option<(usize, Value)>,
-        arguments: &[Argument],
-        span: Span,
+        &span: &Span,
     ) -> Result<Value> {
         if arguments.first().is_some_and(|first| first.name.is_some()) {
             return self.call_builtin_by_names(builtin, receiver, arguments, span);
@@ -161,6 +214,19 @@ impl Frame<'_> {
         let values: Vec<_> = values.into_iter().map(Option::unwrap_or_default).collect();
         self.enter_site(span);
         (builtin.run)(self, &Args { signature, values: &values, others: &others }).at(span)
+    }
+}
+
+/// The built-in that a node calls, and its `N` arguments.
+#[inline(always)]
+fn plain_call<const N: usize>(expr: &Expr) -> (&'static Builtin, &[Argument; N]) {
+    match &expr.kind {
+        ExprKind::Call(call)
+            if let (Some(binding), Some(arguments)) = (call.binding, call.arguments.as_array()) =>
+        {
+            (builtins::function(binding), arguments)
+        }
+        _ => misrouted(),
     }
 }
 

@@ -4,18 +4,20 @@ use smallvec::SmallVec;
 
 use super::Frame;
 use super::builtins::{self, java};
-use super::functions::{Actuals, Callee};
+use super::functions::{Actuals, Callee, MANY};
+use super::routes::misrouted;
+use super::shape::{SLOT, VARIABLE};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Argument, Binding, Call, Expr, ExprKind, Scope, Site, Slot};
 use crate::text::{Name, Text};
 use crate::value::{At, Error, Function, Result, Value};
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
     #[inline(never)]
     pub(super) fn call_any(&mut self, call: &Call, span: Span) -> Result<Value> {
         match (&call.callee.kind, call.binding) {
             (ExprKind::Variable(_), Some(binding)) => {
-                self.call_builtin(builtins::function(binding), None, &call.arguments, span)
+                self.call_builtin(builtins::function(binding), None, &call.arguments, &span)
             }
             (
                 ExprKind::Variable(Site { name, .. })
@@ -35,57 +37,71 @@ impl Frame<'_> {
         }
     }
 
-    /// `name(…)`, where a glance finds the function.
+    /// `name(…)`.
     #[inline(always)]
-    pub(super) fn call_by_name(&mut self, expr: &Expr) -> Result<Value> {
-        if let ExprKind::Call(call) = &expr.kind
-            && let ExprKind::Variable(site) | ExprKind::Slot(Slot { site, .. }) = &call.callee.kind
-            && let Some(function) = self.glance_function(&call.callee, site)
-        {
-            let callee = Callee {
-                function: &function,
-                this: None,
-                called_as: Some(&site.name.spelled),
-                span: expr.span,
-            };
-            return self.call_inline(callee, &call.arguments);
-        }
-        self.eval_any(expr)
+    pub(super) fn call_by_name<const N: usize>(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Call(call) = &expr.kind else { misrouted() };
+        let held;
+        let (function, site) = match &call.callee.kind {
+            ExprKind::Variable(site)
+                if let Some(method) = self.own_method(site, &call.callee.span) =>
+            {
+                (method, site)
+            }
+            ExprKind::Variable(site) | ExprKind::Slot(Slot { site, .. })
+                if let Some(function) = self.glance_function(&call.callee) =>
+            {
+                held = function;
+                (&held, site)
+            }
+            _ => return self.call_any(call, expr.span),
+        };
+        let called_as = Some(&*site.name.spelled);
+        self.call_with_exactly::<N>(
+            Callee { function, this: None, called_as, span: expr.span },
+            &call.arguments,
+        )
+    }
+
+    /// The class's own method is borrowed, since threads would fight over counting references to it.
+    #[inline(always)]
+    fn own_method(&self, Site { name, hint }: &Site, span: &Span) -> Option<&'a Function> {
+        let this = self.this?;
+        let variables = self.plain_variables.filter(|scope| scope.is(this.variables()))?;
+        let Value::Function(method) = this.class().methods.get(&name.key, Some(hint))? else {
+            return None;
+        };
+        self.now_at(span);
+        variables.inherits(&name.key).then_some(method)
     }
 
     #[inline(always)]
-    fn glance_function(&self, callee: &Expr, Site { name, hint }: &Site) -> Option<Function> {
-        let function = |value: &Value| match value {
-            Value::Function(function) => Some(function.clone()),
-            _ => None,
-        };
-        let page = self.plain_variables.filter(|_| matches!(callee.kind, ExprKind::Variable(_)));
-        page.and_then(|scope| scope.peek(&name.key, hint, function)).or_else(|| {
-            match self.glance(callee)? {
-                Value::Function(function) => Some(function),
-                _ => None,
-            }
-        })
+    fn glance_function(&self, callee: &Expr) -> Option<Function> {
+        #[inline(always)]
+        fn function(value: &Value) -> Option<Function> {
+            let Value::Function(function) = value else { return None };
+            Some(function.clone())
+        }
+        self.look_at::<VARIABLE, _>(callee, function)
+            .or_else(|| self.look_at::<SLOT, _>(callee, function))
     }
 
     /// `object.name(…)`.
     #[inline(always)]
-    pub(super) fn call_member_expression(&mut self, expr: &Expr) -> Result<Value> {
-        if let ExprKind::Call(call) = &expr.kind
-            && let ExprKind::Member { object, site, safe: false } = &call.callee.kind
-            && !matches!(object.kind, ExprKind::Scope(Scope::Super | Scope::Static))
-        {
-            return match self.eval(object)? {
-                Value::Component(this) => {
-                    self.now_at(expr.span);
-                    self.call_method(&this, site, &call.arguments, expr.span)
-                }
-                receiver => {
-                    self.call_member(receiver, site, call.binding, &call.arguments, expr.span)
-                }
-            };
+    pub(super) fn call_member_expression<const N: usize>(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Call(call) = &expr.kind else { misrouted() };
+        let ExprKind::Member { object, site, .. } = &call.callee.kind else { misrouted() };
+        let receiver = match (&object.kind, self.this) {
+            (ExprKind::Scope(Scope::This), Some(this)) => this.clone().into(),
+            _ => self.eval(object)?,
+        };
+        match receiver {
+            Value::Component(this) => {
+                self.now_at(&expr.span);
+                self.call_method::<N>(&this, site, &call.arguments, expr.span)
+            }
+            receiver => self.call_member(receiver, site, call.binding, &call.arguments, &expr.span),
         }
-        self.eval_any(expr)
     }
 
     /// A call passes over nearer variables of the same name that are not functions.
@@ -165,7 +181,7 @@ impl Frame<'_> {
         if safe && !self.may_answer(&receiver, site, call.binding) {
             return Ok(Value::Null);
         }
-        self.call_member(receiver, site, call.binding, &call.arguments, span)
+        self.call_member(receiver, site, call.binding, &call.arguments, &span)
     }
 
     /// Whether `receiver?.name()` has anything to call.
@@ -181,47 +197,50 @@ impl Frame<'_> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn call_member(
         &mut self,
         receiver: Value,
         site: &Site,
         binding: Binding,
         arguments: &[Argument],
-        span: Span,
+        span: &Span,
     ) -> Result<Value> {
-        let name = &site.name;
         self.now_at(span);
-        match &receiver {
+        let own = match &receiver {
+            Value::Struct(structure) => structure.lookup(&site.name.key, Some(&site.hint)),
+            _ => None,
+        };
+        if let Some(Value::Function(function)) = &own {
+            let called_as = Some(&*site.name.spelled);
+            return self
+                .call_with(Callee { function, this: None, called_as, span: *span }, arguments);
+        }
+        match binding.and_then(|binding| builtins::member(binding, &receiver)) {
+            Some(form) => self.call_member_builtin(form, receiver, arguments, span),
+            None => self.call_other_member(&receiver, site, arguments, span),
+        }
+    }
+
+    #[inline(never)]
+    fn call_other_member(
+        &mut self,
+        receiver: &Value,
+        site: &Site,
+        arguments: &[Argument],
+        &span: &Span,
+    ) -> Result<Value> {
+        match receiver {
             Value::Component(component) => {
-                return self.call_method(component, site, arguments, span);
-            }
-            Value::Struct(structure) => {
-                if let Some(Value::Function(function)) =
-                    &structure.lookup(&name.key, Some(&site.hint))
-                {
-                    return self.call_with(
-                        Callee { function, this: None, called_as: Some(&name.spelled), span },
-                        arguments,
-                    );
-                }
+                self.call_method::<MANY>(component, site, arguments, span)
             }
             Value::Object(object) => {
                 let values = self.actuals(arguments)?.into_values();
                 self.enter_site(span);
-                return java::call_method(self, object, name, &values).at(span);
+                java::call_method(self, object, &site.name, &values).at(span)
             }
-            _ => {}
+            _ => self.call_inherited(receiver, &site.name, arguments, span),
         }
-        let Some((builtin, member)) =
-            binding.and_then(|binding| builtins::member(binding, &receiver))
-        else {
-            return self.call_inherited(&receiver, name, arguments, span);
-        };
-        let chained = member.chains.then(|| receiver.clone());
-        let result =
-            self.call_builtin(builtin, Some((member.position, receiver)), arguments, span)?;
-        Ok(chained.unwrap_or(result))
     }
 
     /// A member that no built-in declares may be one that the value has from Java.
@@ -261,7 +280,7 @@ impl Frame<'_> {
                         &site,
                         builtins::bind_member(&site.name),
                         arguments,
-                        span,
+                        &span,
                     );
                 }
                 (object, index) => self.require_element(&object, &index).at(callee.span)?,

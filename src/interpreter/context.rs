@@ -46,6 +46,8 @@ pub(super) struct Context {
     pub site: Span,
     /// What the `return` under way gives back.
     pub returned: Value,
+    /// The error of the routine that has just failed.
+    pub parked: Option<Error>,
     /// Where strings are put together. Each use takes the end of it, so uses can nest.
     pub scratch: String,
     pub depth: usize,

@@ -1,13 +1,10 @@
-//! Expressions.
-//!
-//! There are three ways in: [`Frame::eval`] for any value, and `number` and `truth` for a place that
-//! needs one of those, so that arithmetic and conditions never build a `Value`. Each fetches the
-//! simplest operands inline, then tries a glance, and only then takes the general path.
+//! Expressions: the general path, which serves any node, and those kinds that need no file of their own.
 
 use std::sync::Arc;
 
 use super::Frame;
-use super::formula::is_computed_number;
+use super::operators::operate;
+use super::routes::{Routed, misrouted};
 use crate::syntax::tree::{self, Expr, ExprKind, Key};
 use crate::text::Text;
 use crate::value::{Array, At, Captured, Error, Function, Result, Struct, Value};
@@ -17,21 +14,14 @@ impl Frame<'_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Result<Value> {
         match &expr.kind {
             ExprKind::Slot(slot) if let Some(value) = self.in_slot(slot) => Ok(value.clone()),
-            ExprKind::Text(text) => Ok(Value::Text(Text::clone(text))),
             _ => self.eval_routed(expr),
         }
     }
 
-    /// Evaluates something that is likely to be a number.
+    /// As `eval`, for a node that is unlikely to be a bare variable.
     #[inline(always)]
-    pub(super) fn operand(&mut self, expr: &Expr) -> Result<Value> {
-        if is_computed_number(expr) {
-            let number = self.formula(expr);
-            if !number.is_nan() {
-                return Ok(number.into());
-            }
-        }
-        self.eval(expr)
+    pub(super) fn eval_routed(&mut self, expr: &Expr) -> Result<Value> {
+        self.routed(expr).ok_or_else(|| self.unpark_error())
     }
 
     #[inline(never)]
@@ -49,16 +39,18 @@ impl Frame<'_> {
             ExprKind::Slot(slot) => self.slot(slot, expr.span),
             ExprKind::Scope(scope) => self.scope_value(*scope, expr.span),
             ExprKind::Member { safe: true, .. } => self.probe(expr).map(Option::unwrap_or_default),
-            ExprKind::Member { object, site, .. } => self.member(object, site, expr.span),
-            ExprKind::Index { object, index } => self.index(object, index, expr.span),
+            ExprKind::Member { .. } => self.any_member(expr),
+            ExprKind::Index { .. } => self.any_index(expr),
             ExprKind::Static { component, name } => self.static_member(component, name, expr.span),
             ExprKind::Call(call) => self.call_any(call, expr.span),
             ExprKind::New(new) => self.new_expression(new, expr.span),
-            ExprKind::Arithmetic(..) | ExprKind::Negate(_) => self.number(expr).map(Value::from),
-            ExprKind::Compare(..) | ExprKind::Logic(..) | ExprKind::Not(_) => {
-                self.truth(expr).map(Value::from)
+            ExprKind::Arithmetic(..) | ExprKind::Compare(..) => {
+                operate(self, expr).ok_or_else(|| self.unpark_error())
             }
-            ExprKind::Ternary(_) => self.ternary(expr),
+            ExprKind::Negate(operand) => Ok((-self.number(operand)?).into()),
+            ExprKind::Logic(..) => self.logic(expr),
+            ExprKind::Not(_) => self.not(expr),
+            ExprKind::Ternary(_) => self.ternary(expr).ok_or_else(|| self.unpark_error()),
             ExprKind::Elvis(first, fallback) => self.elvis(first, fallback),
             ExprKind::Assign { .. }
             | ExprKind::Update { .. }
@@ -75,33 +67,19 @@ impl Frame<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn path(&mut self, expr: &Expr) -> Result<Value> {
-        match self.glance_inline(expr) {
-            Some(value) => Ok(value),
-            None => self.eval_any(expr),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn number_value(&mut self, expr: &Expr) -> Result<Value> {
-        match self.glance_number(expr) {
-            Some(number) => Ok(number.into()),
-            None => self.compute_inline(expr).map(Value::from),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn truth_value(&mut self, expr: &Expr) -> Result<Value> {
-        self.truth(expr).map(Value::from)
-    }
-
-    #[inline(always)]
-    pub(super) fn ternary(&mut self, expr: &Expr) -> Result<Value> {
-        let ExprKind::Ternary(parts) = &expr.kind else { return self.eval_any(expr) };
+    pub(super) fn ternary(&mut self, expr: &Expr) -> Routed {
+        let ExprKind::Ternary(parts) = &expr.kind else { misrouted() };
         let [condition, yes, no] = &**parts;
-        if self.truth(condition)? { self.eval(yes) } else { self.operand(no) }
+        let holds = self.truth(condition);
+        if !self.park(holds)? {
+            return self.routed(no);
+        }
+        // This keeps it a branch, which the processor can run ahead of the test.
+        std::hint::cold_path();
+        self.routed(yes)
     }
 
+    #[inline]
     pub(super) fn text(&mut self, expr: &Expr) -> Result<Text> {
         match self.eval(expr)? {
             Value::Text(text) => Ok(text),
@@ -114,18 +92,17 @@ impl Frame<'_> {
         self.probe(first)?.map_or_else(|| self.eval(fallback), Ok)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn concat(&mut self, expr: &Expr) -> Result<Value> {
-        let ExprKind::Concat(parts) = &expr.kind else { return self.eval_any(expr) };
-        self.join(parts, |joined| Text::from(joined)).map(Value::from)
+        let ExprKind::Concat(parts) = &expr.kind else { misrouted() };
+        self.join(parts).map(Value::from)
     }
 
-    /// Puts the parts together, and hands the whole to `finish`.
-    #[inline(always)]
-    pub(super) fn join<T>(&mut self, parts: &[Expr], finish: impl FnOnce(&str) -> T) -> Result<T> {
+    #[inline(never)]
+    pub(super) fn join(&mut self, parts: &[Expr]) -> Result<Text> {
         let start = self.context.scratch.len();
         self.write_parts(parts).inspect_err(|_| self.context.scratch.truncate(start))?;
-        let joined = finish(&self.context.scratch[start..]);
+        let joined = Text::with_room(&self.context.scratch[start..], 0);
         self.context.scratch.truncate(start);
         Ok(joined)
     }
@@ -137,10 +114,10 @@ impl Frame<'_> {
                 self.context.scratch.push_str(text);
                 continue;
             }
-            let value = self.operand(part)?;
-            value.write_to(&mut self.context.scratch).at(part.span)?;
+            let value = self.eval(part)?;
+            value.write_to(&mut self.context.scratch).at(&part.span)?;
             value.discard();
-            Error::check_bytes(self.context.scratch.len()).at(part.span)?;
+            Error::check_bytes(self.context.scratch.len()).at(&part.span)?;
         }
         Ok(())
     }
@@ -171,7 +148,7 @@ impl Frame<'_> {
             };
             pairs.push((key, self.eval(value)?));
         }
-        Ok(Struct::from_iter(pairs).into())
+        Ok(Struct::from(pairs).into())
     }
 
     #[inline(never)]

@@ -1,8 +1,12 @@
 //! Statements, and the flow of control between them.
 
 use super::Frame;
+use super::assign::is_same_path;
+use super::shape::{self, SLOT, Shape, VARIABLE};
 use crate::diagnostic::Span;
-use crate::syntax::tree::{Block, Case, Expr, Loop, LoopKind, Stmt, StmtKind, Switch};
+use crate::syntax::tree::{
+    Block, Case, Comparison, Expr, ExprKind, Loop, LoopKind, Stmt, StmtKind, Switch,
+};
 use crate::text::{Literal, Name};
 use crate::value::{At, Result, Value};
 
@@ -39,6 +43,30 @@ macro_rules! turn {
 }
 pub(super) use turn;
 
+/// The head of `for (…; i <= bound; i++)`, with any comparison and step.
+struct Counter<'e> {
+    variable: &'e Expr,
+    condition: &'e Expr,
+    op: Comparison,
+    bound: &'e Expr,
+    step: &'e Expr,
+}
+
+impl<'e> Counter<'e> {
+    fn of(condition: &'e Option<Expr>, step: &'e Option<Expr>) -> Option<Self> {
+        let (condition, step) = condition.as_ref().zip(step.as_ref())?;
+        match (&condition.kind, &step.kind) {
+            (ExprKind::Compare(op, variable, bound), ExprKind::Increment { target, .. })
+                if matches!(shape::of(variable), SLOT | VARIABLE)
+                    && is_same_path(variable, target) =>
+            {
+                Some(Self { variable, condition, op: *op, bound, step })
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Frame<'_> {
     #[inline(always)]
     pub(super) fn block(&mut self, block: &[Stmt]) -> Result<Flow> {
@@ -48,11 +76,14 @@ impl Frame<'_> {
                 continue;
             }
             let flow = match &statement.kind {
-                StmtKind::Text { text, in_output } => {
-                    self.text_statement(text, *in_output, &statement.span)
-                }
-                StmtKind::Print(expr) => self.print_statement(expr),
-                StmtKind::If { branches, otherwise } => self.branch(branches, otherwise),
+                StmtKind::If { branches, otherwise } => match self.choose(branches, otherwise)? {
+                    [] => continue,
+                    [Stmt { kind: StmtKind::Expr(expr), .. }] => {
+                        self.effect(expr).map(|()| Flow::Next)
+                    }
+                    [only] => self.statement(only),
+                    body => self.nested_block(body),
+                },
                 _ => self.statement(statement),
             }?;
             if !flow.is_next() {
@@ -66,11 +97,16 @@ impl Frame<'_> {
     #[inline(never)]
     fn statement(&mut self, statement: &Stmt) -> Result<Flow> {
         match &statement.kind {
+            StmtKind::Text { text, in_output } => {
+                self.text_statement(text, *in_output, &statement.span)
+            }
+            StmtKind::Print(expr) => self.print_statement(expr),
             StmtKind::Switch(switch) => self.switch(switch),
             StmtKind::Loop(repeat) => self.repeat(repeat, &statement.span),
             StmtKind::Try(attempt) => self.attempt(attempt),
             StmtKind::Return(value) => self.return_statement(value.as_ref()),
             StmtKind::Tag(tag) => self.tag(tag),
+            StmtKind::If { .. } => self.nested_block(std::slice::from_ref(statement)),
             _ => self.rarer_statement(statement),
         }
     }
@@ -81,46 +117,53 @@ impl Frame<'_> {
             StmtKind::Break(label) => Ok(self.jump(Flow::Break, label)),
             StmtKind::Continue(label) => Ok(self.jump(Flow::Continue, label)),
             StmtKind::Rethrow => Err(self.rethrow().at(statement.span)),
-            _ => self.block(std::slice::from_ref(statement)),
+            _ => self.nested_block(std::slice::from_ref(statement)),
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn text_statement(&mut self, text: &Literal, in_output: bool, span: &Span) -> Result<Flow> {
         if in_output || self.context.output.only_in_cfoutput == 0 {
-            self.write(text).map_err(|error| error.at(*span))?;
+            self.write(text).at(span)?;
         }
         Ok(Flow::Next)
     }
 
     #[inline(never)]
     fn print_statement(&mut self, expr: &Expr) -> Result<Flow> {
-        let value = match self.glance_inline(expr) {
-            Some(value) => value,
-            None => self.eval_routed(expr)?,
-        };
+        let value = self.eval_routed(expr)?;
         let printed = match self.context.sql.body {
             Some(_) => self.print_in_query(expr, &value),
             None => self.print(&value),
         };
         value.discard();
-        printed.map(|()| Flow::Next).at(expr.span)
+        printed.map(|()| Flow::Next).at(&expr.span)
+    }
+
+    /// The block that an `if` runs.
+    #[inline(always)]
+    fn choose<'b>(
+        &mut self,
+        branches: &'b [(Expr, Block)],
+        otherwise: &'b [Stmt],
+    ) -> Result<&'b [Stmt]> {
+        for (condition, body) in branches {
+            if self.truth(condition)? {
+                return Ok(body);
+            }
+        }
+        Ok(otherwise)
     }
 
     #[inline(never)]
-    fn branch(&mut self, branches: &[(Expr, Block)], otherwise: &[Stmt]) -> Result<Flow> {
-        for (condition, body) in branches {
-            if self.truth(condition)? {
-                return self.block(body);
-            }
-        }
-        self.block(otherwise)
+    fn nested_block(&mut self, block: &[Stmt]) -> Result<Flow> {
+        self.block(block)
     }
 
     #[inline(never)]
     fn return_statement(&mut self, value: Option<&Expr>) -> Result<Flow> {
         if let Some(value) = value {
-            let value = self.eval(value)?;
+            let value = self.eval_routed(value)?;
             std::mem::replace(&mut self.context.returned, value).discard();
         }
         Ok(Flow::Return)
@@ -149,6 +192,12 @@ impl Frame<'_> {
         match kind {
             LoopKind::For { start, condition, step } => {
                 start.iter().try_for_each(|start| self.effect(start))?;
+                if let Some(counter) = Counter::of(condition, step) {
+                    return match shape::of(counter.variable) {
+                        SLOT => self.count::<SLOT>(counter, body, label, &span),
+                        _ => self.count::<VARIABLE>(counter, body, label, &span),
+                    };
+                }
                 while condition.as_ref().map_or(Ok(true), |condition| self.truth(condition))? {
                     turn!(self, body, label, span);
                     if let Some(step) = step {
@@ -169,6 +218,28 @@ impl Frame<'_> {
         Ok(Flow::Next)
     }
 
+    /// Runs a counting loop, whose step and test look at its variable only once where they can.
+    #[inline(never)]
+    fn count<const SHAPE: Shape>(
+        &mut self,
+        Counter { condition, step, op, bound, .. }: Counter,
+        body: &[Stmt],
+        label: Option<&str>,
+        span: &Span,
+    ) -> Result<Flow> {
+        let mut goes_on = self.truth(condition)?;
+        while goes_on {
+            turn!(self, body, label, span);
+            let Some(count) = self.increment_in_place::<SHAPE>(step) else {
+                self.effect(step)?;
+                goes_on = self.truth(condition)?;
+                continue;
+            };
+            goes_on = self.compare_number(count, op, bound, condition)?;
+        }
+        Ok(Flow::Next)
+    }
+
     #[inline(never)]
     fn for_in(
         &mut self,
@@ -180,8 +251,8 @@ impl Frame<'_> {
         let span = collection.span;
         let collection = self.eval(collection)?;
         self.now_at(span);
-        let mut items: Box<dyn Iterator<Item = Value>> = match collection {
-            Value::Array(array) => Box::new(array.iter()),
+        let items: Vec<Value> = match collection {
+            Value::Array(array) => return self.each_item(array.iter(), target, body, label, span),
             Value::Query(query) => {
                 return self.each_row(
                     &query,
@@ -195,18 +266,30 @@ impl Frame<'_> {
                 );
             }
             Value::Binary(bytes) => {
-                Box::new((0..bytes.len()).map(move |at| i32::from(bytes[at] as i8).into()))
+                let items = bytes.iter().map(|&byte| i32::from(byte as i8).into());
+                return self.each_item(items, target, body, label, span);
             }
             other => match other.as_struct() {
-                Some(structure) => Box::new(structure.keys().into_iter().map(Value::from)),
+                Some(structure) => structure.keys().into_iter().map(Value::from).collect(),
                 None => {
                     let list = other.to_text().at(span)?;
                     let items = list.split(',').filter(|_| !list.is_empty());
-                    Box::new(items.map(Value::from).collect::<Vec<_>>().into_iter())
+                    items.map(Value::from).collect()
                 }
             },
         };
-        for item in &mut items {
+        self.each_item(items.into_iter(), target, body, label, span)
+    }
+
+    fn each_item(
+        &mut self,
+        items: impl Iterator<Item = Value>,
+        target: &Expr,
+        body: &[Stmt],
+        label: Option<&str>,
+        span: Span,
+    ) -> Result<Flow> {
+        for item in items {
             self.assign(target, item)?;
             turn!(self, body, label, span);
             self.now_at(span);
@@ -238,20 +321,27 @@ impl Frame<'_> {
         Ok(Flow::Next)
     }
 
+    #[inline(always)]
     fn case_matches(&mut self, case: &Case, subject: &Value) -> Result<bool> {
         let Some(expr) = &case.value else { return Ok(false) };
-        let equals =
-            |value: &Value| subject.compare(value).map(|order| order.is_eq()).at(expr.span);
-        let value = self.eval(expr)?;
-        let (Some(delimiters), Value::Text(list)) = (&case.delimiters, &value) else {
-            return equals(&value);
-        };
-        let delimiters = self.text(delimiters)?;
-        for item in list.split(|c| delimiters.contains(c)) {
-            if equals(&item.into())? {
-                return Ok(true);
+        let value = self.eval_routed(expr)?;
+        let matches = match (&case.delimiters, &value) {
+            (Some(delimiters), Value::Text(list)) => {
+                is_listed(subject, list, &self.text(delimiters)?)
             }
-        }
-        Ok(false)
+            _ => subject.equals(&value),
+        };
+        value.discard();
+        matches.at(&expr.span)
     }
+}
+
+#[inline(never)]
+fn is_listed(subject: &Value, list: &str, delimiters: &str) -> Result<bool> {
+    for item in list.split(|c| delimiters.chars().any(|delimiter| delimiter == c)) {
+        if subject.equals_text(item)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -4,6 +4,7 @@
 //! only when something needs them whole, as a closure or an include does. The values then move into
 //! those structs and the slots stay empty, which sends every later access down the path by name.
 
+use std::borrow::Borrow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -135,9 +136,9 @@ impl<'a> Frame<'a> {
 
     /// Tells a simulation where the next access comes from.
     #[inline(always)]
-    pub(super) fn now_at(&self, span: Span) {
+    pub(super) fn now_at(&self, span: impl Borrow<Span>) {
         if self.context.simulated {
-            tell_position(span);
+            tell_position(span.borrow());
         }
     }
 
@@ -158,6 +159,16 @@ impl<'a> Frame<'a> {
         let call = self.call?;
         self.plain_variables = None;
         Some(self.scopes.get_or_insert_with(|| gather(call, self.slots)))
+    }
+
+    /// The entries that `arguments` would have, if it is no struct yet and the parameters are all.
+    pub(super) fn arguments_in_slots(&self) -> Option<impl Iterator<Item = (Text, Value)>> {
+        let is_all =
+            |call: &&Call| matches!(call.surplus, Surplus::Positional([]) | Surplus::Named([]));
+        let parameters =
+            &self.call.filter(is_all).filter(|_| self.scopes.is_none())?.definition.parameters;
+        let names = parameters.iter().map(|parameter| Text::clone(&parameter.name.spelled));
+        Some(names.zip(self.slots.iter().map(|slot| slot.clone().unwrap_or_default())))
     }
 
     /// The slot of a local that is known only by name, unless the slots have been given up.
@@ -215,8 +226,8 @@ fn checkpoint(ticks: u8) -> Result<()> {
 }
 
 #[cold]
-fn tell_position(span: Span) {
-    concurrency::at(span);
+fn tell_position(span: &Span) {
+    concurrency::at(*span);
 }
 
 #[cold]

@@ -7,11 +7,11 @@ use smallvec::SmallVec;
 use super::Frame;
 use super::flow::Flow;
 use super::frame::{Call, Surplus, fill};
-use super::parameters::wrong_result;
-use super::types::{conforms, plainly_conforms};
+use super::parameters::{are_settled, fits, wrong_result};
+use super::types::conforms;
 use crate::concurrency;
 use crate::diagnostic::Span;
-use crate::syntax::tree::{self, Argument, Key, Parameter, Stmt, StmtKind};
+use crate::syntax::tree::{self, Argument, ExprKind, Key, Scope, Stmt, StmtKind};
 use crate::text::{Name, Text};
 use crate::value::{CallSite, Component, Error, Function, Result, Value, finally};
 
@@ -32,18 +32,28 @@ pub(super) struct Actuals {
     pub named: SmallVec<[(Text, Value); 4]>,
 }
 
+/// Stands for any number of arguments, named ones too, where a routine is compiled for a number.
+pub(super) const MANY: usize = 4;
+
+/// How many slots a call has room for on the stack.
+const ROOM: usize = 10;
+
+#[inline(always)]
+fn slot_count(definition: &tree::Function) -> usize {
+    definition.parameters.len() + definition.locals.len()
+}
+
 /// Runs `job` with empty slots, which are on the stack unless there are very many.
 #[inline(always)]
 pub(super) fn with_slots<T>(
     definition: &tree::Function,
     job: impl FnOnce(&mut [Option<Value>]) -> Result<T>,
 ) -> Result<T> {
-    let count = definition.parameters.len() + definition.locals.len();
-    let mut few = ManuallyDrop::new([const { None }; 8]);
+    let mut few = ManuallyDrop::new([const { None }; ROOM]);
     let mut many = None;
-    let slots = match few.get_mut(..count) {
+    let slots = match few.get_mut(..slot_count(definition)) {
         Some(slots) => slots,
-        None => many.insert(vec![None; count]),
+        None => many.insert(vec![None; slot_count(definition)]),
     };
     finally(
         job(slots),
@@ -54,12 +64,32 @@ pub(super) fn with_slots<T>(
 
 /// Most slots hold numbers, which need no dropping.
 #[inline(always)]
-pub(super) fn clear(slots: &mut [Option<Value>]) {
+fn clear(slots: &mut [Option<Value>]) {
     for slot in slots {
         if let Some(value) = slot.take_if(|value| value.is_counted()) {
             value.discard();
         }
     }
+}
+
+/// Fills a slot that is known to be empty.
+#[inline(always)]
+fn first_fill(slot: &mut Option<Value>, value: Value) {
+    std::mem::forget(slot.replace(value));
+}
+
+/// Whether `N` arguments all have parameters, and the function's slots fit on the stack.
+#[inline(always)]
+pub(super) fn takes_directly<const N: usize>(function: &Function) -> bool {
+    let definition = function.definition();
+    N <= definition.parameters.len() && slot_count(definition) <= ROOM
+}
+
+/// The parameter that a named argument plainly is for.
+#[inline(always)]
+fn parameter_of(argument: &Argument, definition: &tree::Function) -> Option<usize> {
+    let Some(Key::Name(name)) = &argument.name else { return None };
+    definition.parameters.iter().position(|parameter| parameter.name.key.is(&name.key))
 }
 
 impl Frame<'_> {
@@ -71,30 +101,73 @@ impl Frame<'_> {
             definition,
             #[inline(always)]
             |slots| {
-                slots.iter_mut().zip(taken).for_each(|(slot, value)| fill(slot, value.clone()));
-                self.run_inline(&callee, slots, Surplus::Positional(surplus))
+                slots
+                    .iter_mut()
+                    .zip(taken)
+                    .for_each(|(slot, value)| first_fill(slot, value.clone()));
+                self.run_function(&callee, slots, Surplus::Positional(surplus))
             },
         )
     }
 
-    #[inline(never)]
-    pub(super) fn call_with(&mut self, callee: Callee, arguments: &[Argument]) -> Result<Value> {
-        self.call_inline(callee, arguments)
+    /// Calls with `N` positional arguments, unless `N` is [`MANY`].
+    #[inline(always)]
+    pub(super) fn call_with_exactly<const N: usize>(
+        &mut self,
+        callee: Callee,
+        arguments: &[Argument],
+    ) -> Result<Value> {
+        match arguments.as_array::<N>() {
+            Some(arguments) if N != MANY && takes_directly::<N>(callee.function) => self
+                .call_directly::<N>(
+                    callee,
+                    &[],
+                    #[inline(always)]
+                    |frame, index| frame.eval(&arguments[index].value),
+                ),
+            _ => {
+                // A copy, so that the original need not be in memory.
+                let Callee { function, this, called_as, span } = callee;
+                self.call_with(Callee { function, this, called_as, span }, arguments)
+            }
+        }
+    }
+
+    /// The commonest call, in which the compiler can unroll every loop. See [`takes_directly`].
+    #[inline(always)]
+    pub(super) fn call_directly<const N: usize>(
+        &mut self,
+        callee: Callee,
+        surplus: &[Value],
+        mut argument: impl FnMut(&mut Self, usize) -> Result<Value>,
+    ) -> Result<Value> {
+        let definition = &**callee.function.definition();
+        let mut room = ManuallyDrop::new([const { None }; ROOM]);
+        let mut is_settled = definition.parameters.len() == N;
+        for (index, parameter) in definition.parameters[..N].iter().enumerate() {
+            let value = argument(self, index).inspect_err(|_| clear(&mut *room))?;
+            is_settled = is_settled && fits(parameter, &value);
+            first_fill(&mut room[index], value);
+        }
+        let count = slot_count(definition).min(ROOM);
+        let surplus = Surplus::Positional(surplus);
+        finally(
+            self.run_inline(&callee, &mut room[..count], surplus, is_settled),
+            #[inline(always)]
+            || {
+                clear(&mut room[..N]);
+                clear(room.get_mut(N..count).unwrap_or_default());
+            },
+        )
     }
 
     /// Evaluates the arguments straight into the callee's slots, where each plainly has one.
-    #[inline(always)]
-    pub(super) fn call_inline(&mut self, callee: Callee, arguments: &[Argument]) -> Result<Value> {
+    #[inline(never)]
+    pub(super) fn call_with(&mut self, callee: Callee, arguments: &[Argument]) -> Result<Value> {
         let definition = &**callee.function.definition();
-        let named = |argument: &Argument| match &argument.name {
-            Some(Key::Name(name)) => {
-                definition.parameters.iter().position(|p| p.name.key.is(&name.key))
-            }
-            _ => None,
-        };
         let by_name = arguments.first().is_some_and(|first| first.name.is_some());
         if arguments.len() > definition.parameters.len()
-            || (by_name && !arguments.iter().all(|each| named(each).is_some()))
+            || (by_name && !arguments.iter().all(|each| parameter_of(each, definition).is_some()))
         {
             return self.call_with_any(callee, arguments);
         }
@@ -103,11 +176,11 @@ impl Frame<'_> {
             #[inline(always)]
             |slots| {
                 for (index, argument) in arguments.iter().enumerate() {
-                    let value = self.operand(&argument.value)?;
-                    let index = if by_name { named(argument).unwrap_or(index) } else { index };
-                    fill(&mut slots[index], value);
+                    let value = self.eval(&argument.value)?;
+                    fill(&mut slots[parameter_of(argument, definition).unwrap_or(index)], value);
                 }
-                self.run_inline(&callee, slots, Surplus::Positional(&[]))
+                let is_settled = are_settled(&definition.parameters, slots);
+                self.run_inline(&callee, slots, Surplus::Positional(&[]), is_settled)
             },
         )
     }
@@ -131,12 +204,19 @@ impl Frame<'_> {
                     Some(path.iter().map(Name::to_string).collect::<Vec<_>>().join(".").into())
                 }
             };
-            let span = value.span;
+            let (span, is_collection) = (value.span, name.as_ref().is_some_and(is_collection));
+            if is_collection
+                && matches!(value.kind, ExprKind::Scope(Scope::Arguments))
+                && let Some(own) = self.arguments_in_slots()
+            {
+                let spelled_out = actuals.named.len();
+                actuals.named.extend(own);
+                actuals.named.rotate_left(spelled_out);
+                continue;
+            }
             match (name, self.eval(value)?) {
                 (None, value) => actuals.positional.push(value),
-                (Some(name), all)
-                    if name.eq_ignore_ascii_case("argumentCollection") && !all.is_simple() =>
-                {
+                (Some(_), all) if is_collection && !all.is_simple() => {
                     self.now_at(span);
                     actuals.spread(&all);
                 }
@@ -182,7 +262,8 @@ impl Frame<'_> {
         slots: &mut [Option<Value>],
         surplus: Surplus,
     ) -> Result<Value> {
-        self.run_inline(callee, slots, surplus)
+        let is_settled = are_settled(&callee.function.definition().parameters, slots);
+        self.run_inline(callee, slots, surplus, is_settled)
     }
 
     #[inline(always)]
@@ -191,6 +272,7 @@ impl Frame<'_> {
         callee: &Callee,
         slots: &mut [Option<Value>],
         surplus: Surplus,
+        is_settled: bool,
     ) -> Result<Value> {
         let Callee { function, this, called_as, .. } = *callee;
         let (variables, this, captured) = match (function.captured(), this) {
@@ -207,11 +289,11 @@ impl Frame<'_> {
         // A function that was mixed in has no file of its own to give `super` a meaning.
         frame.home = function.home().or_else(|| this.map(|this| &this.class().blueprint));
         if frame.context.simulated {
-            tell_call(callee);
+            tell_call(function, callee.span);
         }
         let result = frame.deeper(
             #[inline(always)]
-            |frame| frame.body(&call),
+            |frame| frame.body(&call, is_settled),
         );
         let result = finally(
             result,
@@ -222,7 +304,7 @@ impl Frame<'_> {
                 }
             },
         );
-        result.map_err(|error| leave(error, callee))
+        result.map_err(|error| leave(error, function, callee.span))
     }
 
     #[inline(never)]
@@ -232,13 +314,9 @@ impl Frame<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn body(&mut self, call: &Call) -> Result<Value> {
+    pub(super) fn body(&mut self, call: &Call, is_settled: bool) -> Result<Value> {
         let definition = call.definition;
-        let is_settled = |(parameter, slot): (&Parameter, &Option<Value>)| {
-            slot.as_ref()
-                .is_some_and(|value| !value.is_null() && plainly_conforms(value, &parameter.kind))
-        };
-        if !definition.parameters.iter().zip(&*self.slots).all(is_settled) {
+        if !is_settled {
             self.settle_parameters(definition)?;
         }
         if matches!(call.surplus, Surplus::Named([_, ..])) {
@@ -265,7 +343,7 @@ impl Frame<'_> {
             _ => (statements, None),
         };
         match (self.block(statements)?, result) {
-            (Flow::Next, Some(result)) => self.eval(result),
+            (Flow::Next, Some(result)) => self.eval_routed(result),
             _ => Ok(std::mem::take(&mut self.context.returned)),
         }
     }
@@ -274,6 +352,10 @@ impl Frame<'_> {
     fn silent_body(&mut self, definition: &tree::Function) -> Result<Value> {
         self.silently(|frame| frame.statements_of_body(&definition.body))
     }
+}
+
+fn is_collection(name: &Text) -> bool {
+    name.eq_ignore_ascii_case("argumentCollection")
 }
 
 impl Actuals {
@@ -294,7 +376,7 @@ impl Actuals {
 }
 
 #[cold]
-fn tell_call(&Callee { function, span, .. }: &Callee) {
+fn tell_call(function: &Function, span: Span) {
     match &function.definition().name {
         Some(name) => concurrency::enter_call(name, span),
         None => concurrency::enter_call(&Name::interned(function.name()), span),
@@ -303,7 +385,7 @@ fn tell_call(&Callee { function, span, .. }: &Callee) {
 
 /// Records that an error leaves a call. One that has no position yet is the call's own fault.
 #[cold]
-fn leave(mut error: Error, &Callee { function, span, .. }: &Callee) -> Error {
+fn leave(mut error: Error, function: &Function, span: Span) -> Error {
     if error.span.is_none() {
         return if span == Span::default() {
             error.at(function.definition().span)

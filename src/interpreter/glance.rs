@@ -1,210 +1,190 @@
-//! Shortcuts for the commonest reads: those that have no effect and meet nothing unusual.
+//! Shortcuts for the commonest reads: of private values, where the last look found them.
 //!
-//! A glance never fails. At anything absent, watched or of another type it declines, and the general
-//! path starts over, which is harmless since nothing has happened. So a glance needs no `Result` and
-//! little room on the stack. In a simulation it declines all that is shared, since there a read is a step.
+//! A glance has no effect and never fails. At anything absent, shared or of another type it gives
+//! `None`, and the general path starts over.
 
-use std::mem::ManuallyDrop;
+use std::hint::cold_path;
 
 use super::Frame;
+use super::shape::{NUMBER, OWN, SLOT, Shape, VARIABLE};
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
+use crate::text::Text;
 use crate::value::{Struct, Value, number};
 
 #[inline(always)]
-fn cloned(value: &Value) -> Option<Value> {
-    (!value.is_null()).then(|| value.clone())
+pub(super) fn defined(value: &Value) -> Option<Value> {
+    if value.is_null() {
+        cold_path();
+        return None;
+    }
+    Some(value.clone())
 }
 
-/// Looks at a key, in place if the struct is private.
 #[inline(always)]
-fn look_up<R>(
-    scope: &Struct,
-    Site { name, hint }: &Site,
-    look: impl Fn(&Value) -> Option<R> + Copy,
-) -> Option<R> {
-    scope.peek(&name.key, hint, look).or_else(|| look(&scope.glance(&name.key, Some(hint))?))
+pub(super) fn exact_number(value: &Value) -> Option<f64> {
+    match value {
+        Value::Number(number) => Some(number.get()),
+        _ => {
+            cold_path();
+            None
+        }
+    }
+}
+
+/// The 0-based index of a whole position. That of position 0 lies past the end of any array.
+#[inline(always)]
+pub(super) fn exact_index(position: f64) -> Option<usize> {
+    number::whole(position).map(|position| (position as usize).wrapping_sub(1))
+}
+
+#[inline(always)]
+pub(super) fn key_of(object: &Value, Site { name, hint }: &Site) -> Option<Value> {
+    object.as_struct()?.peek(&name.key, hint, defined)
+}
+
+#[inline(always)]
+pub(super) fn element_of(object: &Value, index: &Value) -> Option<Value> {
+    match (object, index) {
+        (Value::Array(array), Value::Number(position)) => array.peek(exact_index(position.get())?),
+        (Value::Struct(structure), Value::Text(key)) => structure.peek_computed(key),
+        _ => None,
+    }
 }
 
 impl Frame<'_> {
-    /// The value at the end of a path.
-    #[inline(never)]
-    pub(super) fn glance(&self, expr: &Expr) -> Option<Value> {
-        self.glance_inline(expr)
+    #[inline(always)]
+    pub(super) fn glance_number(&self, expr: &Expr) -> Option<Value> {
+        self.number_in::<NUMBER>(expr).map(Value::from)
     }
 
     #[inline(always)]
-    pub(super) fn glance_inline(&self, expr: &Expr) -> Option<Value> {
-        match &expr.kind {
-            ExprKind::Variable(site) => match self.plain_variables {
-                Some(variables) => look_up(variables, site, cloned),
-                None => self.glance_nearer(site),
-            },
-            ExprKind::Slot(slot) => match self.in_slot(slot) {
-                Some(value) => Some(value.clone()),
-                None => {
-                    self.scope_of_slot(slot)?.glance(&slot.site.name.key, Some(&slot.site.hint))
-                }
-            },
-            ExprKind::Member { object, site, .. } => self.glance_key(object, site, cloned),
-            ExprKind::Scope(Scope::This) => self.this.cloned().map(Value::from),
-            ExprKind::Scope(scope) => self.loaded_scope(*scope).cloned().map(Value::from),
-            ExprKind::Text(text) => Some((&**text).into()),
-            ExprKind::Index { object, index } => self.glance_element(object, index),
-            _ => None,
+    pub(super) fn glance_text(&self, expr: &Expr) -> Option<Value> {
+        expr.as_text().map(|text| Value::from(&**text))
+    }
+
+    #[inline(always)]
+    pub(super) fn glance_bool(&self, expr: &Expr) -> Option<Value> {
+        let ExprKind::Bool(truth) = expr.kind else { return None };
+        Some(truth.into())
+    }
+
+    /// Looks at a variable of this shape where it lies.
+    #[inline(always)]
+    pub(super) fn look_at<const SHAPE: Shape, R>(
+        &self,
+        expr: &Expr,
+        look: impl FnOnce(&Value) -> Option<R>,
+    ) -> Option<R> {
+        let (scope, Site { name, hint }) = match (SHAPE, &expr.kind) {
+            (SLOT, ExprKind::Slot(slot)) => {
+                return look(self.slots.get(slot.index as usize)?.as_ref()?);
+            }
+            (VARIABLE, ExprKind::Variable(site)) => (self.plain_variables?, site),
+            (OWN, ExprKind::Member { site, .. }) => (self.variables, site),
+            _ => return None,
+        };
+        scope.peek(&name.key, hint, look)
+    }
+
+    #[inline(always)]
+    pub(super) fn number_in<const SHAPE: Shape>(&self, expr: &Expr) -> Option<f64> {
+        match (SHAPE, &expr.kind) {
+            (NUMBER, ExprKind::Number(number)) => Some(*number),
+            _ => self.look_at::<SHAPE, _>(expr, exact_number),
         }
     }
 
-    /// Looks for a name where there are scopes before `variables`.
-    #[inline(never)]
-    fn glance_nearer(&self, Site { name, hint }: &Site) -> Option<Value> {
-        if !self.context.query_loops.is_empty() {
-            return None;
-        }
-        let own = self.scopes.iter().flat_map(|scopes| [&scopes.local, &scopes.arguments]);
-        for scope in own.chain(self.captured) {
-            if scope.identity().is_some() && self.context.simulated {
-                return None;
+    #[inline(always)]
+    pub(super) fn glance_name<const SHAPE: Shape>(&self, expr: &Expr) -> Option<Value> {
+        match &expr.kind {
+            ExprKind::Slot(slot)
+                if SHAPE == SLOT
+                    && let Some(scope) = self.scope_of_slot(slot) =>
+            {
+                scope.peek(&slot.site.name.key, &slot.site.hint, defined)
             }
-            if let found @ Some(_) = scope.glance(&name.key, Some(hint)) {
-                return found;
-            }
+            _ => self.look_at::<SHAPE, _>(expr, defined),
         }
-        self.variables.glance(&name.key, Some(hint))
     }
 
     /// The struct that a slot's variable has moved to, where no other scope comes before that.
     #[inline(always)]
-    fn scope_of_slot(&self, slot: &Slot) -> Option<&Struct> {
+    pub(super) fn scope_of_slot(&self, slot: &Slot) -> Option<&Struct> {
         let scopes = self.scopes.as_ref()?;
         Some(if slot.scope == Some(Scope::Arguments) { &scopes.arguments } else { &scopes.local })
     }
 
-    #[inline(never)]
-    fn glance_element(&self, object: &Expr, index: &Expr) -> Option<Value> {
-        self.glance_at(
+    /// `name.key`.
+    #[inline(always)]
+    pub(super) fn glance_member<const OBJECT: Shape>(&self, expr: &Expr) -> Option<Value> {
+        let ExprKind::Member { object, site, .. } = &expr.kind else { return None };
+        self.look_at::<OBJECT, _>(
             object,
             #[inline(always)]
-            |object| match (object, index.as_text()) {
-                (Value::Array(array), _) => {
-                    array.peek(number::whole(self.formula(index))?.checked_sub(1)? as usize)
-                }
-                (Value::Struct(structure), Some(key)) => structure.glance(key, None),
-                (Value::Struct(structure), None) => self.glance_at(index, |key| match key {
-                    Value::Text(key) => structure.glance(key, None),
-                    _ => None,
-                }),
+            |object| key_of(object, site),
+        )
+    }
+
+    /// `name[position]`, in an array.
+    #[inline(always)]
+    pub(super) fn glance_position<const OBJECT: Shape>(&self, expr: &Expr) -> Option<Value> {
+        let ExprKind::Index { object, index } = &expr.kind else { return None };
+        let position = match index.kind {
+            ExprKind::Slot(_) => self.number_in::<SLOT>(index),
+            ExprKind::Number(position) => Some(position),
+            _ => self.number_in::<VARIABLE>(index),
+        };
+        let position = position?;
+        self.look_at::<OBJECT, _>(
+            object,
+            #[inline(always)]
+            |object| match object {
+                Value::Array(array) => array.peek(exact_index(position)?),
                 _ => None,
             },
         )
     }
 
-    /// Looks at the value of a path, which is borrowed if it is in a slot.
+    /// `name[index]`, which is most often a position in an array.
     #[inline(always)]
-    pub(super) fn glance_at<R>(
-        &self,
-        path: &Expr,
-        look: impl FnOnce(&Value) -> Option<R>,
-    ) -> Option<R> {
-        let mut owned = ManuallyDrop::new(Value::Null);
-        let seen = look(match &path.kind {
-            ExprKind::Slot(slot) if let Some(value) = self.in_slot(slot) => value,
-            _ => {
-                owned = ManuallyDrop::new(self.glance(path)?);
-                &owned
-            }
-        });
-        ManuallyDrop::into_inner(owned).discard();
-        seen
+    pub(super) fn glance_simple_element<const OBJECT: Shape>(&self, expr: &Expr) -> Option<Value> {
+        self.glance_position::<OBJECT>(expr).or_else(|| self.glance_any_element(expr))
     }
 
+    #[inline(never)]
+    fn glance_any_element(&self, expr: &Expr) -> Option<Value> {
+        self.glance_element(expr)
+    }
+
+    /// `path.key`.
     #[inline(always)]
-    pub(super) fn glance_key<R>(
-        &self,
-        object: &Expr,
-        site: &Site,
-        look: impl Fn(&Value) -> Option<R> + Copy,
-    ) -> Option<R> {
-        let Site { name, hint } = site;
-        let in_place = |object: &Value| object.as_struct()?.peek(&name.key, hint, look);
-        let found = match &object.kind {
-            ExprKind::Slot(slot) => self.in_slot(slot).and_then(in_place),
-            ExprKind::Variable(outer) => self
-                .plain_variables
-                .and_then(|scope| scope.peek(&outer.name.key, &outer.hint, in_place)),
+    pub(super) fn glance_key(&self, expr: &Expr) -> Option<Value> {
+        let ExprKind::Member { object, site, .. } = &expr.kind else { return None };
+        match object.kind {
             ExprKind::Scope(scope) => {
-                self.loaded_scope(*scope).and_then(|scope| scope.peek(&name.key, hint, look))
+                self.loaded_scope(scope)?.peek(&site.name.key, &site.hint, defined)
             }
-            _ => None,
-        };
-        found.or_else(|| look(&self.glance_farther_key(object, site)?))
-    }
-
-    #[inline(never)]
-    fn glance_farther_key(&self, object: &Expr, Site { name, hint }: &Site) -> Option<Value> {
-        self.glance_struct(object, |object| object.glance(&name.key, Some(hint)))
-    }
-
-    #[inline(always)]
-    fn glance_struct<R>(&self, path: &Expr, look: impl FnOnce(&Struct) -> Option<R>) -> Option<R> {
-        match &path.kind {
-            ExprKind::Scope(scope) => look(self.loaded_scope(*scope)?),
-            _ => self.glance_at(
-                path,
-                #[inline(always)]
-                |object| look(object.as_struct()?),
-            ),
+            _ => self.glance(object)?.consume(|object| key_of(object, site)),
         }
     }
 
-    /// Replaces a number with what `change` makes of it, if the target is private and a glance finds it.
+    /// `path[path]`.
     #[inline(always)]
-    pub(super) fn change_number(
-        &mut self,
-        target: &Expr,
-        change: impl FnOnce(f64) -> Option<f64>,
-    ) -> bool {
-        let (scope, Site { name, hint }) = match &target.kind {
-            ExprKind::Slot(slot)
-                if let Some(Some(place)) = self.slots.get_mut(slot.index as usize) =>
-            {
-                return replace_number(place, change).is_some();
-            }
-            ExprKind::Variable(site) if let Some(scope) = self.plain_variables => (scope, site),
-            ExprKind::Member { object, site, .. }
-                if matches!(object.kind, ExprKind::Scope(Scope::Variables)) =>
-            {
-                (self.variables, site)
-            }
-            _ => return self.change_farther_number(target, change),
-        };
-        scope.poke(&name.key, hint, |place| replace_number(place, change)).is_some()
+    pub(super) fn glance_element(&self, expr: &Expr) -> Option<Value> {
+        let ExprKind::Index { object, index } = &expr.kind else { return None };
+        let (object, index) = (self.glance(object)?, self.glance(index)?);
+        let found = element_of(&object, &index);
+        object.discard();
+        index.discard();
+        found
     }
 
-    #[inline(never)]
-    fn change_farther_number(
-        &self,
-        target: &Expr,
-        change: impl FnOnce(f64) -> Option<f64>,
-    ) -> bool {
-        let change = |scope: &Struct, Site { name, hint }: &Site| {
-            scope.poke(&name.key, hint, |place| replace_number(place, change))
-        };
-        match &target.kind {
-            ExprKind::Slot(slot) => {
-                self.scope_of_slot(slot).and_then(|scope| change(scope, &slot.site))
-            }
-            ExprKind::Member { object, site, .. } => {
-                self.glance_struct(object, |object| change(object, site))
-            }
-            _ => None,
-        }
-        .is_some()
+    /// `structKeyExists(arguments, "name")`, without making a struct of the arguments.
+    #[inline(always)]
+    pub(super) fn glance_has_argument(&self, expr: &Expr) -> Option<Value> {
+        let ExprKind::Call(asked) = &expr.kind else { return None };
+        let key = asked.arguments.get(1)?.value.as_text()?;
+        let has = |(name, value): (Text, Value)| !value.is_null() && name.same_key(key);
+        Some(self.arguments_in_slots()?.any(has).into())
     }
-}
-
-#[inline(always)]
-fn replace_number(place: &mut Value, change: impl FnOnce(f64) -> Option<f64>) -> Option<()> {
-    let Value::Number(number) = place else { return None };
-    *number = change(number.get())?.into();
-    Some(())
 }

@@ -1,147 +1,307 @@
 //! Arithmetic, comparison and logic.
+//!
+//! The common operators have a routine for each shape of their operands, so that `n - 1` is a load
+//! and a subtraction. Such a routine deals with numbers alone, and hands all else to [`apply`].
 
 use super::Frame;
-use super::formula::is_formula;
+use super::routes::{Routed, Routine, misrouted};
+use super::shape::{self, ANY, NUMBER, SLOT, Shape, VARIABLE};
 use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
-use crate::value::{At, Error, Result, Value, Word, number};
+use crate::value::{At, Error, Result, Value, Word, number, plain_equality};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Operator {
+    Arithmetic(Arithmetic),
+    Compare(Comparison),
+}
+
+const COMMON: [Operator; 11] = [
+    Operator::Arithmetic(Arithmetic::Add),
+    Operator::Arithmetic(Arithmetic::Subtract),
+    Operator::Arithmetic(Arithmetic::Multiply),
+    Operator::Arithmetic(Arithmetic::Divide),
+    Operator::Arithmetic(Arithmetic::Modulo),
+    Operator::Compare(Comparison::Less),
+    Operator::Compare(Comparison::LessOrEqual),
+    Operator::Compare(Comparison::Equal),
+    Operator::Compare(Comparison::NotEqual),
+    Operator::Compare(Comparison::GreaterOrEqual),
+    Operator::Compare(Comparison::Greater),
+];
+
+/// By place in `COMMON`, then by the left operand's shape, then by the right one's.
+pub(super) const ROUTINES: &[Routine] = {
+    const fn by_right<const OP: usize, const LEFT: Shape>() -> [Routine; 4] {
+        [
+            binary::<OP, LEFT, ANY>,
+            binary::<OP, LEFT, NUMBER>,
+            binary::<OP, LEFT, SLOT>,
+            binary::<OP, LEFT, VARIABLE>,
+        ]
+    }
+    macro_rules! by_operator {
+        ($($op:literal)*) => {[$([
+            by_right::<$op, ANY>(),
+            by_right::<$op, NUMBER>(),
+            by_right::<$op, SLOT>(),
+            by_right::<$op, VARIABLE>(),
+        ]),*]};
+    }
+    const ALL: [[[Routine; 4]; 4]; COMMON.len()] = by_operator!(0 1 2 3 4 5 6 7 8 9 10);
+    ALL.as_flattened().as_flattened()
+};
+
+/// The node's place in [`ROUTINES`], if it has one.
+pub(super) fn choose(expr: &Expr) -> Option<usize> {
+    let (operator, left, right) = parts(expr)?;
+    let place = COMMON.iter().position(|&common| common == operator)?;
+    let shape = |operand| Some(shape::of(operand)).filter(|&it| shape::is_operand(it));
+    let [left_shape, right_shape] = [left, right].map(|it| usize::from(shape(it).unwrap_or(ANY)));
+    let meets_text = left.as_text().or(right.as_text()).is_some();
+    (!meets_text).then_some((place * 4 + left_shape) * 4 + right_shape)
+}
+
+#[inline(always)]
+fn parts(expr: &Expr) -> Option<(Operator, &Expr, &Expr)> {
+    match &expr.kind {
+        ExprKind::Arithmetic(op, left, right) => Some((Operator::Arithmetic(*op), left, right)),
+        ExprKind::Compare(op, left, right) => Some((Operator::Compare(*op), left, right)),
+        _ => None,
+    }
+}
+
+/// Every way out but the last is a tail call, so that the routine needs little or no stack.
+fn binary<const OP: usize, const LEFT: Shape, const RIGHT: Shape>(
+    frame: &mut Frame,
+    expr: &Expr,
+) -> Routed {
+    let Some((_, left, right)) = parts(expr) else { return operate(frame, expr) };
+    let left = match LEFT {
+        ANY => match frame.routed(left)?.into_number() {
+            Ok(number) => number,
+            Err(other) => return operate_on(frame, expr, other),
+        },
+        _ => match frame.number_in::<LEFT>(left) {
+            Some(number) => number,
+            None => return operate(frame, expr),
+        },
+    };
+    let right = match RIGHT {
+        ANY => match frame.routed(right)?.into_number() {
+            Ok(number) => number,
+            Err(other) => return apply(frame, expr, left.into(), other),
+        },
+        _ => match frame.number_in::<RIGHT>(right) {
+            Some(number) => number,
+            None => return operate_on(frame, expr, left.into()),
+        },
+    };
+    match COMMON[OP] {
+        Operator::Arithmetic(op) if let Some(number) = plain_arithmetic(op, left, right) => {
+            Some(number.into())
+        }
+        Operator::Compare(op) if left.partial_cmp(&right).is_some() => {
+            Some(holds(op, left, right).into())
+        }
+        _ => apply(frame, expr, left.into(), right.into()),
+    }
+}
+
+/// Evaluates any arithmetic or comparison.
+#[inline(never)]
+pub(super) fn operate(frame: &mut Frame, expr: &Expr) -> Routed {
+    let Some((_, left, _)) = parts(expr) else { misrouted() };
+    let left = frame.routed(left)?;
+    operate_on(frame, expr, left)
+}
+
+/// The same, where the left operand has been evaluated.
+#[inline(never)]
+fn operate_on(frame: &mut Frame, expr: &Expr, left: Value) -> Routed {
+    let Some((_, _, right)) = parts(expr) else { misrouted() };
+    let right = frame.routed(right)?;
+    apply(frame, expr, left, right)
+}
+
+/// The same, where both have.
+#[inline(never)]
+fn apply(frame: &mut Frame, expr: &Expr, left: Value, right: Value) -> Routed {
+    let Some((operator, first, second)) = parts(expr) else { misrouted() };
+    let result = match operator {
+        Operator::Compare(op) => frame.park(compare(op, &left, &right).at(&expr.span))?.into(),
+        Operator::Arithmetic(op) => {
+            let left = frame.park(left.to_number().at(&first.span))?;
+            let right = frame.park(right.to_number().at(&second.span))?;
+            frame.park(arithmetic(op, left, right).at(&expr.span))?.into()
+        }
+    };
+    left.discard();
+    right.discard();
+    Some(result)
+}
+
+/// `value == "text"`, or `!=`.
+#[inline(always)]
+pub(super) fn equals_literal(frame: &mut Frame, expr: &Expr) -> Routed {
+    let ExprKind::Compare(op, left, right) = &expr.kind else { misrouted() };
+    let Some(literal) = right.as_text() else { misrouted() };
+    let left = frame.routed(left)?;
+    match left.as_text().and_then(|text| plain_equality(text, literal)) {
+        Some(equal) => left.consume(|_| Some((equal == (*op == Comparison::Equal)).into())),
+        None => operate_on(frame, expr, left),
+    }
+}
 
 impl Frame<'_> {
     #[inline(always)]
     pub(super) fn number(&mut self, expr: &Expr) -> Result<f64> {
-        if let Some(number) = self.glance_number(expr) {
-            return Ok(number);
-        }
-        match expr.kind {
-            ExprKind::Call(_) => self.eval_routed(expr)?.into_number().at(expr.span),
-            _ => self.compute(expr).map(Word::<f64>::get),
-        }
-    }
-
-    #[inline(never)]
-    fn compute(&mut self, expr: &Expr) -> Result<Word<f64>> {
-        self.compute_inline(expr).map(Word::from)
-    }
-
-    #[inline(always)]
-    pub(super) fn compute_inline(&mut self, expr: &Expr) -> Result<f64> {
-        Ok(match &expr.kind {
-            ExprKind::Arithmetic(op, left, right) => {
-                // A formula that has declined would only do so again at each level of a long chain.
-                let left = match left.kind {
-                    ExprKind::Arithmetic(..) if is_formula(expr) => self.compute(left)?.get(),
-                    _ => self.number(left)?,
-                };
-                let right = self.number(right)?;
-                arithmetic(*op, left, right).ok_or_else(|| division_by_zero(*op).at(expr.span))?
-            }
-            ExprKind::Negate(operand) => -self.number(operand)?,
-            ExprKind::Number(number) => *number,
-            _ => self.eval(expr)?.into_number().at(expr.span)?,
-        })
+        self.eval_routed(expr)?
+            .into_number()
+            .or_else(|other| to_number(other, expr).map(Word::<f64>::get))
     }
 
     #[inline(always)]
     pub(super) fn truth(&mut self, expr: &Expr) -> Result<bool> {
-        if let Some(test) = self.glance_number(expr) {
-            return Ok(test != 0.0);
+        self.eval_routed(expr)?
+            .into_bool()
+            .or_else(|other| to_bool(other, expr).map(Word::<bool>::get))
+    }
+
+    /// The truth of the comparison `expr`, whose left side is known to be this number.
+    #[inline(always)]
+    pub(super) fn compare_number(
+        &mut self,
+        left: f64,
+        op: Comparison,
+        right: &Expr,
+        expr: &Expr,
+    ) -> Result<bool> {
+        let right = match right.kind {
+            ExprKind::Number(number) => Ok(number),
+            _ => self.eval(right)?.into_number(),
+        };
+        match (op, right) {
+            (Comparison::LessOrEqual, Ok(right)) if left <= right => Ok(true),
+            (Comparison::Less, Ok(right)) if left < right => Ok(true),
+            (Comparison::GreaterOrEqual, Ok(right)) if left >= right => Ok(true),
+            (Comparison::Greater, Ok(right)) if left > right => Ok(true),
+            (_, right) => {
+                let truth =
+                    apply(self, expr, left.into(), right.map_or_else(|other| other, Value::from));
+                truth.ok_or_else(|| self.unpark_error())?.to_bool()
+            }
         }
-        self.decide(expr).map(Word::<bool>::get)
+    }
+
+    #[inline(always)]
+    pub(super) fn not(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Not(operand) = &expr.kind else { misrouted() };
+        Ok((!self.truth(operand)?).into())
+    }
+
+    /// `or` where the left side decides by being true, and `and` where it does by being false.
+    #[inline(always)]
+    pub(super) fn short_circuit<const DECIDES: bool>(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Logic(_, left, right) = &expr.kind else { misrouted() };
+        Ok(Value::from(if self.truth(left)? == DECIDES { DECIDES } else { self.truth(right)? }))
     }
 
     #[inline(never)]
-    fn decide(&mut self, expr: &Expr) -> Result<Word<bool>> {
-        let truth = match &expr.kind {
-            ExprKind::Compare(op, left, right) => {
-                let (left, right) = (self.operand(left)?, self.operand(right)?);
-                let truth = compare(*op, &left, &right).at(expr.span)?;
-                left.discard();
-                right.discard();
-                truth
-            }
-            ExprKind::Logic(op, left, right) => match (op, self.truth(left)?) {
-                (Logic::And, false) => false,
-                (Logic::Or, true) => true,
-                (op, left) => {
-                    let right = self.truth(right)?;
-                    match op {
-                        Logic::And | Logic::Or => right,
-                        Logic::Xor => left != right,
-                        Logic::Eqv => left == right,
-                        Logic::Imp => right || !left,
-                    }
-                }
-            },
-            ExprKind::Not(operand) => !self.truth(operand)?,
-            _ => self.operand(expr)?.into_bool().at(expr.span)?,
+    pub(super) fn logic(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Logic(op, left, right) = &expr.kind else { misrouted() };
+        let join = match op {
+            Logic::And => return self.short_circuit::<false>(expr),
+            Logic::Or => return self.short_circuit::<true>(expr),
+            Logic::Xor => |left, right| left != right,
+            Logic::Eqv => |left, right| left == right,
+            Logic::Imp => |left: bool, right: bool| right || !left,
         };
-        Ok(truth.into())
+        Ok(join(self.truth(left)?, self.truth(right)?).into())
     }
 }
 
-/// `None` for a division by zero. A NaN among the operands always gives NaN.
+#[inline(never)]
+fn to_number(value: Value, expr: &Expr) -> Result<Word<f64>> {
+    value.to_number().map(Word::from).at(&expr.span)
+}
+
+#[inline(never)]
+fn to_bool(value: Value, expr: &Expr) -> Result<Word<bool>> {
+    match value.into_number() {
+        Ok(number) => Ok((number != 0.0).into()),
+        Err(other) => other.to_bool().map(Word::from).at(&expr.span),
+    }
+}
+
 #[inline(always)]
-pub(super) fn arithmetic(op: Arithmetic, left: f64, right: f64) -> Option<f64> {
+pub(super) fn arithmetic(op: Arithmetic, left: f64, right: f64) -> Result<f64> {
+    match op {
+        Arithmetic::Add => Ok(left + right),
+        Arithmetic::Subtract => Ok(left - right),
+        _ => rarer_arithmetic(op, left, right),
+    }
+}
+
+/// What needs no call and cannot fail.
+#[inline(always)]
+fn plain_arithmetic(op: Arithmetic, left: f64, right: f64) -> Option<f64> {
     match op {
         Arithmetic::Add => Some(left + right),
         Arithmetic::Subtract => Some(left - right),
         Arithmetic::Multiply => Some(left * right),
         Arithmetic::Divide => (right != 0.0).then_some(left / right),
         // `%` on floats is a slow library call, and CFML's operands are nearly always whole.
-        Arithmetic::Modulo
-            if let (Some(left), Some(right @ 1..)) =
-                (number::whole(left), number::whole(right)) =>
-        {
-            Some(remainder(left, right) as i64 as f64)
+        Arithmetic::Modulo => {
+            let (left, right) = (number::whole(left)?, number::whole(right).filter(|&it| it > 0)?);
+            // Division is slow to answer, and a test for odd or even needs none.
+            let rest = if right & (right - 1) == 0 { left & (right - 1) } else { left % right };
+            Some(rest as i64 as f64)
         }
-        _ => rarer_arithmetic(op, left, right),
+        Arithmetic::IntegerDivide | Arithmetic::Power => None,
     }
-}
-
-/// Division is slow to answer, and a test for odd or even needs none.
-#[inline(always)]
-fn remainder(left: u64, right: u64) -> u64 {
-    if right & (right - 1) == 0 { left & (right - 1) } else { left % right }
 }
 
 #[inline(never)]
-fn rarer_arithmetic(op: Arithmetic, left: f64, right: f64) -> Option<f64> {
+fn rarer_arithmetic(op: Arithmetic, left: f64, right: f64) -> Result<f64> {
+    let by_zero = |message: &str| Err(Error::new("java.lang.ArithmeticException", message));
     match op {
-        _ if left.is_nan() || right.is_nan() => Some(f64::NAN),
-        Arithmetic::Power => Some(left.powf(right)),
-        Arithmetic::IntegerDivide => {
-            (right.abs() >= 1.0).then(|| (left.trunc() / right.trunc()).trunc())
-        }
-        _ => (right != 0.0).then(|| left % right),
+        _ if let Some(number) = plain_arithmetic(op, left, right) => Ok(number),
+        _ if left.is_nan() || right.is_nan() => Ok(f64::NAN),
+        Arithmetic::Power => Ok(left.powf(right)),
+        Arithmetic::IntegerDivide if right.abs() < 1.0 => by_zero("/ by zero"),
+        Arithmetic::IntegerDivide => Ok((left.trunc() / right.trunc()).trunc()),
+        _ if right == 0.0 => by_zero("Division by zero is not possible"),
+        _ => Ok(left % right),
     }
 }
 
-#[cold]
-pub(super) fn division_by_zero(op: Arithmetic) -> Error {
-    let message = if op == Arithmetic::IntegerDivide {
-        "/ by zero"
-    } else {
-        "Division by zero is not possible"
-    };
-    Error::new("java.lang.ArithmeticException", message)
+#[inline(always)]
+fn holds<T: PartialOrd>(op: Comparison, left: T, right: T) -> bool {
+    match op {
+        Comparison::Less => left < right,
+        Comparison::LessOrEqual => left <= right,
+        Comparison::Equal => left == right,
+        Comparison::GreaterOrEqual => left >= right,
+        Comparison::Greater => left > right,
+        _ => left != right,
+    }
 }
 
-#[inline]
+#[inline(always)]
 fn compare(op: Comparison, left: &Value, right: &Value) -> Result<bool> {
     Ok(match op {
+        Comparison::Equal | Comparison::NotEqual => {
+            left.equals(right)? == (op == Comparison::Equal)
+        }
         Comparison::Identical => left.is_identical(right),
         Comparison::NotIdentical => !left.is_identical(right),
         Comparison::Contains => contains(left, right)?,
         Comparison::DoesNotContain => !contains(left, right)?,
-        Comparison::Equal => left.compare(right)?.is_eq(),
-        Comparison::NotEqual => left.compare(right)?.is_ne(),
-        Comparison::Less => left.compare(right)?.is_lt(),
-        Comparison::LessOrEqual => left.compare(right)?.is_le(),
-        Comparison::Greater => left.compare(right)?.is_gt(),
-        Comparison::GreaterOrEqual => left.compare(right)?.is_ge(),
+        _ => holds(op, left.compare(right)?, std::cmp::Ordering::Equal),
     })
 }
 
 #[inline(never)]
 fn contains(text: &Value, part: &Value) -> Result<bool> {
-    Ok(text.to_text()?.to_lowercase().contains(&part.to_text()?.to_lowercase()))
+    Ok(text.to_text()?.to_lower().contains(&*part.to_text()?.to_lower()))
 }

@@ -2,43 +2,72 @@
 
 use super::Frame;
 use super::arguments::ordinal;
-use super::types::conforms;
+use super::frame::fill;
+use super::glance::defined;
+use super::types::{conforms, plainly_conforms};
 use crate::syntax::tree::{self, Parameter, Type};
 use crate::value::{Error, Result, Value};
 
 impl Frame<'_> {
-    /// Fills in defaults, and checks that what is required is there and of its type.
     #[inline(never)]
     pub(super) fn settle_parameters(&mut self, definition: &tree::Function) -> Result<()> {
-        let count = definition.parameters.len();
-        self.slots[..count].iter_mut().for_each(|slot| _ = slot.get_or_insert_default());
         for (index, parameter) in definition.parameters.iter().enumerate() {
-            // A default that is a closure moves the slots into structs.
-            let given = match &self.scopes {
-                Some(scopes) => scopes.arguments.get(&parameter.name.key),
-                None => self.slots[index].clone().and_then(Value::defined),
-            };
-            let value = match (given, &parameter.default) {
-                (Some(value), _) => value,
-                (None, Some(default)) => {
-                    let value = self.eval(default)?;
-                    match &self.scopes {
-                        Some(scopes) => scopes.arguments.set(&parameter.name.key, value.clone())?,
-                        None => self.slots[index] = Some(value.clone()),
-                    }
-                    value
-                }
-                (None, None) if parameter.required => {
-                    return Err(not_passed(definition, parameter));
-                }
-                (None, None) => continue,
-            };
-            if !conforms(&value, &parameter.kind) {
-                return Err(wrong_argument(definition, index, &value));
+            if !is_settled(parameter, &self.slots[index]) {
+                self.settle_parameter(definition, index)?;
             }
         }
         Ok(())
     }
+
+    /// Fills in a parameter's default, and checks that it is there if required, and of its type.
+    #[inline(always)]
+    fn settle_parameter(&mut self, definition: &tree::Function, index: usize) -> Result<()> {
+        let parameter = &definition.parameters[index];
+        // A default that is a closure moves the slots into structs.
+        let given = match &self.scopes {
+            Some(scopes) => scopes.arguments.get(&parameter.name.key),
+            None => defined(self.slots[index].get_or_insert_default()),
+        };
+        let value = match (given, &parameter.default) {
+            (Some(value), _) => value,
+            (None, Some(default)) => {
+                let value = self.eval_routed(default)?;
+                match &self.scopes {
+                    Some(scopes) => scopes.arguments.set(&parameter.name.key, value.clone())?,
+                    None => fill(&mut self.slots[index], value.clone()),
+                }
+                value
+            }
+            (None, None) if parameter.required => return Err(not_passed(definition, parameter)),
+            (None, None) => return Ok(()),
+        };
+        if !conforms(&value, &parameter.kind) {
+            return Err(wrong_argument(definition, index, &value));
+        }
+        value.discard();
+        Ok(())
+    }
+}
+
+/// Whether each parameter was given a value that plainly is of its type.
+#[inline(always)]
+pub(super) fn are_settled(parameters: &[Parameter], slots: &[Option<Value>]) -> bool {
+    for (index, parameter) in parameters.iter().enumerate() {
+        if !is_settled(parameter, &slots[index]) {
+            return false;
+        }
+    }
+    true
+}
+
+#[inline(always)]
+fn is_settled(parameter: &Parameter, slot: &Option<Value>) -> bool {
+    slot.as_ref().is_some_and(|value| fits(parameter, value))
+}
+
+#[inline(always)]
+pub(super) fn fits(parameter: &Parameter, value: &Value) -> bool {
+    !value.is_null() && plainly_conforms(value, &parameter.kind)
 }
 
 fn name_of(definition: &tree::Function) -> &str {

@@ -3,6 +3,9 @@
 use super::Frame;
 use super::access::{missing_key, offset};
 use super::frame::fill;
+use super::glance::exact_index;
+use super::routes::misrouted;
+use super::shape::{self, ANY, ELEMENT, MEMBER, OWN, SLOT, Shape, VARIABLE};
 use crate::diagnostic::Span;
 use crate::syntax::parse_variable;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
@@ -10,6 +13,7 @@ use crate::text::{Hint, Name, Text};
 use crate::value::{At, Error, Result, Struct, Value, number};
 
 /// Where an assignment goes, with the path to it evaluated.
+#[repr(u8)]
 pub(super) enum Place<'e> {
     Slot(&'e Slot),
     Variable(&'e Site),
@@ -20,23 +24,54 @@ pub(super) enum Place<'e> {
     Named(Site),
 }
 
+impl Place<'_> {
+    /// Drops it in line, which is nothing at all where its kind is known to hold no value.
+    #[inline(always)]
+    pub fn discard(self) {
+        match self {
+            Self::Member(object, _) => object.discard(),
+            Self::Element(object, index) => object.consume(|_| index.discard()),
+            Self::Named(site) => drop(site),
+            Self::Slot(_) | Self::Variable(_) | Self::Scoped(..) => std::mem::forget(self),
+        }
+    }
+}
+
 impl Frame<'_> {
     /// Evaluates the path to a target. With `create`, structs that are missing on the way are made.
-    #[inline]
+    #[inline(never)]
     pub(super) fn place<'e>(&mut self, target: &'e Expr, create: bool) -> Result<Place<'e>> {
-        Ok(match &target.kind {
-            ExprKind::Slot(slot) => Place::Slot(slot),
-            ExprKind::Variable(site) => Place::Variable(site),
-            ExprKind::Member { object, site, .. } => match object.kind {
+        match shape::of(target) {
+            SLOT => self.place_of::<SLOT>(target, create),
+            VARIABLE => self.place_of::<VARIABLE>(target, create),
+            OWN | MEMBER => self.place_of::<MEMBER>(target, create),
+            ELEMENT => self.place_of::<ELEMENT>(target, create),
+            _ => self.unusual_place(target),
+        }
+    }
+
+    /// The same for a target of a known shape, so that the compiler knows the kind of place too.
+    #[inline(always)]
+    pub(super) fn place_of<'e, const SHAPE: Shape>(
+        &mut self,
+        target: &'e Expr,
+        create: bool,
+    ) -> Result<Place<'e>> {
+        Ok(match (SHAPE, &target.kind) {
+            (ANY, _) => return self.place(target, create),
+            (SLOT, ExprKind::Slot(slot)) => Place::Slot(slot),
+            (VARIABLE, ExprKind::Variable(site)) => Place::Variable(site),
+            (OWN, ExprKind::Member { site, .. }) => Place::Scoped(Scope::Variables, site),
+            (MEMBER, ExprKind::Member { object, site, .. }) => match object.kind {
                 ExprKind::Scope(scope) if self.has_scope(scope).at(object.span)? => {
                     Place::Scoped(scope, site)
                 }
-                _ => Place::Member(self.container(object, create)?, site),
+                _ => Place::Member(self.container(object, create, false)?, site),
             },
-            ExprKind::Index { object, index } => {
-                Place::Element(self.indexed_container(object, create)?, self.operand(index)?)
+            (ELEMENT, ExprKind::Index { object, index }) => {
+                Place::Element(self.container(object, create, true)?, self.eval(index)?)
             }
-            _ => return self.unusual_place(target),
+            _ => misrouted(),
         })
     }
 
@@ -72,22 +107,14 @@ impl Frame<'_> {
         }
     }
 
-    #[inline]
-    fn container(&mut self, path: &Expr, create: bool) -> Result<Value> {
-        match &path.kind {
-            _ if let Some(value) = self.glance(path) => Ok(value),
-            _ if create => self.touch(path, false),
-            _ => self.eval(path),
-        }
-    }
-
-    /// As `container`, but `query.name` is the whole column.
-    fn indexed_container(&mut self, path: &Expr, create: bool) -> Result<Value> {
-        match path.kind {
-            _ if let Some(value) = self.glance(path) => Ok(value),
-            ExprKind::Member { .. } | ExprKind::Index { .. } if create => self.touch(path, true),
-            _ if create => self.container(path, true),
-            _ => self.column_or_value(path),
+    /// The value that a target lies in. With `columns`, `query.name` is the whole column.
+    #[inline(always)]
+    fn container(&mut self, path: &Expr, create: bool, columns: bool) -> Result<Value> {
+        match self.glance(path) {
+            Some(value) => Ok(value),
+            None if create => self.touch(path, columns),
+            None if columns => self.column_or_value(path),
+            None => self.eval_routed(path),
         }
     }
 
@@ -124,11 +151,37 @@ impl Frame<'_> {
             return Ok(found);
         }
         let made = Value::from(Struct::new());
-        self.store(&place, made.clone(), path.span)?;
+        self.store(place, made.clone(), &path.span)?;
         Ok(made)
     }
 
-    #[inline]
+    /// Lets `change` read or replace a simple value where it lies, if a glance would find it there.
+    #[inline(always)]
+    pub(super) fn poke<R>(
+        &mut self,
+        place: &Place,
+        change: impl FnOnce(&mut Value) -> Option<R>,
+    ) -> Option<R> {
+        let (scope, Site { name, hint }) = match place {
+            Place::Slot(slot) => match self.slots.get_mut(slot.index as usize) {
+                Some(Some(value)) => return change(value),
+                _ => (self.scope_of_slot(slot)?, &slot.site),
+            },
+            Place::Variable(site) => (self.plain_variables?, *site),
+            Place::Scoped(scope, site) => (self.loaded_scope(*scope)?, *site),
+            Place::Member(object, site) => (object.as_struct()?, *site),
+            Place::Element(Value::Array(array), Value::Number(position)) => {
+                return array.poke(exact_index(position.get())?, change);
+            }
+            Place::Element(Value::Struct(structure), Value::Text(key)) => {
+                return structure.poke_computed(key, change);
+            }
+            Place::Element(..) | Place::Named(_) => return None,
+        };
+        scope.poke(&name.key, hint, change)
+    }
+
+    #[inline(never)]
     pub(super) fn load(&mut self, place: &Place, span: Span) -> Result<Value> {
         self.now_at(span);
         match place {
@@ -150,13 +203,55 @@ impl Frame<'_> {
         }
     }
 
-    #[inline]
-    pub(super) fn store(&mut self, place: &Place, value: Value, span: Span) -> Result<()> {
+    #[inline(always)]
+    pub(super) fn store(&mut self, place: Place, value: Value, span: &Span) -> Result<()> {
+        match &place {
+            Place::Slot(slot) => self.store_slot(slot, value, span),
+            Place::Variable(site) if let Some(scope) = self.plain_variables => {
+                self.store_key(scope, site, value, span)
+            }
+            Place::Scoped(Scope::Variables, site) => {
+                self.store_key(self.variables, site, value, span)
+            }
+            Place::Member(Value::Struct(structure), site) => {
+                self.store_key(structure, site, value, span)
+            }
+            Place::Element(Value::Array(array), Value::Number(position))
+                if let Some(index) = exact_index(position.get()).filter(|&at| at < usize::MAX) =>
+            {
+                self.now_at(span);
+                array.set(index, value).at(span)
+            }
+            _ => return self.store_anywhere(place, value, span),
+        }?;
+        place.discard();
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn store_key(
+        &self,
+        scope: &Struct,
+        site: &Site,
+        value: Value,
+        span: &Span,
+    ) -> Result<()> {
+        self.now_at(span);
+        scope.store(&site.name.key, Some(&site.hint), value).at(span)
+    }
+
+    #[inline(never)]
+    pub(super) fn store_anywhere(
+        &mut self,
+        place: Place,
+        value: Value,
+        &span: &Span,
+    ) -> Result<()> {
         if let Place::Slot(slot) = place {
-            return self.store_slot(slot, value, span);
+            return self.store_slot(slot, value, &span);
         }
         self.now_at(span);
-        match (self.struct_of(place), place) {
+        match (self.struct_of(&place), &place) {
             (Some((scope, key, hint)), _) => scope.store(key, hint, value),
             (None, Place::Member(object, site)) => {
                 self.store_element(object, &Text::clone(&site.name.key).into(), value)
@@ -167,22 +262,28 @@ impl Frame<'_> {
         .at(span)
     }
 
-    #[inline]
-    pub(super) fn store_slot(&mut self, slot: &Slot, value: Value, span: Span) -> Result<()> {
-        let declares =
-            || slot.scope.is_some() || self.call.is_some_and(|call| call.definition.local_mode);
-        let index = slot.index as usize;
-        if self.slots[index].is_some() || (self.scopes.is_none() && declares()) {
-            fill(&mut self.slots[index], value);
+    #[inline(always)]
+    pub(super) fn store_slot(&mut self, slot: &Slot, value: Value, span: &Span) -> Result<()> {
+        match self.slots.get_mut(slot.index as usize) {
+            Some(place) if place.is_some() || (slot.scope.is_some() && self.scopes.is_none()) => {
+                fill(place, value);
+                Ok(())
+            }
+            _ => self.store_beyond_slot(slot, value, span),
+        }
+    }
+
+    #[inline(never)]
+    fn store_beyond_slot(&mut self, slot: &Slot, value: Value, &span: &Span) -> Result<()> {
+        if self.scopes.is_none() && self.call.is_some_and(|call| call.definition.local_mode) {
+            self.slots[slot.index as usize] = Some(value);
             return Ok(());
         }
-        let Site { name, hint } = &slot.site;
-        if let Some(parameter) = self.parameter_slot(&name.key) {
+        if let Some(parameter) = self.parameter_slot(&slot.site.name.key) {
             *parameter = Some(value);
             return Ok(());
         }
-        self.now_at(span);
-        self.scope_for_slot(slot).store(&name.key, Some(hint), value).at(span)
+        self.store_key(self.scope_for_slot(slot), &slot.site, value, &span)
     }
 
     fn scope_for_slot(&self, slot: &Slot) -> &Struct {
@@ -221,10 +322,10 @@ impl Frame<'_> {
         {
             return &scopes.local;
         }
-        let own = self.scopes.iter().flat_map(|scopes| [&scopes.local, &scopes.arguments]);
-        own.chain(self.captured)
-            .find(|scope| scope.lists(&name.key, hint))
-            .unwrap_or(self.variables)
+        let lists = |scope: &&Struct| scope.lists(&name.key, hint);
+        let own = self.scopes.as_ref().map(|scopes| [&scopes.local, &scopes.arguments]);
+        let own = own.and_then(|own| own.into_iter().find(lists));
+        own.or_else(|| self.captured.iter().find(lists)).unwrap_or(self.variables)
     }
 
     fn store_element(&self, object: &Value, index: &Value, value: Value) -> Result<()> {

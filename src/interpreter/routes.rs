@@ -4,56 +4,177 @@
 //! the resolve pass stores a [`Route`] in each, and the walker calls straight through these tables.
 //! Entry 0 of each table serves any node, such as one that was never resolved.
 
-use super::assign::{extension, is_plain};
-use super::builtins::{self, Evaluation};
-use super::{Frame, formula};
-use crate::syntax::tree::{Call, Expr, ExprKind, Route};
-use crate::value::{Result, Value};
+use super::assign::extends;
+use super::builtins::{self, Evaluation, Shortcut};
+use super::functions::MANY;
+use super::shape::{self, ANY, ELEMENT, MEMBER, OWN, SLOT, VARIABLE};
+use super::{Frame, operators};
+use crate::syntax::tree::{Call, Comparison, Expr, ExprKind, Logic, Route, Scope};
+use crate::value::{Error, Result, Value};
 
-/// Declares the routines of one table, and an enum of their places in it.
+/// A `Result<Value>` comes back through memory, and this in two registers. `None` means that an
+/// error waits in the context.
+pub(super) type Routed = Option<Value>;
+
+pub(super) type Routine = fn(&mut Frame, &Expr) -> Routed;
+
+/// Declares the routines of one table, and an enum of their places in it. Each is a function of its
+/// own, so that a profile shows it by name.
 macro_rules! routines {
-    ($table:ident: $routine:ty, $places:ident { $($place:ident => $function:expr,)* }) => {
+    ($list:ident, $places:ident -> $result:ty { $($place:ident => $body:expr,)* }) => {
         #[derive(Clone, Copy)]
         enum $places { $($place),* }
 
-        // The length is a power of two, so that masking an index replaces the bounds check.
-        static $table: [$routine; 16] = {
-            let routines: &[$routine] = &[$(|frame, expr| $function(frame, expr)),*];
-            let mut table = [routines[0]; 16];
-            table.split_at_mut(routines.len()).0.copy_from_slice(routines);
-            table
-        };
+        const $list: &[fn(&mut Frame, &Expr) -> $result] = &[$({
+            #[allow(non_snake_case)]
+            #[inline(never)]
+            fn $place(frame: &mut Frame, expr: &Expr) -> $result {
+                $body(frame, expr)
+            }
+            $place
+        }),*];
     };
 }
 
-routines!(VALUES: fn(&mut Frame, &Expr) -> Result<Value>, ForValue {
-    Any => Frame::eval_any,
-    Path => Frame::path,
-    Number => Frame::number_value,
-    Truth => Frame::truth_value,
+/// Adapts a method that returns a `Result`.
+macro_rules! fallible {
+    ($method:expr) => {
+        |frame: &mut Frame, expr| {
+            let result = $method(frame, expr);
+            frame.park(result)
+        }
+    };
+}
+
+/// Tries a glance, and else takes another route. With no call of its own, it needs no stack frame.
+macro_rules! glance_or {
+    ($glance:expr, $otherwise:ident) => {
+        |frame: &mut Frame, expr| {
+            $glance(&*frame, expr).or_else(|| NAMED[ForValue::$otherwise as usize](frame, expr))
+        }
+    };
+}
+
+routines!(NAMED, ForValue -> Routed {
+    Any => fallible!(Frame::eval_any),
+    Number => glance_or!(Frame::glance_number, Any),
+    Text => glance_or!(Frame::glance_text, Any),
+    Bool => glance_or!(Frame::glance_bool, Any),
+    Slot => glance_or!(Frame::glance_name::<SLOT>, Any),
+    Variable => glance_or!(Frame::glance_name::<VARIABLE>, AnyVariable),
+    OwnMember => glance_or!(Frame::glance_name::<OWN>, Member),
+    SlotMember => glance_or!(Frame::glance_member::<SLOT>, Member),
+    VariableMember => glance_or!(Frame::glance_member::<VARIABLE>, Member),
+    Member => fallible!(Frame::member_expression),
+    SlotElement => glance_or!(Frame::glance_position::<SLOT>, Element),
+    VariableElement => glance_or!(Frame::glance_position::<VARIABLE>, Element),
+    OwnElement => glance_or!(Frame::glance_position::<OWN>, Element),
+    Element => fallible!(Frame::index_expression),
+    AnyVariable => fallible!(Frame::variable_expression),
+    And => fallible!(Frame::short_circuit::<false>),
+    Or => fallible!(Frame::short_circuit::<true>),
+    Not => fallible!(Frame::not),
+    Operator => operators::operate,
+    EqualsText => operators::equals_literal,
     Ternary => Frame::ternary,
-    Concat => Frame::concat,
-    CallByName => Frame::call_by_name,
-    CallMember => Frame::call_member_expression,
-    Builtin1 => Frame::call_plain_builtin::<1>,
-    Builtin2 => Frame::call_plain_builtin::<2>,
-    Builtin3 => Frame::call_plain_builtin::<3>,
-    Builtin4 => Frame::call_plain_builtin::<4>,
+    Concat => fallible!(Frame::concat),
+    Call0 => fallible!(Frame::call_by_name::<0>),
+    Call1 => fallible!(Frame::call_by_name::<1>),
+    Call2 => fallible!(Frame::call_by_name::<2>),
+    Call3 => fallible!(Frame::call_by_name::<3>),
+    CallMany => fallible!(Frame::call_by_name::<MANY>),
+    Method0 => fallible!(Frame::call_member_expression::<0>),
+    Method1 => fallible!(Frame::call_member_expression::<1>),
+    Method2 => fallible!(Frame::call_member_expression::<2>),
+    Method3 => fallible!(Frame::call_member_expression::<3>),
+    MethodMany => fallible!(Frame::call_member_expression::<MANY>),
+    Builtin1 => fallible!(Frame::call_plain_builtin::<1>),
+    Builtin2 => fallible!(Frame::call_plain_builtin::<2>),
+    Builtin3 => fallible!(Frame::call_plain_builtin::<3>),
+    Builtin4 => fallible!(Frame::call_plain_builtin::<4>),
+    Shortcut1 => fallible!(Frame::call_unary_shortcut),
+    Shortcut2 => fallible!(Frame::call_binary_shortcut),
+    HasArgument => glance_or!(Frame::glance_has_argument, Builtin2),
+    IsNull => fallible!(Frame::is_null),
 });
 
-routines!(EFFECTS: fn(&mut Frame, &Expr) -> Result<()>, ForEffect {
+type Glance = fn(&Frame, &Expr) -> Option<Value>;
+
+/// The glance for each route that a path can have.
+static GLANCES: [Glance; ForValue::Element as usize + 1] = {
+    macro_rules! glances {
+        ($($place:ident => $glance:expr,)*) => {{
+            let mut table: [Glance; _] = [|_, _| None; _];
+            $(table[ForValue::$place as usize] = {
+                #[allow(non_snake_case)]
+                fn $place(frame: &Frame, expr: &Expr) -> Option<Value> {
+                    $glance(frame, expr)
+                }
+                $place
+            };)*
+            table
+        }};
+    }
+    glances! {
+        Number => Frame::glance_number,
+        Text => Frame::glance_text,
+        Slot => Frame::glance_name::<SLOT>,
+        Variable => Frame::glance_name::<VARIABLE>,
+        OwnMember => Frame::glance_name::<OWN>,
+        SlotMember => Frame::glance_member::<SLOT>,
+        VariableMember => Frame::glance_member::<VARIABLE>,
+        Member => Frame::glance_key,
+        SlotElement => Frame::glance_simple_element::<SLOT>,
+        VariableElement => Frame::glance_simple_element::<VARIABLE>,
+        OwnElement => Frame::glance_simple_element::<OWN>,
+        Element => Frame::glance_element,
+    }
+};
+
+routines!(STATEMENTS, ForEffect -> Result<()> {
     Any => Frame::eval_for_effect,
-    Increment => Frame::increment_statement,
-    AssignNumber => Frame::assign_number_statement,
-    AssignPlain => Frame::assign_plain_statement,
-    UpdateByNumber => Frame::update_by_number_statement,
-    UpdatePlain => Frame::update_plain_statement,
+    AssignSlot => Frame::assign_statement::<SLOT>,
+    AssignVariable => Frame::assign_statement::<VARIABLE>,
+    AssignOwn => Frame::assign_statement::<OWN>,
+    AssignMember => Frame::assign_statement::<MEMBER>,
+    AssignElement => Frame::assign_statement::<ELEMENT>,
+    UpdateSlot => Frame::update_statement::<SLOT>,
+    UpdateVariable => Frame::update_statement::<VARIABLE>,
+    UpdateOwn => Frame::update_statement::<OWN>,
+    UpdateMember => Frame::update_statement::<MEMBER>,
+    UpdateElement => Frame::update_statement::<ELEMENT>,
+    IncrementSlot => Frame::increment_statement::<SLOT>,
+    IncrementVariable => Frame::increment_statement::<VARIABLE>,
+    AppendSlot => Frame::append_statement::<SLOT>,
+    Append => Frame::append_statement::<ANY>,
 });
+
+/// The named routines, and then those of the operators. Any byte is an index, so none is checked.
+static VALUES: [Routine; 256] = table(NAMED, operators::ROUTINES);
+
+static EFFECTS: [fn(&mut Frame, &Expr) -> Result<()>; 16] = table(STATEMENTS, &[]);
+
+const fn table<T: Copy, const N: usize>(first: &[T], second: &[T]) -> [T; N] {
+    let mut table = [first[0]; N];
+    let (start, rest) = table.split_at_mut(first.len());
+    start.copy_from_slice(first);
+    rest.split_at_mut(second.len()).0.copy_from_slice(second);
+    table
+}
 
 impl Frame<'_> {
     #[inline(always)]
-    pub(super) fn eval_routed(&mut self, expr: &Expr) -> Result<Value> {
-        VALUES[usize::from(expr.route.value) % VALUES.len()](self, expr)
+    pub(super) fn routed(&mut self, expr: &Expr) -> Routed {
+        VALUES[usize::from(expr.route.value)](self, expr)
+    }
+
+    /// The value at the end of a path, if a [glance](super::glance) finds it.
+    #[inline(always)]
+    pub(super) fn glance(&self, path: &Expr) -> Option<Value> {
+        match &path.kind {
+            ExprKind::Slot(slot) if let Some(value) = self.in_slot(slot) => Some(value.clone()),
+            _ => GLANCES.get(usize::from(path.route.value))?(self, path),
+        }
     }
 
     /// Evaluates an expression whose value is not needed.
@@ -61,26 +182,64 @@ impl Frame<'_> {
     pub(super) fn effect(&mut self, expr: &Expr) -> Result<()> {
         EFFECTS[usize::from(expr.route.effect) % EFFECTS.len()](self, expr)
     }
+
+    #[inline(always)]
+    pub(super) fn park<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.park_error(error)).ok()
+    }
+
+    #[cold]
+    fn park_error(&mut self, error: Error) {
+        self.context.parked = Some(error);
+    }
+
+    #[cold]
+    pub(super) fn unpark_error(&mut self) -> Error {
+        self.context.parked.take().expect("a routine that fails parks its error")
+    }
+}
+
+/// For a routine that was given a node of another shape than [`choose`] picked it for.
+#[cold]
+pub(super) fn misrouted() -> ! {
+    unreachable!("a node's route suits its shape")
 }
 
 /// The route of a node whose children have theirs.
 pub(super) fn choose(expr: &Expr) -> Route {
-    Route {
-        value: for_value(expr) as u8,
-        effect: for_effect(expr) as u8,
-        formula: formula::choose(expr),
-    }
+    let value = operators::choose(expr).map_or(for_value(expr) as usize, |at| NAMED.len() + at);
+    Route { value: value as u8, effect: for_effect(expr) as u8 }
 }
 
 fn for_value(expr: &Expr) -> ForValue {
     match &expr.kind {
-        ExprKind::Variable(_)
-        | ExprKind::Scope(_)
-        | ExprKind::Slot(_)
-        | ExprKind::Member { .. }
-        | ExprKind::Index { .. } => ForValue::Path,
-        ExprKind::Number(_) | ExprKind::Arithmetic(..) | ExprKind::Negate(_) => ForValue::Number,
-        ExprKind::Compare(..) | ExprKind::Logic(..) | ExprKind::Not(_) => ForValue::Truth,
+        ExprKind::Number(_) => ForValue::Number,
+        ExprKind::Text(_) => ForValue::Text,
+        ExprKind::Bool(_) => ForValue::Bool,
+        ExprKind::Slot(_) => ForValue::Slot,
+        ExprKind::Variable(_) => ForValue::Variable,
+        ExprKind::Member { object, safe: false, .. } => match shape::of(object) {
+            _ if shape::of(expr) == OWN => ForValue::OwnMember,
+            SLOT => ForValue::SlotMember,
+            VARIABLE => ForValue::VariableMember,
+            _ => ForValue::Member,
+        },
+        ExprKind::Index { object, index } => match shape::of(object) {
+            _ if !shape::is_operand(shape::of(index)) => ForValue::Element,
+            SLOT => ForValue::SlotElement,
+            VARIABLE => ForValue::VariableElement,
+            OWN => ForValue::OwnElement,
+            _ => ForValue::Element,
+        },
+        ExprKind::Compare(Comparison::Equal | Comparison::NotEqual, _, right)
+            if right.as_text().is_some() =>
+        {
+            ForValue::EqualsText
+        }
+        ExprKind::Arithmetic(..) | ExprKind::Compare(..) => ForValue::Operator,
+        ExprKind::Logic(Logic::And, ..) => ForValue::And,
+        ExprKind::Logic(Logic::Or, ..) => ForValue::Or,
+        ExprKind::Not(_) => ForValue::Not,
         ExprKind::Ternary(_) => ForValue::Ternary,
         ExprKind::Concat(_) => ForValue::Concat,
         ExprKind::Call(call) => for_call(call),
@@ -89,47 +248,63 @@ fn for_value(expr: &Expr) -> ForValue {
 }
 
 fn for_call(Call { callee, arguments, binding }: &Call) -> ForValue {
+    use ForValue::*;
+    let is_named = arguments.first().is_some_and(|first| first.name.is_some());
+    let count = if is_named { MANY } else { arguments.len().min(MANY) };
     let builtin = match (&callee.kind, binding) {
         (ExprKind::Variable(_), Some(binding)) => builtins::function(*binding),
-        (ExprKind::Variable(_) | ExprKind::Slot(_), _) => return ForValue::CallByName,
-        (ExprKind::Member { .. }, _) => return ForValue::CallMember,
-        _ => return ForValue::Any,
+        (ExprKind::Variable(_) | ExprKind::Slot(_), _) => {
+            return [Call0, Call1, Call2, Call3, CallMany][count];
+        }
+        (ExprKind::Member { object, safe: false, .. }, _)
+            if !matches!(object.kind, ExprKind::Scope(Scope::Super | Scope::Static)) =>
+        {
+            return [Method0, Method1, Method2, Method3, MethodMany][count];
+        }
+        _ => return Any,
     };
-    let is_plain = builtin.signature.accepts(arguments.len())
-        && arguments.first().is_some_and(|first| {
-            let may_be_column =
-                matches!(first.value.kind, ExprKind::Member { .. } | ExprKind::Index { .. });
-            first.name.is_none()
-                && match builtin.first_argument {
-                    Evaluation::Plain => true,
-                    Evaluation::Column => !may_be_column,
-                    Evaluation::Quiet => false,
-                }
-        });
-    match arguments.len() {
-        1 if is_plain => ForValue::Builtin1,
-        2 if is_plain => ForValue::Builtin2,
-        3 if is_plain => ForValue::Builtin3,
-        4 if is_plain => ForValue::Builtin4,
-        _ => ForValue::Any,
+    let is_positional = builtin.signature.accepts(arguments.len());
+    let Some(first) = arguments.first().filter(|first| is_positional && first.name.is_none())
+    else {
+        return Any;
+    };
+    match (builtin.signature.name, builtin.first_argument, &first.value.kind) {
+        ("isNull", ..) => IsNull,
+        ("structKeyExists", _, ExprKind::Scope(Scope::Arguments)) => HasArgument,
+        (_, Evaluation::Quiet, _)
+        | (_, Evaluation::Column, ExprKind::Member { .. } | ExprKind::Index { .. }) => Any,
+        _ => match (arguments.len(), builtin.shortcut) {
+            (1, Some(Shortcut::Unary(_))) => Shortcut1,
+            (2, Some(Shortcut::Binary(_))) => Shortcut2,
+            (1, _) => Builtin1,
+            (2, _) => Builtin2,
+            (3, _) => Builtin3,
+            (4, _) => Builtin4,
+            _ => Any,
+        },
     }
 }
 
 fn for_effect(expr: &Expr) -> ForEffect {
+    use ForEffect::*;
+    let by_shape = |target: &Expr, routes: [ForEffect; 5]| {
+        let shapes = [SLOT, VARIABLE, OWN, MEMBER, ELEMENT];
+        shapes.iter().position(|&each| each == shape::of(target)).map_or(Any, |at| routes[at])
+    };
     match &expr.kind {
-        ExprKind::Increment { .. } => ForEffect::Increment,
-        ExprKind::Assign { target, value }
-            if formula::is_number(target) && formula::is_computed_number(value) =>
-        {
-            ForEffect::AssignNumber
+        ExprKind::Assign { target, value } if !extends(target, value) => {
+            by_shape(target, [AssignSlot, AssignVariable, AssignOwn, AssignMember, AssignElement])
         }
-        ExprKind::Assign { target, value }
-            if is_plain(target) && extension(target, value).is_none() =>
-        {
-            ForEffect::AssignPlain
+        ExprKind::Assign { target, .. } | ExprKind::Append { target, .. } => {
+            by_shape(target, [AppendSlot, Append, Append, Append, Append])
         }
-        ExprKind::Update { value, .. } if formula::is_number(value) => ForEffect::UpdateByNumber,
-        ExprKind::Update { target, .. } if is_plain(target) => ForEffect::UpdatePlain,
-        _ => ForEffect::Any,
+        ExprKind::Update { target, .. } => {
+            by_shape(target, [UpdateSlot, UpdateVariable, UpdateOwn, UpdateMember, UpdateElement])
+        }
+        ExprKind::Increment { target, .. } => by_shape(
+            target,
+            [IncrementSlot, IncrementVariable, UpdateOwn, UpdateMember, UpdateElement],
+        ),
+        _ => Any,
     }
 }

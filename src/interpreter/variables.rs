@@ -2,8 +2,10 @@
 
 use super::Frame;
 use super::access::missing_key;
+use super::glance::defined;
+use super::routes::misrouted;
 use crate::diagnostic::Span;
-use crate::syntax::tree::{Scope, Site, Slot};
+use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
 use crate::text::{Name, Text};
 use crate::value::{At, Error, Query, Result, Struct, Value};
 
@@ -24,11 +26,18 @@ impl Frame<'_> {
         self.find_variable(site, span)?.ok_or_else(|| self.missing_variable(&site.name).at(span))
     }
 
+    #[inline(always)]
+    pub(super) fn variable_expression(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Variable(site) = &expr.kind else { misrouted() };
+        let found = self.search_scopes(site, expr.span)?;
+        found.ok_or_else(|| self.missing_variable(&site.name).at(expr.span))
+    }
+
     /// Looks for a name that has no slot.
     #[inline(always)]
     pub(super) fn find_variable(&mut self, site: &Site, span: Span) -> Result<Option<Value>> {
-        let ready = |value: &Value| value.clone().defined();
-        match self.plain_variables.and_then(|scope| scope.peek(&site.name.key, &site.hint, ready)) {
+        match self.plain_variables.and_then(|scope| scope.peek(&site.name.key, &site.hint, defined))
+        {
             Some(value) => Ok(Some(value)),
             None => self.search_scopes(site, span),
         }
@@ -49,12 +58,10 @@ impl Frame<'_> {
         {
             return Ok(found);
         }
-        for scope in self.captured.iter().chain([self.variables]) {
-            if let found @ Some(_) = find(scope) {
-                return Ok(found);
-            }
+        match self.captured.iter().find_map(find).or_else(|| find(self.variables)) {
+            None => self.search_far_scopes(key),
+            found => Ok(found),
         }
-        self.search_far_scopes(key)
     }
 
     fn query_loops_cell(&self, key: &Text) -> Option<Value> {

@@ -1,31 +1,34 @@
 //! The string type, and the case-insensitive names that syntax and values both use.
 
+mod case;
 mod name;
 mod position;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use compact_str::CompactString;
 
-use crate::heap::{Ref, Share};
+use crate::heap::{Count, Share, Str};
 
-pub use name::{Caseless, Hint, Literal, Name, caseless_cmp, caseless_eq};
+pub use case::{caseless_cmp, caseless_eq};
+pub use name::{Caseless, Hint, Literal, Name};
 
 /// An immutable string that is cheap to clone and remembers what was worked out about it.
 ///
 /// `==` and `Hash` respect letter case; [`Text::same_key`] and [`Caseless`] ignore it.
 #[derive(Clone)]
-pub struct Text(Ref<Contents>);
+pub struct Text(Str<Notes>);
 
-struct Contents {
-    string: CompactString,
+#[derive(Default)]
+struct Notes {
     /// The hash of the upper-case form, or 0 until it is needed.
     key_hash: AtomicU32,
-    /// The length in UTF-16 units, or `UNCOUNTED` until it is needed.
+    /// The length in UTF-16 units, or 0 until it is needed.
     units: AtomicU32,
     /// For interned text, a number that all its spellings share. Otherwise 0.
     family: u32,
@@ -35,23 +38,7 @@ struct Contents {
     cursor: AtomicU64,
 }
 
-const UNCOUNTED: u32 = u32::MAX;
-
-impl Contents {
-    #[inline]
-    fn new(string: CompactString) -> Self {
-        Self {
-            string,
-            key_hash: 0.into(),
-            family: 0,
-            hint: Hint::default(),
-            units: UNCOUNTED.into(),
-            cursor: 0.into(),
-        }
-    }
-}
-
-// SAFETY: shares its one allocation, whose contents are `Send` and `Sync`.
+// SAFETY: shares its one allocation.
 #[allow(unsafe_code)]
 unsafe impl Share for Text {
     #[inline]
@@ -61,39 +48,65 @@ unsafe impl Share for Text {
 }
 
 impl Text {
+    /// A new copy of `string`, with room to append `more` bytes.
     #[inline]
-    pub fn as_str(&self) -> &str {
-        &self.0.string
+    pub fn with_room(string: &str, more: usize) -> Self {
+        Self(Str::new(string, more, Notes::default()))
     }
 
-    /// A copy of `string`, changed where it lies.
+    /// Code that takes a string apart makes these by the million.
     #[inline]
-    pub fn edited(string: &str, edit: impl FnOnce(&mut str)) -> Self {
-        let mut copy = Self::from(string);
-        if let Some(contents) = copy.0.get_mut() {
-            edit(&mut contents.string);
+    fn ascii_character(byte: u8) -> Self {
+        static CHARACTERS: [OnceLock<Literal>; 128] = [const { OnceLock::new() }; 128];
+        let intern = || Literal::interned(char::from(byte).encode_utf8(&mut [0; 4]));
+        Self::clone(CHARACTERS[usize::from(byte & 127)].get_or_init(intern))
+    }
+
+    #[inline(always)]
+    pub fn as_str(&self) -> &str {
+        self.0.as_str()
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> &Count {
+        self.0.count()
+    }
+
+    #[inline(always)]
+    fn notes(&self) -> &Notes {
+        self.0.notes()
+    }
+
+    /// The text of some of the bytes.
+    #[inline]
+    pub fn part(&self, bytes: Range<usize>) -> Self {
+        if bytes.len() == self.len() {
+            return self.clone();
         }
-        copy
+        let part = Self::from(&self[bytes]);
+        if part.len() > 1 && self.notes().units.load(Relaxed) as usize == self.len() {
+            part.notes().units.store(part.len() as u32, Relaxed);
+        }
+        part
     }
 
     /// Appends in place when nothing else holds this string, so building one up takes linear time.
+    #[inline]
     pub fn push_str(&mut self, tail: &str) {
-        match self.0.get_mut() {
-            Some(contents) => {
-                contents.string.push_str(tail);
-                *contents.key_hash.get_mut() = 0;
-                let units = contents.units.get_mut();
-                if *units != UNCOUNTED {
-                    *units += position::count_units(tail) as u32;
-                }
-            }
-            None => {
-                let mut string = CompactString::with_capacity(self.len() + tail.len());
-                string.push_str(self);
-                string.push_str(tail);
-                *self = string.into();
-            }
+        if !self.0.try_push(tail) {
+            return self.push_to_copy(tail);
         }
+        let Notes { key_hash, units, .. } = self.notes();
+        key_hash.store(0, Relaxed);
+        if let counted @ 1.. = units.load(Relaxed) {
+            units.store(counted + position::count_units(tail) as u32, Relaxed);
+        }
+    }
+
+    #[inline(never)]
+    fn push_to_copy(&mut self, tail: &str) {
+        *self = Self::with_room(self, tail.len());
+        self.0.try_push(tail);
     }
 
     /// Whether both are one allocation.
@@ -103,7 +116,7 @@ impl Text {
     }
 
     /// Whether both name the same variable or key.
-    #[inline]
+    #[inline(always)]
     pub fn same_key(&self, other: &Self) -> bool {
         self.is(other) || (self.key_hash() == other.key_hash() && self.same_letters(other))
     }
@@ -111,26 +124,27 @@ impl Text {
     /// As `same_key`, for when the hashes are known to match.
     #[inline(always)]
     pub fn same_letters(&self, other: &Self) -> bool {
-        self.is_spelling_of(other) || caseless_eq(self, other)
+        let (a, b) = (self.as_str(), other.as_str());
+        self.is_spelling_of(other) || case::same_bytes(a, b) || caseless_cmp(a, b).is_eq()
     }
 
     /// Whether both are plainly one key: one allocation, or interned spellings of one name.
     #[inline(always)]
     pub fn is_spelling_of(&self, other: &Self) -> bool {
-        self.is(other) || (self.0.family != 0 && self.0.family == other.0.family)
+        self.is(other) || (self.notes().family != 0 && self.notes().family == other.notes().family)
     }
 
     /// The hint for a key that is computed, and so has no site to keep one. Threads would fight over
     /// that of shared text.
     #[inline(always)]
     pub fn hint(&self) -> Option<&Hint> {
-        self.0.identity().is_none().then(|| &self.0.hint)
+        self.count().identity().is_none().then(|| &self.notes().hint)
     }
 
     /// A hash that ignores letter case.
     #[inline]
     pub fn key_hash(&self) -> u32 {
-        match self.0.key_hash.load(Relaxed) {
+        match self.notes().key_hash.load(Relaxed) {
             0 => self.compute_key_hash(),
             hash => hash,
         }
@@ -141,8 +155,8 @@ impl Text {
         // Seeded per process, because visitors choose keys in `url` and `form`.
         static SEED: std::sync::LazyLock<foldhash::fast::RandomState> =
             std::sync::LazyLock::new(Default::default);
-        let hash = (name::hash_folded(self, &*SEED) as u32).max(1);
-        self.0.key_hash.store(hash, Relaxed);
+        let hash = (case::hash_folded(self, &*SEED) as u32).max(1);
+        self.notes().key_hash.store(hash, Relaxed);
         hash
     }
 }
@@ -150,7 +164,7 @@ impl Text {
 impl Deref for Text {
     type Target = str;
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &str {
         self.as_str()
     }
@@ -165,27 +179,38 @@ impl AsRef<str> for Text {
 impl From<CompactString> for Text {
     #[inline]
     fn from(string: CompactString) -> Self {
-        Self(Ref::new(Contents::new(string)))
+        string.as_str().into()
     }
 }
 
 impl From<&str> for Text {
-    #[inline]
+    #[inline(never)]
     fn from(string: &str) -> Self {
-        CompactString::from(string).into()
+        match string.as_bytes() {
+            &[byte] => Self::ascii_character(byte),
+            _ => Self::with_room(string, 0),
+        }
     }
 }
 
 impl From<String> for Text {
     #[inline]
     fn from(string: String) -> Self {
-        CompactString::from(string).into()
+        string.as_str().into()
     }
 }
 
 impl Default for Text {
     fn default() -> Self {
         crate::literal!("").clone()
+    }
+}
+
+impl fmt::Write for Text {
+    #[inline]
+    fn write_str(&mut self, tail: &str) -> fmt::Result {
+        self.push_str(tail);
+        Ok(())
     }
 }
 

@@ -1,8 +1,7 @@
-//! Names, literals, and comparison that ignores letter case.
+//! Names and literals: the text that a syntax tree holds.
 
-use std::cmp::Ordering;
 use std::fmt;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::LazyLock;
 use std::sync::atomic::AtomicU32;
@@ -12,8 +11,9 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::{Contents, Text};
-use crate::heap::{Ref, Shared};
+use super::case::{caseless_eq, folded};
+use super::{Notes, Text};
+use crate::heap::{Shared, Str};
 
 /// A `&'static Text` for a string literal, made once: `person.get(literal!("name"))`.
 #[macro_export]
@@ -50,12 +50,12 @@ impl Literal {
         if let Some(literal) = literals.get(string) {
             return literal.clone();
         }
-        let mut contents = Contents::new(string.into());
+        let mut notes = Notes::default();
         if string.len() <= LONGEST_KEY {
             let next = families.len() as u32 + 1;
-            contents.family = *families.entry(folded(string)).or_insert(next);
+            notes.family = *families.entry(folded(string)).or_insert(next);
         }
-        let literal = Self(Shared::new(Text(Ref::immortal(contents))));
+        let literal = Self(Shared::new(Text(Str::new(string, 0, notes).immortal())));
         literals.insert(string.into(), literal.clone());
         literal
     }
@@ -155,95 +155,5 @@ impl<T: Deref<Target = Text>> Eq for Caseless<T> {}
 impl<T: Deref<Target = Text>> Hash for Caseless<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u32(self.0.key_hash());
-    }
-}
-
-/// One character for one, as Java folds case: `ß` stays `ß`.
-fn fold(c: char) -> char {
-    let mut upper = c.to_uppercase();
-    if upper.len() == 1 { upper.next().unwrap_or(c) } else { c }
-}
-
-fn folded(string: &str) -> CompactString {
-    string.chars().map(fold).collect()
-}
-
-/// Setting this bit in every byte maps both cases of an ASCII letter to one.
-const CASE_BITS: u64 = 0x2020_2020_2020_2020;
-const NON_ASCII_BITS: u64 = 0x8080_8080_8080_8080;
-
-/// Visits words that together hold every byte. They may overlap.
-#[inline(always)]
-fn for_each_word(bytes: &[u8], mut visit: impl FnMut(u64)) {
-    if let Some(last) = bytes.last_chunk() {
-        bytes[..bytes.len() - 1]
-            .as_chunks()
-            .0
-            .iter()
-            .for_each(|word| visit(u64::from_le_bytes(*word)));
-        visit(u64::from_le_bytes(*last));
-    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        visit(u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last)));
-    } else {
-        visit(bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
-    }
-}
-
-/// `str::is_ascii` goes a byte at a time through a short string.
-#[inline(always)]
-pub(super) fn is_ascii(string: &str) -> bool {
-    let mut seen = 0;
-    for_each_word(string.as_bytes(), |word| seen |= word);
-    seen & NON_ASCII_BITS == 0
-}
-
-#[inline(always)]
-pub(super) fn hash_folded(string: &str, seed: &impl BuildHasher) -> u64 {
-    let hash = |string: &str| {
-        let (mut hasher, mut seen) = (seed.build_hasher(), 0);
-        hasher.write_usize(string.len());
-        for_each_word(string.as_bytes(), |word| {
-            seen |= word;
-            hasher.write_u64(word | CASE_BITS);
-        });
-        (hasher.finish(), seen & NON_ASCII_BITS == 0)
-    };
-    match hash(string) {
-        (hash, true) => hash,
-        _ => hash(&folded(string)).0,
-    }
-}
-
-#[inline]
-pub fn caseless_eq(a: &str, b: &str) -> bool {
-    a == b || caseless_cmp(a, b).is_eq()
-}
-
-pub fn caseless_cmp(a: &str, b: &str) -> Ordering {
-    for (index, (x, y)) in a.bytes().zip(b.bytes()).enumerate() {
-        if !(x | y).is_ascii() {
-            let lower = |c| fold(c).to_lowercase().next();
-            return a[index..].chars().map(lower).cmp(b[index..].chars().map(lower));
-        }
-        match x.to_ascii_lowercase().cmp(&y.to_ascii_lowercase()) {
-            Ordering::Equal => {}
-            order => return order,
-        }
-    }
-    a.len().cmp(&b.len())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn keys_ignore_case_in_any_alphabet() {
-        for (a, b) in [("userName_1", "USERNAME_1"), ("café", "CAFÉ"), ("ıd", "ID")] {
-            assert!(Text::from(a).same_key(&b.into()), "{a} and {b}");
-        }
-        for (a, b) in [("a[", "a{"), ("café", "cafe"), ("straße", "STRASSE")] {
-            assert!(!Text::from(a).same_key(&b.into()), "{a} and {b}");
-        }
     }
 }

@@ -3,11 +3,17 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::name::is_ascii;
-use super::{Text, UNCOUNTED};
+use super::Text;
+use super::case::is_ascii;
+
+/// The units of the character that starts with this byte, or 0 if none starts there.
+#[inline(always)]
+fn units_from(byte: u8) -> usize {
+    usize::from(byte as i8 >= -0x40) + usize::from(byte >= 0xF0)
+}
 
 pub(super) fn count_units(string: &str) -> usize {
-    if is_ascii(string) { string.len() } else { string.chars().map(char::len_utf16).sum() }
+    if is_ascii(string) { string.len() } else { string.bytes().map(units_from).sum() }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -20,12 +26,19 @@ impl Text {
     /// The length as `len()` gives it in CFML.
     #[inline]
     pub fn units(&self) -> usize {
-        let mut units = self.0.units.load(Relaxed);
-        if units == UNCOUNTED {
-            units = count_units(self) as u32;
-            self.0.units.store(units, Relaxed);
+        match self.notes().units.load(Relaxed) {
+            0 => self.count_own_units(),
+            units => units as usize,
         }
-        units as usize
+    }
+
+    #[inline(never)]
+    fn count_own_units(&self) -> usize {
+        let units = count_units(self);
+        if units > 0 {
+            self.notes().units.store(units as u32, Relaxed);
+        }
+        units
     }
 
     /// The byte offset of a 0-based position, clamped to the end. A position inside a surrogate
@@ -46,34 +59,43 @@ impl Text {
     }
 
     /// The part between two 0-based positions, clamped to the string.
-    pub fn slice(&self, units: Range<usize>) -> &str {
-        &self[self.byte_at(units.start)..self.byte_at(units.end.max(units.start))]
+    #[inline]
+    pub fn slice(&self, Range { start, end }: Range<usize>) -> Self {
+        let (end, first) = (end.max(start), self.byte_at(start));
+        // One step on from the start is less work than another search.
+        let is_one_byte = self.units() != self.len()
+            && end - start == 1
+            && self.as_bytes().get(first).is_some_and(u8::is_ascii)
+            && self.as_bytes()[..first].last().is_none_or(u8::is_ascii);
+        self.part(first..if is_one_byte { first + 1 } else { self.byte_at(end) })
     }
 
     /// Finds the first character whose `measure` reaches `target`, from the nearest known position.
-    fn seek(&self, target: usize, measure: fn(Cursor) -> usize) -> Cursor {
-        let packed = self.0.cursor.load(Relaxed);
+    #[inline(never)]
+    fn seek(&self, target: usize, measure: impl Fn(Cursor) -> usize) -> Cursor {
+        let packed = self.notes().cursor.load(Relaxed);
         let last = Cursor { unit: (packed >> 32) as usize, byte: packed as u32 as usize };
-        let end = Cursor { unit: self.units(), byte: self.len() };
         let distance = |cursor| measure(cursor).abs_diff(target);
-        let edge = std::cmp::min_by_key(Cursor::default(), end, |&cursor| distance(cursor));
-        let from_last = distance(last) <= distance(edge) + NEAR_AN_EDGE;
-        let mut at = if from_last { last } else { edge };
-
-        let mut before = self[..at.byte].chars().rev();
-        while measure(at) > target
-            && let Some(c) = before.next()
-        {
-            at = Cursor { unit: at.unit - c.len_utf16(), byte: at.byte - c.len_utf8() };
+        let (mut at, mut moves_cursor) = (last, true);
+        if distance(last) > NEAR_AN_EDGE {
+            let end = Cursor { unit: self.units(), byte: self.len() };
+            let edge = std::cmp::min_by_key(Cursor::default(), end, |&cursor| distance(cursor));
+            if distance(edge) + NEAR_AN_EDGE < distance(last) {
+                (at, moves_cursor) = (edge, distance(edge) > NEAR_AN_EDGE);
+            }
         }
-        let mut after = self[at.byte..].chars();
-        while measure(at) < target
-            && let Some(c) = after.next()
-        {
-            at = Cursor { unit: at.unit + c.len_utf16(), byte: at.byte + c.len_utf8() };
+        let bytes = self.as_bytes();
+        while measure(at) > target {
+            at.byte -= 1;
+            at.unit -= units_from(bytes[at.byte]);
         }
-        if from_last || distance(edge) > NEAR_AN_EDGE {
-            self.0.cursor.store((at.unit as u64) << 32 | at.byte as u64, Relaxed);
+        while let Some(&byte) = bytes.get(at.byte)
+            && (measure(at) < target || units_from(byte) == 0)
+        {
+            at = Cursor { unit: at.unit + units_from(byte), byte: at.byte + 1 };
+        }
+        if moves_cursor {
+            self.notes().cursor.store((at.unit as u64) << 32 | at.byte as u64, Relaxed);
         }
         at
     }
@@ -91,7 +113,9 @@ mod tests {
         let text = Text::from("aé😀b".repeat(50));
         assert_eq!(text.units(), 250);
         for group in (0..50).chain((0..50).rev()).chain([25, 0, 49, 24]) {
-            assert_eq!(text.slice(group * 5 + 1..group * 5 + 4), "é😀");
+            assert_eq!(&*text.slice(group * 5 + 1..group * 5 + 4), "é😀");
+            let units = (0..5).map(|unit| text.slice(group * 5 + unit..group * 5 + unit + 1));
+            assert!(units.eq(["a", "é", "😀", "", "b"].map(Text::from)));
             assert_eq!(text.unit_at(group * 8 + 7), group * 5 + 4);
         }
     }

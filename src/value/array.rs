@@ -71,7 +71,7 @@ impl Array {
     /// The element, which is null in a hole, or `None` past the end.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
-        match self.0.read_private() {
+        match self.0.open_private() {
             Some(elements) => elements.0.get(index).cloned(),
             None => self.get_shared(index),
         }
@@ -86,30 +86,47 @@ impl Array {
     /// The length, if this array is private.
     #[inline(always)]
     pub fn peek_len(&self) -> Option<usize> {
-        Some(self.0.read_private()?.0.len())
+        Some(self.0.open_private()?.0.len())
     }
 
     /// The element, if this array is private and has one there.
     #[inline(always)]
     pub fn peek(&self, index: usize) -> Option<Value> {
-        self.0.read_private()?.0.get(index).filter(|value| !value.is_null()).cloned()
+        self.0.open_private()?.0.get(index).filter(|value| !value.is_null()).cloned()
+    }
+
+    /// As `peek`, to change an element. It passes no barrier, so `change` must store nothing but a
+    /// simple value.
+    #[inline(always)]
+    pub fn poke<R>(&self, index: usize, change: impl FnOnce(&mut Value) -> Option<R>) -> Option<R> {
+        change(self.0.open_private()?.0.get_mut(index)?)
     }
 
     /// Sets an element, and leaves holes if it lies past the end.
-    #[inline]
+    #[inline(always)]
     pub fn set(&self, index: usize, value: Value) -> Result<()> {
-        Error::check_elements(index.saturating_add(1))?;
         before_store(&self.0, &value);
+        if let Some(mut elements) = self.0.open_private()
+            && let Some(place) = elements.0.get_mut(index)
+        {
+            std::mem::replace(place, value).discard();
+            return Ok(());
+        }
+        self.set_anywhere(index, value)
+    }
+
+    #[inline(never)]
+    fn set_anywhere(&self, index: usize, value: Value) -> Result<()> {
+        Error::check_elements(index.saturating_add(1))?;
         let write = |elements: &mut Elements| {
             let grows = index >= elements.0.len();
-            if grows {
-                elements.0.resize(index + 1, Value::Null);
+            while index >= elements.0.len() {
+                elements.0.push_back(Value::Null);
             }
             (grows, std::mem::replace(&mut elements.0[index], value))
         };
-        let (grew, old) =
+        let (grew, _old) =
             step(&self.0, (Part::Element(index), Write), write, |e, _| describe(e.0.get(index)));
-        old.discard();
         if grew {
             also(&self.0, Part::Shape, Commute, "a new element");
         }
@@ -211,9 +228,13 @@ impl Array {
     }
 
     /// The elements, read one at a time from the live array, which may change meanwhile.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Value> + use<> {
         let array = self.clone();
-        (0..).map_while(move |index| array.get(index))
+        (0..).map_while(
+            #[inline(always)]
+            move |index| array.get(index),
+        )
     }
 
     /// A copy of the elements. A shared array takes a step per element, so it can tear.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::convert::boolean_word;
 use super::{Result, Value, number};
-use crate::text::caseless_cmp;
+use crate::text::{Text, caseless_cmp, caseless_eq};
 
 impl Value {
     /// The order that `<`, `==` and `>` see. Arrays, structs and their kin have none.
@@ -16,6 +16,24 @@ impl Value {
         }
     }
 
+    /// Whether `==` holds.
+    #[inline(always)]
+    pub fn equals(&self, other: &Self) -> Result<bool> {
+        match (self, other) {
+            (Self::Text(a), Self::Text(b)) if let Some(equal) = plain_equality(a, b) => Ok(equal),
+            _ => self.compare(other).map(Ordering::is_eq),
+        }
+    }
+
+    #[inline]
+    pub fn equals_text(&self, other: &str) -> Result<bool> {
+        match self {
+            Self::Text(text) if is_only_text(other) => Ok(caseless_eq(text, other)),
+            _ => self.equals(&other.into()),
+        }
+    }
+
+    #[inline(never)]
     fn compare_mixed(&self, other: &Self) -> Result<Ordering> {
         if (matches!(self, Self::Date(_)) || matches!(other, Self::Date(_)))
             && let (Some(a), Some(b)) = (self.as_date(), other.as_date())
@@ -42,6 +60,7 @@ impl Value {
         match self {
             Self::Number(number) => Some(number.get()),
             Self::Bool(truth) => Some(f64::from(truth.get())),
+            Self::Text(text) if is_only_text(text) => None,
             Self::Text(text) => number::parse(text).or_else(|| boolean_word(text).map(f64::from)),
             _ => None,
         }
@@ -54,6 +73,25 @@ impl Value {
                 Some(address) => other.address() == Some(address),
                 None => self.compare(other).is_ok_and(Ordering::is_eq),
             }
+    }
+}
+
+/// Whether `a == b` holds, if that can be told without reading them as numbers.
+#[inline(always)]
+pub fn plain_equality(a: &Text, b: &Text) -> Option<bool> {
+    if a.is(b) { Some(true) } else { is_only_text(b).then(|| caseless_eq(a, b)) }
+}
+
+/// Whether the text plainly spells neither a number nor a boolean.
+#[inline(always)]
+fn is_only_text(text: &str) -> bool {
+    match text.as_bytes() {
+        [] => true,
+        [only] => !only.is_ascii_digit(),
+        [first, ..] if *first <= b'9' => false,
+        [first, second, ..] => {
+            !matches!(&[first | 0x20, second | 0x20], b"tr" | b"fa" | b"ye" | b"no")
+        }
     }
 }
 

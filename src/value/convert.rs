@@ -1,8 +1,7 @@
 //! CFML's implicit conversions. Each `as_` says whether one exists, and each `to_` says why not.
 
+use std::cell::RefCell;
 use std::fmt::Write;
-
-use compact_str::CompactString;
 
 use super::{Date, Error, Result, Value, number};
 use crate::literal;
@@ -11,8 +10,26 @@ use crate::text::Text;
 /// `true`, `false`, `yes` or `no`.
 pub(super) fn boolean_word(text: &str) -> Option<bool> {
     let text = text.trim_ascii();
-    let words = [("true", true), ("false", false), ("yes", true), ("no", false)];
-    words.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, truth)| *truth)
+    let (word, truth) = match text.len() {
+        2 => ("no", false),
+        3 => ("yes", true),
+        4 => ("true", true),
+        _ => ("false", false),
+    };
+    word.eq_ignore_ascii_case(text).then_some(truth)
+}
+
+/// A number that is used as a key is often used several times over, and then finds its key by the
+/// hint in its text.
+fn spell_whole(whole: u64) -> Text {
+    const KEPT: usize = 64;
+    thread_local! {
+        static RECENT: RefCell<[Option<(u64, Text)>; KEPT]> = const { RefCell::new([const { None }; KEPT]) };
+    }
+    RECENT.with_borrow_mut(|recent| match &mut recent[whole as usize % KEPT] {
+        Some((known, text)) if *known == whole => text.clone(),
+        place => place.insert((whole, itoa::Buffer::new().format(whole).into())).1.clone(),
+    })
 }
 
 impl Value {
@@ -26,12 +43,17 @@ impl Value {
 
     #[inline(never)]
     fn spell_out(&self) -> Result<Text> {
-        if let Self::Bool(truth) = self {
-            return Ok(if truth.get() { literal!("true") } else { literal!("false") }.clone());
+        match self {
+            Self::Bool(truth) if truth.get() => Ok(literal!("true").clone()),
+            Self::Bool(_) => Ok(literal!("false").clone()),
+            Self::Number(number) if let Some(whole) = number::whole(number.get()) => {
+                Ok(spell_whole(whole))
+            }
+            _ => {
+                let mut text = Text::with_room("", 24);
+                self.write_to(&mut text).map(|()| text)
+            }
         }
-        let mut text = CompactString::default();
-        self.write_to(&mut text)?;
-        Ok(text.into())
     }
 
     /// Appends the value as text, without making a string of it first.
@@ -97,15 +119,14 @@ impl Value {
     pub fn to_number(&self) -> Result<f64> {
         match self {
             Self::Number(number) => Ok(number.get()),
-            other => other.as_number().ok_or_else(|| other.no_number()),
+            Self::Null => Ok(0.0),
+            other => other.cast_to_number(),
         }
     }
 
-    #[inline(always)]
-    pub fn into_number(self) -> Result<f64> {
-        let number = self.to_number();
-        self.discard();
-        number
+    #[inline(never)]
+    fn cast_to_number(&self) -> Result<f64> {
+        self.as_number().ok_or_else(|| self.no_number())
     }
 
     #[cold]
@@ -145,15 +166,14 @@ impl Value {
     pub fn to_bool(&self) -> Result<bool> {
         match self {
             Self::Bool(truth) => Ok(truth.get()),
-            other => other.as_bool().ok_or_else(|| other.no_bool()),
+            Self::Null => Ok(false),
+            other => other.cast_to_bool(),
         }
     }
 
-    #[inline(always)]
-    pub fn into_bool(self) -> Result<bool> {
-        let truth = self.to_bool();
-        self.discard();
-        truth
+    #[inline(never)]
+    fn cast_to_bool(&self) -> Result<bool> {
+        self.as_bool().ok_or_else(|| self.no_bool())
     }
 
     #[cold]

@@ -192,7 +192,7 @@ fn parts(value: &Value, opened: Option<&Opened>, mut visit: impl FnMut(&Value)) 
 /// the whole. Reading wholes before their parts means that such a move is always seen.
 fn census(value: &Value) -> Option<(usize, bool, u8)> {
     fn of<T>(node: &crate::heap::Ref<T>, rank: u8) -> Option<(usize, bool, u8)> {
-        Some((node.count(), node.identity().is_some(), rank))
+        Some((node.holders(), node.identity().is_some(), rank))
     }
     match value {
         Value::Object(object) => of(&object.0, 0),
@@ -284,7 +284,7 @@ mod tests {
         assert!(held.contains(literal!("next")));
         drop(held);
         collect_cycles();
-        assert_eq!(witness.count(), 1);
+        assert_eq!(witness.holders(), 1);
     }
 
     #[test]
@@ -295,7 +295,7 @@ mod tests {
             scope.set(literal!("current"), ring(&witness)).unwrap();
             collect_cycles_if_due();
         }
-        assert!(witness.count() < BATCH * 4, "{} are left", witness.count());
+        assert!(witness.holders() < BATCH * 4, "{} are left", witness.holders());
         let current = scope.get(literal!("current")).unwrap();
         assert!(current.as_struct().unwrap().contains(literal!("next")));
     }

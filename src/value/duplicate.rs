@@ -40,10 +40,10 @@ impl Copier {
         self.depth += 1;
         let copy = match &original {
             _ if self.depth > DEEPEST => self.shell(original),
-            Value::Array(old) if old.0.count() <= SOLE && old.dimensions() == 1 => {
+            Value::Array(old) if old.0.holders() <= SOLE && old.dimensions() == 1 => {
                 old.to_vec().into_iter().map(|value| self.part(value)).collect::<Array>().into()
             }
-            Value::Struct(old) if old.0.count() <= SOLE && old.is_ordinary() => old
+            Value::Struct(old) if old.0.holders() <= SOLE && old.is_ordinary() => old
                 .entries()
                 .into_iter()
                 .map(|(key, value)| (key, self.part(value)))

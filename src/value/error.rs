@@ -1,5 +1,6 @@
 //! CFML errors. Value operations fail without a position, and the evaluator adds it with [`At`].
 
+use std::borrow::Borrow;
 use std::ops::{Deref, DerefMut};
 
 use super::Value;
@@ -242,12 +243,14 @@ pub fn finally<T>(result: Result<T>, cleanup: impl FnOnce()) -> Result<T> {
 
 pub trait At<T> {
     /// Gives an error its position, unless it has a more exact one.
-    fn at(self, span: Span) -> Result<T>;
+    ///
+    /// A hot path passes a reference, since a span would be copied whether or not anything fails.
+    fn at(self, span: impl Borrow<Span>) -> Result<T>;
 }
 
 impl<T, E: Into<Error>> At<T> for Result<T, E> {
     #[inline(always)]
-    fn at(self, span: Span) -> Result<T> {
-        self.map_err(|error| error.into().at(span))
+    fn at(self, span: impl Borrow<Span>) -> Result<T> {
+        self.map_err(|error| error.into().at(*span.borrow()))
     }
 }

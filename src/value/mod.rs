@@ -8,6 +8,7 @@ mod compare;
 mod component;
 mod container;
 mod convert;
+mod counting;
 mod cycles;
 pub mod date;
 mod duplicate;
@@ -23,6 +24,7 @@ mod walk;
 mod word;
 
 pub use array::Array;
+pub use compare::plain_equality;
 pub use component::{Blueprint, Class, Component, Methods};
 pub use cycles::{check_memory, collect_cycles, collect_cycles_if_due};
 pub use date::Date;
@@ -72,36 +74,6 @@ impl Value {
         matches!(self, Self::Bool(_) | Self::Number(_) | Self::Date(_) | Self::Text(_))
     }
 
-    /// Drops the value, without a call where there is nothing to free.
-    #[inline(always)]
-    pub fn discard(self) {
-        if self.is_counted() { release(self) } else { std::mem::forget(self) }
-    }
-
-    /// Whether it points to an allocation.
-    #[inline(always)]
-    pub fn is_counted(&self) -> bool {
-        !matches!(self, Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_))
-    }
-
-    #[inline(never)]
-    fn clone_rarer(&self) -> Self {
-        match self {
-            Self::Null => Self::Null,
-            Self::Bool(truth) => Self::Bool(*truth),
-            Self::Number(number) => Self::Number(*number),
-            Self::Date(date) => Self::Date(*date),
-            Self::Text(text) => Self::Text(text.clone()),
-            Self::Binary(bytes) => Self::Binary(bytes.clone()),
-            Self::Array(array) => Self::Array(array.clone()),
-            Self::Struct(structure) => Self::Struct(structure.clone()),
-            Self::Query(query) => Self::Query(query.clone()),
-            Self::Function(function) => Self::Function(function.clone()),
-            Self::Component(component) => Self::Component(component.clone()),
-            Self::Object(object) => Self::Object(object.clone()),
-        }
-    }
-
     /// What tells one array, struct or other reference value from another.
     #[inline]
     pub fn address(&self) -> Option<usize> {
@@ -114,6 +86,14 @@ impl Value {
             Self::Object(object) => object.0.address(),
             _ => return None,
         })
+    }
+
+    #[inline(always)]
+    pub fn as_text(&self) -> Option<&Text> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
     }
 
     /// The keys of a struct, or the `this` scope of a component.
@@ -161,35 +141,6 @@ impl Value {
                 Ok(text) => text.to_string(),
                 Err(_) => format!("a {}", other.type_name().to_lowercase()),
             },
-        }
-    }
-}
-
-/// Takes the value in registers, where `drop` would want it in memory.
-#[inline(never)]
-fn release(value: Value) {
-    match value {
-        Value::Text(text) => drop(text),
-        Value::Struct(structure) => drop(structure),
-        Value::Array(array) => drop(array),
-        Value::Component(component) => drop(component),
-        Value::Function(function) => drop(function),
-        Value::Query(query) => drop(query),
-        Value::Object(object) => drop(object),
-        Value::Binary(bytes) => drop(bytes),
-        Value::Null | Value::Bool(_) | Value::Number(_) | Value::Date(_) => {}
-    }
-}
-
-// Written out so that it is inlined, which the derived one is too long for.
-impl Clone for Value {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        match self {
-            Self::Number(number) => Self::Number(*number),
-            Self::Text(text) => Self::Text(text.clone()),
-            Self::Struct(structure) => Self::Struct(structure.clone()),
-            other => other.clone_rarer(),
         }
     }
 }

@@ -5,14 +5,18 @@ use std::fmt::{self, Write};
 /// Lucee shows at most this many decimals.
 const DECIMALS: usize = 12;
 
-/// The number as an integer, if it is a whole one from 0 to 2^52. A cast would take twice as long.
+/// The number as an integer, if it is a whole one from +0 to 2^52. A cast would take twice as long.
 #[inline(always)]
 pub fn whole(number: f64) -> Option<u64> {
     // From here up, floats are one apart, so the sum's low bits are the number, rounded.
     const SHIFT: f64 = (1_u64 << 52) as f64;
     let shifted = number + SHIFT;
     let whole = shifted.to_bits().wrapping_sub(SHIFT.to_bits());
-    (whole < 1 << 52 && shifted - SHIFT == number).then_some(whole)
+    if whole >> 52 != 0 || (shifted - SHIFT).to_bits() != number.to_bits() {
+        std::hint::cold_path();
+        return None;
+    }
+    Some(whole)
 }
 
 /// Reads a decimal number, with white space around it allowed.
@@ -41,6 +45,9 @@ pub fn write(out: &mut impl Write, number: f64) -> fmt::Result {
 
 #[inline(never)]
 fn write_other(out: &mut impl Write, number: f64) -> fmt::Result {
+    if number == 0.0 {
+        return out.write_char('0');
+    }
     if let Some(magnitude) = whole(-number) {
         return out
             .write_char('-')

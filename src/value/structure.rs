@@ -54,7 +54,11 @@ impl Entries {
     #[inline(always)]
     fn get(&self, key: &Text, hint: Option<&Hint>) -> Option<&Value> {
         let own = self.table.get(key, hint);
-        if matches!(self.role, Role::Plain) { own } else { self.get_by_role(key, own) }
+        if matches!(self.role, Role::Plain | Role::Arguments) {
+            own
+        } else {
+            self.get_by_role(key, own)
+        }
     }
 
     #[inline(never)]
@@ -167,20 +171,22 @@ impl Struct {
         hint: &Hint,
         look: impl FnOnce(&Value) -> Option<R>,
     ) -> Option<R> {
-        look(self.0.read_private()?.table.guess(key, hint)?)
+        // With nothing atomic inside the claim, the compiler leaves out its bookkeeping.
+        let index = hint.get();
+        look(self.0.open_private()?.table.guess(key, index)?)
     }
 
     /// The number of keys, if this is a small private struct, whose entries `peek_entry` then gives.
     #[inline(always)]
     pub fn peek_len(&self) -> Option<usize> {
-        let entries = self.0.read_private()?;
+        let entries = self.0.open_private()?;
         entries.table.scanned().filter(|_| matches!(entries.role, Role::Plain)).map(<[_]>::len)
     }
 
     #[inline(always)]
     pub fn peek_entry(&self, index: usize) -> Option<(Text, Value)> {
         self.0
-            .read_private()?
+            .open_private()?
             .table
             .scanned()?
             .get(index)
@@ -190,10 +196,10 @@ impl Struct {
     /// Whether the key has a value, if this struct is private.
     #[inline(always)]
     pub fn peek_contains(&self, key: &Text) -> Option<bool> {
-        Some(self.0.read_private()?.get(key, None).is_some_and(|value| !value.is_null()))
+        Some(self.0.open_private()?.get(key, None).is_some_and(|value| !value.is_null()))
     }
 
-    /// As `peek`, to change a number. It passes no barrier, so `change` must store nothing else.
+    /// As `peek`, to change a value. It passes no barrier, so `change` must store only a simple one.
     #[inline(always)]
     pub fn poke<R>(
         &self,
@@ -201,31 +207,43 @@ impl Struct {
         hint: &Hint,
         change: impl FnOnce(&mut Value) -> Option<R>,
     ) -> Option<R> {
-        change(self.0.open_private()?.table.guess_mut(key, hint)?)
+        let index = hint.get();
+        change(self.0.open_private()?.table.guess_mut(key, index)?)
     }
 
-    /// The key's value, if it has one and reading it tells nobody anything.
+    /// The value of a key that has no site to keep a hint, if this struct is private.
     #[inline(never)]
-    pub fn glance(&self, key: &Text, hint: Option<&Hint>) -> Option<Value> {
-        match self.0.read_private() {
-            Some(entries) => entries.get(key, hint).filter(|value| !value.is_null()).cloned(),
-            None => self.glance_shared(key, hint),
-        }
+    pub fn peek_computed(&self, key: &Text) -> Option<Value> {
+        self.0.open_private()?.table.get(key, None).filter(|value| !value.is_null()).cloned()
     }
 
-    #[inline(never)]
-    fn glance_shared(&self, key: &Text, hint: Option<&Hint>) -> Option<Value> {
-        if concurrency::is_simulated() {
-            return None;
-        }
-        let entries = self.0.open();
-        let is_watched = matches!(entries.role, Role::Watched(_));
-        (!is_watched).then(|| entries.get(key, hint))?.filter(|value| !value.is_null()).cloned()
+    #[inline(always)]
+    pub fn poke_computed<R>(
+        &self,
+        key: &Text,
+        change: impl FnOnce(&mut Value) -> Option<R>,
+    ) -> Option<R> {
+        change(self.0.open_private()?.table.get_mut(key, None)?)
     }
 
     /// The key's value, or `Some(Null)` if the key is listed with null.
-    #[inline]
+    #[inline(always)]
     pub fn lookup(&self, key: &Text, hint: Option<&Hint>) -> Option<Value> {
+        if let Some(entries) = self.0.open_private() {
+            if entries.table.plainly_lacks(key)
+                && matches!(entries.role, Role::Plain | Role::Arguments)
+            {
+                return None;
+            }
+            if let Some(value) = hint.and_then(|hint| entries.table.guess(key, hint.get())) {
+                return Some(value.clone());
+            }
+        }
+        self.search(key, hint)
+    }
+
+    #[inline(never)]
+    fn search(&self, key: &Text, hint: Option<&Hint>) -> Option<Value> {
         let read = |entries: &mut Entries| entries.get(key, hint).cloned();
         step(&self.0, (Part::Key(key), Read), read, |_, value| describe(value.as_ref()))
     }
@@ -244,7 +262,7 @@ impl Struct {
     /// Whether a component's scope still has the class's own method under this name.
     #[inline(always)]
     pub fn inherits(&self, key: &Text) -> bool {
-        match self.0.read_private() {
+        match self.0.open_private() {
             Some(entries) => entries.inherits(key),
             None => self.shared_inherits(key),
         }
@@ -270,7 +288,7 @@ impl Struct {
         before_store(&self.0, &value);
         if let Some(hint) = hint
             && let Some(mut entries) = self.0.open_private()
-            && let Some(place) = entries.table.guess_mut(key, hint)
+            && let Some(place) = entries.table.guess_mut(key, hint.get())
         {
             std::mem::replace(place, value).discard();
             return Ok(());
@@ -281,7 +299,7 @@ impl Struct {
     #[inline(never)]
     fn store_anywhere(&self, key: &Text, hint: Option<&Hint>, value: Value) -> Result<()> {
         // The old value is dropped out here, where no lock is held.
-        self.write(key, hint, Write, |place| std::mem::replace(place, value)).map(Value::discard)
+        self.write(key, hint, Write, |place| std::mem::replace(place, value)).map(drop)
     }
 
     /// Reads and replaces a key's value in one atomic step, and returns the old value. `decide`
@@ -458,6 +476,13 @@ impl Struct {
     /// The identity that the scheduler knows this by, once it is shared.
     pub fn identity(&self) -> Option<u32> {
         self.0.identity()
+    }
+}
+
+impl From<Vec<(Text, Value)>> for Struct {
+    #[inline]
+    fn from(entries: Vec<(Text, Value)>) -> Self {
+        Self(Guarded::guard(Entries { table: entries.into(), role: Role::Plain }))
     }
 }
 

@@ -10,15 +10,20 @@ use indexmap::{Equivalent, IndexMap};
 use super::Value;
 use crate::text::{Hint, Text};
 
-const MOST_SCANNED: usize = 8;
+const MOST_SCANNED: usize = 12;
 
-pub(super) enum Table {
-    Scanned(Vec<(Text, Value)>),
-    Hashed(Box<Hashed>),
+/// One of `scanned` and `hashed` holds the entries, and the other is empty.
+#[derive(Default)]
+pub(super) struct Table {
+    scanned: Vec<(Text, Value)>,
+    hashed: Option<Box<Hashed>>,
+    /// A bit for the hash of each key that was ever added. A name is often looked for in several
+    /// scopes that lack it, and this tells so at once.
+    filter: u64,
 }
 
 #[derive(Default)]
-pub(super) struct Hashed {
+struct Hashed {
     entries: IndexMap<Key, Value, BuildHasherDefault<Spread>>,
     gaps: usize,
     case_sensitive: bool,
@@ -31,6 +36,11 @@ enum Key {
     Gap(usize),
 }
 
+#[inline(always)]
+fn filter_bit(key: &Text) -> u64 {
+    1 << (key.key_hash() % 64)
+}
+
 #[inline(never)]
 fn scan(entries: &[(Text, Value)], key: &Text) -> Option<usize> {
     let hash = key.key_hash();
@@ -41,118 +51,86 @@ impl Hashed {
     #[inline(never)]
     fn position(&self, key: &Text) -> Option<usize> {
         let Some(hint) = key.hint() else { return self.entries.get_index_of(&Probe(key)) };
-        if self.entries.get_index(hint.get()).is_some_and(|(other, _)| Probe(key).equivalent(other))
-        {
+        let hinted = self.entries.get_index(hint.get());
+        if hinted.is_some_and(|(other, _)| Probe(key).equivalent(other)) {
             return Some(hint.get());
         }
         self.entries.get_index_of(&Probe(key)).inspect(|&index| hint.set(index))
     }
-}
 
-impl Default for Table {
-    fn default() -> Self {
-        Self::Scanned(Vec::new())
+    fn remove(&mut self, index: usize) -> Option<Value> {
+        let value = std::mem::take(&mut self.entries[index]);
+        self.entries.replace_index(index, Key::Gap(index)).ok()?;
+        self.gaps += 1;
+        if self.gaps * 2 > self.entries.len() {
+            self.entries.retain(|key, _| matches!(key, Key::Live(..)));
+            self.entries.shrink_to(self.entries.len() * 2);
+            self.gaps = 0;
+        }
+        Some(value)
     }
 }
 
 impl Table {
     pub fn empty(case_sensitive: bool) -> Self {
-        let hashed = || Self::Hashed(Box::new(Hashed { case_sensitive, ..Hashed::default() }));
-        case_sensitive.then(hashed).unwrap_or_default()
+        let hashed = || Box::new(Hashed { case_sensitive, ..Hashed::default() });
+        Self { hashed: case_sensitive.then(hashed), ..Self::default() }
     }
 
     #[inline]
     pub fn is_case_sensitive(&self) -> bool {
-        matches!(self, Self::Hashed(hashed) if hashed.case_sensitive)
+        self.hashed.as_ref().is_some_and(|hashed| hashed.case_sensitive)
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
-        match self {
-            Self::Scanned(entries) => entries.len(),
-            Self::Hashed(hashed) => hashed.entries.len() - hashed.gaps,
-        }
+        self.hashed.as_ref().map_or(self.scanned.len(), |hashed| hashed.entries.len() - hashed.gaps)
+    }
+
+    #[inline(always)]
+    pub fn plainly_lacks(&self, key: &Text) -> bool {
+        self.filter & filter_bit(key) == 0
     }
 
     #[inline(always)]
     fn position(&self, key: &Text) -> Option<usize> {
-        match self {
-            Self::Scanned(entries) if entries.is_empty() => None,
-            Self::Scanned(entries) => scan(entries, key),
-            Self::Hashed(hashed) => hashed.position(key),
+        match &self.hashed {
+            _ if self.plainly_lacks(key) => None,
+            None => scan(&self.scanned, key),
+            Some(hashed) => hashed.position(key),
         }
+    }
+
+    /// The value at `index`, if that is plainly this key's.
+    #[inline(always)]
+    pub fn guess(&self, key: &Text, index: usize) -> Option<&Value> {
+        if let Some((other, value)) = self.scanned.get(index) {
+            return other.is_spelling_of(key).then_some(value);
+        }
+        let (other, value) = self.hashed.as_ref()?.entries.get_index(index)?;
+        other.is_plainly(key).then_some(value)
     }
 
     #[inline(always)]
-    fn entry(&self, index: usize) -> Option<(&Text, &Value)> {
-        match self {
-            Self::Scanned(entries) => entries.get(index).map(|(key, value)| (key, value)),
-            Self::Hashed(hashed) => match hashed.entries.get_index(index)? {
-                (Key::Live(key, _), value) => Some((key, value)),
-                (Key::Gap(_), _) => None,
-            },
+    pub fn guess_mut(&mut self, key: &Text, index: usize) -> Option<&mut Value> {
+        if let Some((other, value)) = self.scanned.get_mut(index) {
+            return other.is_spelling_of(key).then_some(value);
         }
+        let (other, value) = self.hashed.as_mut()?.entries.get_index_mut(index)?;
+        other.is_plainly(key).then_some(value)
     }
 
-    #[inline(always)]
-    fn entry_mut(&mut self, index: usize) -> Option<(&Text, &mut Value)> {
-        match self {
-            Self::Scanned(entries) => entries.get_mut(index).map(|(key, value)| (&*key, value)),
-            Self::Hashed(hashed) => match hashed.entries.get_index_mut(index)? {
-                (Key::Live(key, _), value) => Some((key, value)),
-                (Key::Gap(_), _) => None,
-            },
-        }
-    }
-
-    /// The value where `hint` points, if that is plainly this key.
-    #[inline(always)]
-    pub fn guess(&self, key: &Text, hint: &Hint) -> Option<&Value> {
-        match self {
-            Self::Scanned(entries) => entries
-                .get(hint.get())
-                .filter(|(other, _)| other.is_spelling_of(key))
-                .map(|(_, value)| value),
-            Self::Hashed(hashed) => hashed
-                .entries
-                .get_index(hint.get())
-                .filter(|(other, _)| other.is_plainly(key))
-                .map(|(_, value)| value),
-        }
-    }
-
-    #[inline(always)]
-    pub fn guess_mut(&mut self, key: &Text, hint: &Hint) -> Option<&mut Value> {
-        match self {
-            Self::Scanned(entries) => entries
-                .get_mut(hint.get())
-                .filter(|(other, _)| other.is_spelling_of(key))
-                .map(|(_, value)| value),
-            Self::Hashed(hashed) => hashed
-                .entries
-                .get_index_mut(hint.get())
-                .filter(|(other, _)| other.is_plainly(key))
-                .map(|(_, value)| value),
-        }
-    }
-
+    /// The index of a key. Where `hint` points elsewhere, it is corrected.
     #[inline(always)]
     fn find(&self, key: &Text, hint: Option<&Hint>) -> Option<usize> {
         let Some(hint) = hint else { return self.position(key) };
-        if self.guess(key, hint).is_some() {
-            Some(hint.get())
-        } else {
-            self.search(key, Some(hint))
+        let guessed = hint.get();
+        if self.guess(key, guessed).is_some() {
+            return Some(guessed);
         }
-    }
-
-    /// Finds a key that `hint` does not point to, and corrects that.
-    #[inline(always)]
-    fn search(&self, key: &Text, hint: Option<&Hint>) -> Option<usize> {
         // Threads share the hint, so it is written only when it is wrong.
         self.position(key).inspect(|&index| {
-            if let Some(hint) = hint
-                && index != hint.get()
-            {
+            if index != guessed {
                 hint.set(index);
             }
         })
@@ -160,37 +138,43 @@ impl Table {
 
     #[inline(always)]
     pub fn get(&self, key: &Text, hint: Option<&Hint>) -> Option<&Value> {
-        match hint.and_then(|hint| self.guess(key, hint)) {
-            None => self.entry(self.search(key, hint)?).map(|(_, value)| value),
-            guessed => guessed,
+        if let found @ Some(_) = hint.and_then(|hint| self.guess(key, hint.get())) {
+            return found;
+        }
+        let index = self.find(key, hint)?;
+        match &self.hashed {
+            None => self.scanned.get(index).map(|(_, value)| value),
+            Some(hashed) => hashed.entries.get_index(index).map(|(_, value)| value),
         }
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, key: &Text, hint: Option<&Hint>) -> Option<&mut Value> {
-        self.entry_mut(self.find(key, hint)?).map(|(_, value)| value)
+        let index = self.find(key, hint)?;
+        match &mut self.hashed {
+            None => self.scanned.get_mut(index).map(|(_, value)| value),
+            Some(hashed) => hashed.entries.get_index_mut(index).map(|(_, value)| value),
+        }
     }
 
     /// Adds a key that is not there yet.
     #[inline(always)]
     pub fn push(&mut self, key: Text, value: Value) {
-        match self {
-            Self::Scanned(entries) if entries.len() < MOST_SCANNED => entries.push((key, value)),
-            _ => self.push_hashed(key, value),
+        self.filter |= filter_bit(&key);
+        if self.hashed.is_none() && self.scanned.len() < MOST_SCANNED {
+            self.scanned.push((key, value));
+        } else {
+            self.push_hashed(key, value);
         }
     }
 
     fn push_hashed(&mut self, key: Text, value: Value) {
-        match self {
-            Self::Hashed(hashed) => {
-                drop(hashed.entries.insert(Key::Live(key, hashed.case_sensitive), value))
-            }
-            Self::Scanned(entries) => {
-                let all = entries.drain(..).chain([(key, value)]);
-                let entries = all.map(|(key, value)| (Key::Live(key, false), value)).collect();
-                *self = Self::Hashed(Box::new(Hashed { entries, ..Hashed::default() }));
-            }
-        }
+        let hashed = self.hashed.get_or_insert_with(|| {
+            let scanned = std::mem::take(&mut self.scanned).into_iter();
+            let entries = scanned.map(|(key, value)| (Key::Live(key, false), value)).collect();
+            Box::new(Hashed { entries, ..Hashed::default() })
+        });
+        hashed.entries.insert(Key::Live(key, hashed.case_sensitive), value);
     }
 
     #[inline(always)]
@@ -203,62 +187,56 @@ impl Table {
 
     pub fn remove(&mut self, key: &Text) -> Option<Value> {
         let index = self.position(key)?;
-        let hashed = match self {
-            Self::Scanned(entries) => return Some(entries.remove(index).1),
-            Self::Hashed(hashed) => hashed,
-        };
-        let value = std::mem::take(&mut hashed.entries[index]);
-        hashed.entries.replace_index(index, Key::Gap(index)).ok()?;
-        hashed.gaps += 1;
-        if hashed.gaps * 2 > hashed.entries.len() {
-            hashed.entries.retain(|key, _| matches!(key, Key::Live(..)));
-            hashed.entries.shrink_to(hashed.entries.len() * 2);
-            hashed.gaps = 0;
+        match &mut self.hashed {
+            None => Some(self.scanned.remove(index).1),
+            Some(hashed) => hashed.remove(index),
         }
-        Some(value)
     }
 
     /// The entries of a small table.
     #[inline(always)]
     pub fn scanned(&self) -> Option<&[(Text, Value)]> {
-        match self {
-            Self::Scanned(entries) => Some(entries),
-            Self::Hashed(_) => None,
-        }
+        self.hashed.is_none().then_some(&self.scanned)
     }
 
     pub fn to_vec(&self) -> Vec<(Text, Value)> {
         let copy = |(key, value): (&Text, &Value)| (key.clone(), value.clone());
-        match self {
-            Self::Scanned(entries) => {
-                entries.iter().map(|(key, value)| copy((key, value))).collect()
-            }
-            Self::Hashed(_) => self.iter().map(copy).collect(),
-        }
+        self.scanned().map_or_else(|| self.iter().map(copy).collect(), <[_]>::to_vec)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Text, &Value)> {
-        let end = match self {
-            Self::Scanned(entries) => entries.len(),
-            Self::Hashed(hashed) => hashed.entries.len(),
+        let hashed = self.hashed.iter().flat_map(|hashed| &hashed.entries);
+        let live = hashed.filter_map(|(key, value)| match key {
+            Key::Live(key, _) => Some((key, value)),
+            Key::Gap(_) => None,
+        });
+        self.scanned.iter().map(|(key, value)| (key, value)).chain(live)
+    }
+}
+
+impl From<Vec<(Text, Value)>> for Table {
+    #[inline]
+    fn from(entries: Vec<(Text, Value)>) -> Self {
+        let mut filter = 0;
+        let is_new = |(index, (key, _)): (usize, &(Text, Value))| {
+            let bit = filter_bit(key);
+            let may_repeat = filter & bit != 0;
+            filter |= bit;
+            !(may_repeat && scan(&entries[..index], key).is_some())
         };
-        (0..end).filter_map(|index| self.entry(index))
+        if entries.len() <= MOST_SCANNED && entries.iter().enumerate().all(is_new) {
+            return Self { scanned: entries, hashed: None, filter };
+        }
+        let mut table = Self::default();
+        entries.into_iter().for_each(|(key, value)| table.insert(key, value));
+        table
     }
 }
 
 impl FromIterator<(Text, Value)> for Table {
     #[inline]
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(entries: I) -> Self {
-        let entries: Vec<_> = entries.into_iter().collect();
-        let is_new = |(index, (key, _)): (usize, &(Text, Value))| {
-            !entries[..index].iter().any(|(other, _)| other.same_key(key))
-        };
-        if entries.len() <= MOST_SCANNED && entries.iter().enumerate().all(is_new) {
-            return Self::Scanned(entries);
-        }
-        let mut table = Self::default();
-        entries.into_iter().for_each(|(key, value)| table.insert(key, value));
-        table
+        Vec::from_iter(entries).into()
     }
 }
 

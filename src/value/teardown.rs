@@ -52,6 +52,6 @@ mod tests {
         let deep: Value = (0..200_000).fold(Value::Binary(innermost.clone()), nest);
         drop(Shared::new(deep));
         assert!(innermost.identity().is_some());
-        assert_eq!(innermost.count(), 1);
+        assert_eq!(innermost.holders(), 1);
     }
 }

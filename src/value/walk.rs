@@ -30,18 +30,11 @@ impl Value {
 
     /// Marks this value's own allocation, and returns whether its parts still need marking.
     fn mark_shared(&self) -> bool {
+        let Some(count) = self.count() else { return false };
         match self {
-            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_) => return false,
-            Self::Text(text) => text.share(),
-            Self::Binary(bytes) => bytes.share(),
-            Self::Array(array) => return array.0.mark_shared(new_identity),
-            Self::Struct(structure) => return structure.0.mark_shared(new_identity),
-            Self::Query(query) => return query.0.mark_shared(|| 1),
-            Self::Function(function) => return function.0.mark_shared(|| 1),
-            Self::Component(component) => return component.0.mark_shared(|| 1),
-            Self::Object(object) => return object.0.mark_shared(|| 1),
+            Self::Array(_) | Self::Struct(_) => count.mark_shared(new_identity),
+            _ => count.mark_shared(|| 1) && !matches!(self, Self::Text(_) | Self::Binary(_)),
         }
-        false
     }
 }
 

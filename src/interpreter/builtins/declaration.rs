@@ -15,12 +15,12 @@ pub struct Builtin {
     pub run: Run,
 }
 
-/// The commonest case of a function that loops and conditions ask all the time, for use in a formula.
+/// The commonest case of a function that does so little that calling `run` would be most of its time.
 /// It has no effect, and gives `None` for whatever `run` must deal with.
 #[derive(Clone, Copy)]
 pub enum Shortcut {
-    Measure(fn(&Value) -> Option<usize>),
-    Ask(fn(&Value, &Value) -> Option<bool>),
+    Unary(fn(&Value) -> Option<Value>),
+    Binary(fn(&Value, &Value) -> Option<Value>),
 }
 
 /// How an argument's expression is evaluated.
@@ -91,10 +91,13 @@ pub struct Member {
 }
 
 impl Receiver {
+    pub const COUNT: usize = Self::Query as usize + 1;
+
     pub const fn member(self, name: &'static str) -> Member {
         Member { receiver: self, name, position: 0, chains: false }
     }
 
+    #[inline(always)]
     pub fn of(value: &Value) -> Option<Self> {
         Some(match value {
             Value::Text(_) => Self::String,

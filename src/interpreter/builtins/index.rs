@@ -6,24 +6,56 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use super::{Builtin, FAMILIES, Member, Receiver, all};
+use super::{Builtin, FAMILIES, Member, Receiver};
 use crate::syntax::tree::Binding;
 use crate::text::Name;
 use crate::value::{Error, Value};
 
 /// The forms that one member name has, one for each kind of receiver at most.
-type Forms = smallvec::SmallVec<[(&'static Builtin, &'static Member); 2]>;
+/// A built-in, and one of its member forms.
+pub type Form = (&'static Builtin, &'static Member);
+
+/// The forms of one name, by [`Receiver`].
+type Forms = [Option<Form>; Receiver::COUNT];
 
 static MEMBERS: LazyLock<IndexMap<CompactString, Forms, foldhash::fast::RandomState>> =
     LazyLock::new(|| {
-        let mut members = IndexMap::<_, Forms, _>::default();
-        for (builtin, member) in
-            all().flat_map(|builtin| builtin.members.iter().map(move |member| (builtin, member)))
-        {
-            members.entry(upper(member.name)).or_default().push((builtin, member));
+        let mut members = IndexMap::<_, Forms, _>::with_capacity_and_hasher(512, <_>::default());
+        for form @ (_, member) in forms() {
+            members.entry(upper(member.name)).or_default()[member.receiver as usize] = Some(form);
         }
         members
     });
+
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
+    FUNCTIONS.iter().copied()
+}
+
+fn forms() -> impl Iterator<Item = Form> {
+    all().flat_map(|builtin| builtin.members.iter().map(move |member| (builtin, member)))
+}
+
+/// Every built-in, by its binding.
+static FUNCTIONS: [&Builtin; count()] = {
+    let (mut functions, mut family, mut next) = ([&FAMILIES[0].1[0]; count()], 0, 0);
+    while family < FAMILIES.len() {
+        let mut rest = FAMILIES[family].1;
+        while let [builtin, others @ ..] = rest {
+            (functions[next], rest) = (builtin, others);
+            next += 1;
+        }
+        family += 1;
+    }
+    functions
+};
+
+const fn count() -> usize {
+    let (mut rest, mut count) = (FAMILIES, 0);
+    while let [(_, family), others @ ..] = rest {
+        (rest, count) = (others, count + family.len());
+    }
+    count
+}
 
 fn upper(name: &str) -> CompactString {
     let mut name = CompactString::from(name);
@@ -31,23 +63,17 @@ fn upper(name: &str) -> CompactString {
     name
 }
 
-/// A binding holds the family in its high byte and the place in that family in its low byte.
 pub fn bind_function(name: &Name) -> Binding {
-    static FUNCTIONS: LazyLock<HashMap<CompactString, u16>> = LazyLock::new(|| {
-        let families = FAMILIES.iter().zip(0..).flat_map(|((_, family), high)| {
-            family.iter().zip(0..=u8::MAX).map(move |(builtin, low)| {
-                (upper(builtin.signature.name), u16::from_be_bytes([high, low]))
-            })
-        });
-        families.collect()
+    static BINDINGS: LazyLock<HashMap<CompactString, u16>> = LazyLock::new(|| {
+        let names = FUNCTIONS.iter().map(|builtin| upper(builtin.signature.name));
+        names.zip(0..u16::MAX).collect()
     });
-    FUNCTIONS.get(name.key.as_str()).copied()
+    BINDINGS.get(name.key.as_str()).copied()
 }
 
 #[inline(always)]
 pub fn function(binding: u16) -> &'static Builtin {
-    let [family, place] = binding.to_be_bytes().map(usize::from);
-    &FAMILIES[family].1[place]
+    FUNCTIONS[usize::from(binding)]
 }
 
 pub fn bind_member(name: &Name) -> Binding {
@@ -55,17 +81,22 @@ pub fn bind_member(name: &Name) -> Binding {
 }
 
 /// The form for this receiver. A simple value may also use that of another simple type.
-#[inline]
-pub fn member(binding: u16, receiver: &Value) -> Option<(&'static Builtin, &'static Member)> {
+#[inline(always)]
+pub fn member(binding: u16, receiver: &Value) -> Option<Form> {
     let forms = &MEMBERS[usize::from(binding)];
-    let form = |kind| forms.iter().copied().find(|(_, member)| member.receiver == kind);
-    form(Receiver::of(receiver)?).or_else(|| match receiver {
+    forms[Receiver::of(receiver)? as usize].or_else(|| borrowed_form(forms, receiver))
+}
+
+#[cold]
+fn borrowed_form(forms: &Forms, receiver: &Value) -> Option<Form> {
+    let form = |kind: Receiver| forms[kind as usize];
+    match receiver {
         Value::Struct(arguments) if arguments.is_arguments() => form(Receiver::Array),
         Value::Text(_) if receiver.is_numeric() => form(Receiver::Number),
         Value::Text(_) => form(Receiver::Date).filter(|_| receiver.as_date().is_some()),
         Value::Number(_) => form(Receiver::String),
         _ => None,
-    })
+    }
 }
 
 /// Whether this is one of Lucee's functions, or one of the Java methods that its values have. To
@@ -103,10 +134,7 @@ mod tests {
             let found = bind_function(&Name::new(name)).map(function);
             assert!(found.is_some_and(|found| std::ptr::eq(found, builtin)), "{name}");
         }
-        for (name, forms) in MEMBERS.iter() {
-            let receivers: foldhash::HashSet<_> =
-                forms.iter().map(|(_, form)| form.receiver).collect();
-            assert_eq!(receivers.len(), forms.len(), "{name}");
-        }
+        let distinct: usize = MEMBERS.values().map(|forms| forms.iter().flatten().count()).sum();
+        assert_eq!(distinct, forms().count(), "a member is declared twice for one receiver");
     }
 }

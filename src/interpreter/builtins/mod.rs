@@ -29,7 +29,10 @@ pub(super) mod system;
 pub(super) use decision::is_valid;
 pub use declaration::{Builtin, Evaluation, Member, Receiver, Shortcut, builtin};
 pub use dump::View;
-pub(super) use index::{bind_function, bind_member, function, is_left_out, member, missing_member};
+pub use index::all;
+pub(super) use index::{
+    Form, bind_function, bind_member, function, is_left_out, member, missing_member,
+};
 pub(super) use regex::matches_whole;
 
 use compact_str::CompactString;
@@ -68,10 +71,6 @@ pub static FAMILIES: &[(&str, &[Builtin])] = &[
     ("Requests, applications and sessions", request::FUNCTIONS),
     ("Output, errors and threads", system::FUNCTIONS),
 ];
-
-pub fn all() -> impl Iterator<Item = &'static Builtin> {
-    FAMILIES.iter().flat_map(|(_, functions)| *functions)
-}
 
 /// An argument that is one of a few words, ready to be matched: trimmed, and in lower case.
 fn keyword(word: &str) -> CompactString {

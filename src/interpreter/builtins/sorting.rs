@@ -111,12 +111,8 @@ pub fn by_comparator(
     mut compare: impl FnMut(usize, usize) -> Result<Value>,
 ) -> Result<Vec<usize>> {
     let mut indexes: Vec<usize> = (0..count).collect();
-    let mut precedes = |a, b| {
-        let answer = compare(a, b)?;
-        let number = answer.to_number();
-        answer.discard();
-        Ok(number? <= -1.0)
-    };
+    let mut precedes =
+        |a, b| Ok(compare(a, b)?.into_number().or_else(|other| other.to_number())? <= -1.0);
     merge_sort(&mut indexes, &mut Vec::new(), &mut precedes)?;
     Ok(indexes)
 }

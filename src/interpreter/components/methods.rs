@@ -11,7 +11,7 @@ use crate::value::{Class, Component, Error, Function, Result, Role, Struct, Valu
 
 impl Frame<'_> {
     #[inline(always)]
-    pub(in crate::interpreter) fn call_method(
+    pub(in crate::interpreter) fn call_method<const N: usize>(
         &mut self,
         this: &Component,
         site: &Site,
@@ -25,7 +25,7 @@ impl Frame<'_> {
             && !this.class().is_synchronized
             && this.this().inherits(&name.key)
         {
-            return self.call_with(
+            return self.call_with_exactly::<N>(
                 Callee { function, this: Some(this), called_as: Some(&name.spelled), span },
                 arguments,
             );

@@ -120,7 +120,6 @@ impl Frame<'_> {
             return Err(missing_attribute(signature.name, signature.required[missing]).at(tag.span));
         }
         let flow = run(self, tag, &args).at(tag.span)?;
-        values.discard();
         Ok(flow)
     }
 }

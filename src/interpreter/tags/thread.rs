@@ -140,7 +140,10 @@ fn run_body(frame: &mut Frame, definition: &tree::Function, attributes: &Struct)
         let captured =
             if attributes.inspect(1).is_empty() { &[] } else { std::slice::from_ref(attributes) };
         let page = Frame::page(frame.host, frame.context, frame.variables, frame.this);
-        Frame { home: frame.home, ..page }.of_call(&call, captured, slots).body(&call).map(drop)
+        Frame { home: frame.home, ..page }
+            .of_call(&call, captured, slots)
+            .body(&call, true)
+            .map(drop)
     })
 }
 

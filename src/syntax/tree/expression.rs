@@ -21,8 +21,6 @@ pub struct Route {
     pub value: u8,
     /// For its effect alone.
     pub effect: u8,
-    /// For a number or a test that can be worked out with no effect.
-    pub formula: u8,
 }
 
 impl Expr {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use compact_str::CompactString;
 
 use super::Evaluation::Column;
-use super::{Builtin, Member, Receiver, builtin};
+use super::{Builtin, Member, Receiver, Shortcut, builtin};
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Array, Error, Result, Struct, Value};
@@ -26,12 +26,10 @@ pub const FUNCTIONS: &[Builtin] = &[
         new,
     ),
     builtin("arrayLen", &["array"], &[], |_, args| len(args).map(Value::from))
-        .shortcut(super::Shortcut::Measure(|value| match value {
-            Value::Array(array) => array.peek_len(),
-            _ => None,
-        }))
+        .shortcut(Shortcut::Unary(|value| Some((peek_len(value)? as i32).into())))
         .members(&[member("len")]),
     builtin("arrayIsEmpty", &["array"], &[], |_, args| Ok((len(args)? == 0).into()))
+        .shortcut(Shortcut::Unary(|value| Some((peek_len(value)? == 0).into())))
         .members(&[member("isEmpty")]),
     builtin("arrayIsDefined", &["array", "index"], &[], is_defined).members(&[member("isDefined")]),
     builtin("arrayIndexExists", &["array", "index"], &[], is_defined)
@@ -89,6 +87,12 @@ fn new(_: &mut Frame, args: &Args) -> Result<Value> {
         ..=3 => Ok(Array::with_dimensions(dimensions.max(1) as u8).into()),
         _ => Err(Error::expression("Array Dimension must be between 1 and 3")),
     }
+}
+
+#[inline]
+fn peek_len(value: &Value) -> Option<usize> {
+    let Value::Array(array) = value else { return None };
+    array.peek_len()
 }
 
 #[inline]

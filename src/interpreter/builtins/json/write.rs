@@ -9,7 +9,7 @@ use crate::interpreter::Frame;
 use crate::interpreter::builtins::encoding::Charset;
 use crate::interpreter::components::text_attribute;
 use crate::text::Text;
-use crate::value::{Component, Error, Result, Struct, Trail, Value, finally};
+use crate::value::{Component, Error, Result, Struct, Trail, Value};
 
 pub struct Writer<'a, 'f> {
     pub frame: &'a mut Frame<'f>,
@@ -52,7 +52,7 @@ impl Writer<'_, '_> {
         self.frame.tick()?;
         match value {
             Value::Array(array) => self.sequence(['[', ']'], array.iter(), |this, element| {
-                finally(this.value(&element, trail), || element.discard())
+                element.consume(|it| this.value(it, trail))
             }),
             Value::Struct(keys) if let Some(count) = keys.peek_len() => {
                 self.object((0..count).map_while(|index| keys.peek_entry(index)), trail)
@@ -82,7 +82,7 @@ impl Writer<'_, '_> {
             if this.indent.is_some() {
                 this.out.push(' ');
             }
-            finally(this.value(&value, trail), || value.discard())
+            value.consume(|value| this.value(value, trail))
         })
     }
 

@@ -21,7 +21,7 @@ fn concat(parts: &[&str]) -> Result<Value> {
 /// The one that is written where a function adds a delimiter.
 #[inline]
 fn first_delimiter(list: &List) -> &str {
-    list.delimiters.slice(0..1)
+    &list.delimiters[..list.delimiters.byte_at(1)]
 }
 
 pub fn append(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -51,19 +51,11 @@ fn starts_with<const CASE: bool>(text: &str, wanted: &str) -> bool {
 }
 
 pub fn lower(_: &mut Frame, args: &Args) -> Result<Value> {
-    Ok(recase(args.get(0)?, str::make_ascii_lowercase, str::to_lowercase))
+    Ok(args.get::<Text>(0)?.to_lower().into())
 }
 
 pub fn upper(_: &mut Frame, args: &Args) -> Result<Value> {
-    Ok(recase(args.get(0)?, str::make_ascii_uppercase, str::to_uppercase))
-}
-
-#[inline]
-fn recase(text: Text, ascii: fn(&mut str), unicode: fn(&str) -> String) -> Value {
-    if text.units() != text.len() {
-        return unicode(&text).into();
-    }
-    Text::edited(&text, ascii).into()
+    Ok(args.get::<Text>(0)?.to_upper().into())
 }
 
 pub fn upper_first(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -11,7 +11,7 @@ use super::Receiver::String as Str;
 use super::{Builtin, builtin, keyword};
 use crate::interpreter::Args;
 use crate::text::Text;
-use crate::value::{Error, Result, Value};
+use crate::value::{Error, Result};
 use case::{ANY_CASE, EXACT};
 
 pub(super) use parts::length;
@@ -41,12 +41,8 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Str.member("insert").at(1)]),
     builtin("lCase", &["string"], &[], case::lower).members(&[Str.member("lCase")]),
     builtin("left", &["string", "count"], &[], parts::left).members(&[Str.member("left")]),
-    builtin("len", &["value|string|object"], &[], parts::len).shortcut(super::Shortcut::Measure(
-        |value| match value {
-            Value::Text(text) => Some(text.units()),
-            _ => None,
-        },
-    )),
+    builtin("len", &["value|string|object"], &[], parts::len)
+        .shortcut(super::Shortcut::Unary(|value| Some((value.as_text()?.units() as i32).into()))),
     builtin("lJustify", &["string", "length"], &[], layout::justify_left)
         .members(&[Str.member("lJustify")]),
     builtin("lsLCase", &["string"], &["locale"], |frame, args| {

@@ -47,7 +47,7 @@ pub fn right(_: &mut Frame, args: &Args) -> Result<Value> {
     if count == 0 {
         return Err(Error::expression("parameter 2 of the function right can not be 0"));
     }
-    Ok(text[text.byte_at(text.units() - kept(&text, count))..].into())
+    Ok(text.part(text.byte_at(text.units() - kept(&text, count))..text.len()).into())
 }
 
 /// How much `left` or `right` keeps. A negative count says how much to drop, unless that is all.
@@ -100,12 +100,17 @@ pub fn remove(_: &mut Frame, args: &Args) -> Result<Value> {
         return Err(bad_parameter(args, 2, count, "a non-negative integer"));
     }
     let start = start as usize - 1;
-    Ok([text.slice(0..start), &text[text.byte_at(start + count as usize)..]].concat().into())
+    Ok([&text[..text.byte_at(start)], &text[text.byte_at(start + count as usize)..]]
+        .concat()
+        .into())
 }
 
 /// The UTF-16 unit at a position that counts from 0.
 #[inline]
 pub fn unit(text: &Text, position: i64) -> Option<u16> {
+    if position == 0 {
+        return text.encode_utf16().next();
+    }
     let position = usize::try_from(position).ok().filter(|&at| at < text.units())?;
     let byte = text.byte_at(position);
     if text.unit_at(byte) == position {

@@ -26,8 +26,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("structNew", &[], &["type", "onMissingKey"], new),
     builtin("structKeyExists", &[STRUCT, "key"], &[], key_exists)
         .members(&[member("keyExists")])
-        .shortcut(super::Shortcut::Ask(|keys, key| match (keys, key) {
-            (Value::Struct(keys), Value::Text(key)) => keys.peek_contains(key),
+        .shortcut(super::Shortcut::Binary(|keys, key| match (keys, key) {
+            (Value::Struct(keys), Value::Text(key)) => keys.peek_contains(key).map(Value::from),
             _ => None,
         })),
     builtin("structCount", &[STRUCT], &[], |_, args| Ok(keyed(args)?.len().into()))

@@ -1,0 +1,183 @@
+//! A counted string whose bytes follow its count in one allocation.
+//!
+//! A `Ref<String>` would take two allocations, and most strings live for a few nanoseconds.
+
+use std::alloc::{self, Layout};
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
+
+use super::Count;
+
+/// The bytes follow: `capacity` of them, of which the first `len` are UTF-8.
+#[repr(C)]
+struct Head<N> {
+    count: Count,
+    len: u32,
+    capacity: u32,
+    notes: N,
+}
+
+/// A string, and `notes` that its holders keep about it. Those are never dropped.
+pub struct Str<N>(NonNull<Head<N>>, PhantomData<N>);
+
+impl<N> Str<N> {
+    /// The layout with room for at least `capacity` bytes, and the room that it has.
+    #[inline(always)]
+    fn layout(capacity: usize) -> (Layout, u32) {
+        assert!(capacity <= i32::MAX as usize, "strings are limited to far less than 2 GiB");
+        let size = (size_of::<Head<N>>() + capacity).next_multiple_of(16);
+        let layout = Layout::from_size_align(size, align_of::<Head<N>>()).expect("it is small");
+        (layout, (size - size_of::<Head<N>>()) as u32)
+    }
+
+    /// A copy of `string`, with room for `more` bytes after it.
+    #[inline(always)]
+    pub fn new(string: &str, more: usize, notes: N) -> Self {
+        let (layout, capacity) = Self::layout(string.len() + more);
+        let head = Head { count: Count::one(), len: string.len() as u32, capacity, notes };
+        // SAFETY: the layout is not empty, and has room for the head and the bytes.
+        unsafe {
+            let this = Self::at(alloc::alloc(layout), layout);
+            this.0.write(head);
+            this.bytes().copy_from_nonoverlapping(string.as_ptr(), string.len());
+            this
+        }
+    }
+
+    #[inline(always)]
+    fn at(allocation: *mut u8, layout: Layout) -> Self {
+        let head = NonNull::new(allocation).unwrap_or_else(|| alloc::handle_alloc_error(layout));
+        Self(head.cast(), PhantomData)
+    }
+
+    /// Makes this an allocation that is never freed.
+    pub fn immortal(self) -> Self {
+        self.count().make_immortal();
+        self
+    }
+
+    #[inline(always)]
+    fn head(&self) -> &Head<N> {
+        // SAFETY: a `Str` keeps the allocation alive.
+        unsafe { self.0.as_ref() }
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> *mut u8 {
+        self.0.as_ptr().wrapping_add(1).cast()
+    }
+
+    #[inline(always)]
+    fn own_layout(&self) -> Layout {
+        let size = size_of::<Head<N>>() + self.head().capacity as usize;
+        // SAFETY: this is the layout that `layout` checked.
+        unsafe { Layout::from_size_align_unchecked(size, align_of::<Head<N>>()) }
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> &Count {
+        &self.head().count
+    }
+
+    #[inline(always)]
+    pub fn notes(&self) -> &N {
+        &self.head().notes
+    }
+
+    #[inline(always)]
+    pub fn address(&self) -> usize {
+        self.0.addr().get()
+    }
+
+    #[inline(always)]
+    pub fn as_str(&self) -> &str {
+        let len = self.head().len as usize;
+        // SAFETY: the first `len` bytes are UTF-8, and change only through a sole `&mut Str`.
+        unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(self.bytes(), len)) }
+    }
+
+    /// The string, if nothing else holds it.
+    #[inline(always)]
+    pub fn get_mut(&mut self) -> Option<&mut str> {
+        let len = self.head().len as usize;
+        // SAFETY: as for `as_str`. This is the only pointer, and it is borrowed mutably.
+        self.count().has_one_holder().then(|| unsafe {
+            str::from_utf8_unchecked_mut(std::slice::from_raw_parts_mut(self.bytes(), len))
+        })
+    }
+
+    /// Appends `tail` if nothing else holds this string, and returns whether it did.
+    #[inline(always)]
+    pub fn try_push(&mut self, tail: &str) -> bool {
+        if !self.count().has_one_holder() {
+            return false;
+        }
+        let len = self.head().len as usize;
+        if tail.len() > self.head().capacity as usize - len {
+            self.grow((len + tail.len()).max(len * 2));
+        }
+        // SAFETY: this is the only pointer, so `tail` lies elsewhere, and there is room for it.
+        unsafe {
+            self.bytes().add(len).copy_from_nonoverlapping(tail.as_ptr(), tail.len());
+            self.0.as_mut().len += tail.len() as u32;
+        }
+        true
+    }
+
+    /// Only for the sole holder, since the allocation may move.
+    #[inline(never)]
+    fn grow(&mut self, capacity: usize) {
+        let (layout, capacity) = Self::layout(capacity);
+        // SAFETY: the allocation has the old layout, and the new one is larger.
+        unsafe {
+            let moved = alloc::realloc(self.0.as_ptr().cast(), self.own_layout(), layout.size());
+            std::ptr::write(self, Self::at(moved, layout));
+            self.0.as_mut().capacity = capacity;
+        }
+    }
+}
+
+impl<N> Clone for Str<N> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        self.count().retain();
+        Self(self.0, PhantomData)
+    }
+}
+
+impl<N> Drop for Str<N> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        /// Takes the pointer by value, so that the holder need not be in memory.
+        #[inline(never)]
+        fn release<N>(string: ManuallyDrop<Str<N>>) {
+            // SAFETY: this holder is going, and if it was the last, nothing else points here.
+            unsafe {
+                if string.count().release() {
+                    alloc::dealloc(string.0.as_ptr().cast(), string.own_layout());
+                }
+            }
+        }
+        release(ManuallyDrop::new(Self(self.0, PhantomData)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_sole_mortal_holder_changes_a_string() {
+        let (mut string, mut model) = (Str::new("", 0, 7_u64), String::new());
+        for size in 0..100 {
+            let (tail, other) = ("é".repeat(size), string.clone());
+            assert!(!string.try_push(&tail) && string.get_mut().is_none());
+            drop(other);
+            assert!(string.try_push(&tail));
+            model.push_str(&tail);
+            assert_eq!((string.as_str(), string.notes()), (model.as_str(), &7));
+        }
+        assert!(!Str::new("a", 8, ()).immortal().try_push("b"));
+    }
+}

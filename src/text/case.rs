@@ -1,0 +1,199 @@
+//! Letter case: changing it, and comparing and hashing without regard to it.
+
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hasher};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+
+use compact_str::CompactString;
+
+use super::Text;
+
+impl Text {
+    pub fn to_lower(&self) -> Self {
+        self.recased(str::make_ascii_lowercase, |c| Some(cases(c)?.lower), str::to_lowercase)
+    }
+
+    pub fn to_upper(&self) -> Self {
+        self.recased(str::make_ascii_uppercase, |c| Some(cases(c)?.upper), str::to_uppercase)
+    }
+
+    #[inline(always)]
+    fn recased(
+        &self,
+        ascii: impl Fn(&mut str),
+        simple: impl Fn(char) -> Option<char>,
+        any: fn(&str) -> String,
+    ) -> Self {
+        let mut copy = Self::with_room(self, 0);
+        copy.0.get_mut().map(ascii);
+        if self.units() == self.len() {
+            copy.notes().units.store(self.len() as u32, Relaxed);
+            return copy;
+        }
+        let (mut result, mut rest) = (Self::with_room("", self.len()), copy.as_str());
+        while let Some(start) = rest.bytes().position(|byte| !byte.is_ascii()) {
+            let mut others = rest[start..].chars();
+            let Some(changed) = others.next().and_then(&simple) else { return any(self).into() };
+            result.0.try_push(&rest[..start]);
+            result.0.try_push(changed.encode_utf8(&mut [0; 4]));
+            rest = others.as_str();
+        }
+        result.0.try_push(rest);
+        result
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Cases {
+    lower: char,
+    upper: char,
+}
+
+/// The cases of a character, unless one is longer (`ß`) or depends on its neighbours (`Σ`).
+///
+/// The standard library searches for each character, so its answers are kept, a block at a time.
+#[inline]
+fn cases(c: char) -> Option<Cases> {
+    const BLOCK: usize = 64;
+    type Block = Box<[Option<Cases>; BLOCK]>;
+    static BLOCKS: [OnceLock<Block>; 0x1_0000 / BLOCK] = [const { OnceLock::new() }; _];
+    fn only(mut all: impl ExactSizeIterator<Item = char>) -> Option<char> {
+        all.next().filter(|_| all.len() == 0)
+    }
+    let look_up = |code: usize| {
+        let c = char::from_u32(code as u32).filter(|&c| c != 'Σ')?;
+        Some(Cases { lower: only(c.to_lowercase())?, upper: only(c.to_uppercase())? })
+    };
+    let (block, place) = (c as usize / BLOCK, c as usize % BLOCK);
+    let fill = || Box::new(std::array::from_fn(|place| look_up(block * BLOCK + place)));
+    BLOCKS.get(block).map_or_else(|| look_up(c as usize), |known| known.get_or_init(fill)[place])
+}
+
+/// One character for one, as Java folds case: `ß` stays `ß`.
+fn fold(c: char) -> char {
+    if c.is_ascii() {
+        return c.to_ascii_uppercase();
+    }
+    let upper = || c.to_uppercase().next().filter(|_| c.to_uppercase().len() == 1);
+    cases(c).map(|cases| cases.upper).or_else(upper).unwrap_or(c)
+}
+
+pub(super) fn folded(string: &str) -> CompactString {
+    string.chars().map(fold).collect()
+}
+
+/// Setting this bit in every byte maps both cases of an ASCII letter to one.
+const CASE_BITS: u64 = 0x2020_2020_2020_2020;
+const NON_ASCII_BITS: u64 = 0x8080_8080_8080_8080;
+
+/// Visits words that together hold every byte. They may overlap.
+#[inline(always)]
+fn for_each_word(bytes: &[u8], mut visit: impl FnMut(u64)) {
+    if let Some(last) = bytes.last_chunk() {
+        bytes[..bytes.len() - 1]
+            .as_chunks()
+            .0
+            .iter()
+            .for_each(|word| visit(u64::from_le_bytes(*word)));
+        visit(u64::from_le_bytes(*last));
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        visit(u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last)));
+    } else {
+        visit(bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+    }
+}
+
+/// `str::is_ascii` goes a byte at a time through a short string.
+#[inline(always)]
+pub(super) fn is_ascii(string: &str) -> bool {
+    let mut seen = 0;
+    for_each_word(string.as_bytes(), |word| seen |= word);
+    seen & NON_ASCII_BITS == 0
+}
+
+#[inline(always)]
+pub(super) fn hash_folded(string: &str, seed: &impl BuildHasher) -> u64 {
+    let hash = |string: &str| {
+        let (mut hasher, mut seen) = (seed.build_hasher(), 0);
+        hasher.write_usize(string.len());
+        for_each_word(string.as_bytes(), |word| {
+            seen |= word;
+            hasher.write_u64(word | CASE_BITS);
+        });
+        (hasher.finish(), seen & NON_ASCII_BITS == 0)
+    };
+    match hash(string) {
+        (hash, true) => hash,
+        _ => hash(&folded(string)).0,
+    }
+}
+
+#[inline]
+pub fn caseless_eq(a: &str, b: &str) -> bool {
+    match (a.as_bytes(), b.as_bytes()) {
+        ([x, ..], [y, ..]) if (x | y).is_ascii() && (x ^ y) & !0x20 != 0 => false,
+        _ => same_bytes(a, b) || caseless_cmp(a, b).is_eq(),
+    }
+}
+
+/// `==`, without a call for the short strings that keys are.
+#[inline(always)]
+pub(super) fn same_bytes(a: &str, b: &str) -> bool {
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    match a.len() {
+        length if length != b.len() => false,
+        4..8 => same_ends::<4>(a, b),
+        8..=16 => same_ends::<8>(a, b),
+        _ => a == b,
+    }
+}
+
+#[inline(never)]
+pub fn caseless_cmp(a: &str, b: &str) -> Ordering {
+    for (index, (x, y)) in a.bytes().zip(b.bytes()).enumerate() {
+        if !(x | y).is_ascii() {
+            let lower = |c| match fold(c) {
+                upper if let Some(cases) = cases(upper) => Some(cases.lower),
+                upper => upper.to_lowercase().next(),
+            };
+            return a[index..].chars().map(lower).cmp(b[index..].chars().map(lower));
+        }
+        match x.to_ascii_lowercase().cmp(&y.to_ascii_lowercase()) {
+            Ordering::Equal => {}
+            order => return order,
+        }
+    }
+    a.len().cmp(&b.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_changes_as_the_standard_library_changes_it() {
+        let alphabet: Vec<char> = "aZ éÉßıİſΣσςЖж€😀𐐀ǅ".chars().collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5_000 {
+            let length = random.usize(..6);
+            let string: String = (0..length).filter_map(|_| random.choice(&alphabet)).collect();
+            let text = Text::from(string.as_str());
+            assert_eq!(text.to_lower().as_str(), string.to_lowercase());
+            assert_eq!(text.to_upper().as_str(), string.to_uppercase());
+        }
+    }
+
+    #[test]
+    fn keys_ignore_case_in_any_alphabet() {
+        for (a, b) in [("userName_1", "USERNAME_1"), ("café", "CAFÉ"), ("ıd", "ID")] {
+            assert!(Text::from(a).same_key(&b.into()), "{a} and {b}");
+        }
+        for (a, b) in [("a[", "a{"), ("café", "cafe"), ("straße", "STRASSE")] {
+            assert!(!Text::from(a).same_key(&b.into()), "{a} and {b}");
+        }
+    }
+}
