@@ -3,6 +3,11 @@
 //! A [`Frame`] is one running page, function or thread body, and each family of constructs adds its
 //! methods to it in a file of its own. What lasts as long as the task is in its `Context`.
 
+#![allow(
+    clippy::needless_borrows_for_generic_args,
+    reason = "hot paths pass a span by reference, so that it is copied only on failure"
+)]
+
 mod access;
 mod arguments;
 mod assign;
