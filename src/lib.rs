@@ -31,6 +31,8 @@ mod heap;
 
 pub mod limits;
 
+use text::literal;
+
 /// What the evaluator's fuzz target needs to run a page in a simulation.
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing {

@@ -119,6 +119,7 @@ impl Args<'_> {
         let name = self.signature.names().nth(index).unwrap_or("…");
         let position = match index {
             2 => "third".into(),
+            // The misspelling is Lucee's.
             3 => "forth".into(),
             _ => ordinal(index),
         };

@@ -64,10 +64,9 @@ impl Threads {
             self.check_supported()?;
             task.join(None)?;
             let tasks = &mut family.started.lock().tasks;
-            tasks
-                .iter()
-                .rposition(|other| other.id() == task.id())
-                .map(|index| tasks.remove(index));
+            if let Some(index) = tasks.iter().rposition(|other| other.id() == task.id()) {
+                tasks.remove(index);
+            }
         }
         self.check_supported()
     }

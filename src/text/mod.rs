@@ -16,6 +16,7 @@ use compact_str::CompactString;
 use crate::heap::{Count, Share, Str};
 
 pub use case::{caseless_cmp, caseless_eq};
+pub(crate) use name::literal;
 pub use name::{Caseless, Hint, Literal, Name};
 
 /// An immutable string that is cheap to clone and remembers what was worked out about it.

@@ -16,7 +16,6 @@ use super::{Notes, Text};
 use crate::heap::{Shared, Str};
 
 /// A `&'static Text` for a string literal, made once: `person.get(literal!("name"))`.
-#[macro_export]
 macro_rules! literal {
     ($string:expr) => {{
         static LITERAL: std::sync::LazyLock<$crate::text::Literal> =
@@ -24,6 +23,7 @@ macro_rules! literal {
         &**LITERAL as &'static $crate::text::Text
     }};
 }
+pub(crate) use literal;
 
 /// Text in a syntax tree, which threads share.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -13,18 +13,21 @@ use crate::text::Text;
 #[derive(Clone)]
 pub struct Array(pub(super) Guarded<Elements>);
 
-/// A deque, so that a queue can be drained from the front, and the number of dimensions.
-pub(super) struct Elements(pub VecDeque<Value>, u8);
+pub(super) struct Elements {
+    /// A deque, so that a queue can be drained from the front.
+    pub values: VecDeque<Value>,
+    dimensions: u8,
+}
 
 impl Drop for Elements {
     #[inline]
     fn drop(&mut self) {
-        teardown::dispose(std::mem::take(&mut self.0));
+        teardown::dispose(std::mem::take(&mut self.values));
     }
 }
 
 fn count<R>(elements: &Elements, _: &R) -> String {
-    format!("{} elements", elements.0.len())
+    format!("{} elements", elements.values.len())
 }
 
 impl Default for Array {
@@ -41,11 +44,11 @@ impl Array {
 
     /// An array whose missing elements are made, as arrays of one dimension less, when they are used.
     pub fn with_dimensions(dimensions: u8) -> Self {
-        Self(Guarded::guard(Elements(VecDeque::new(), dimensions)))
+        Self(Guarded::guard(Elements { values: VecDeque::new(), dimensions }))
     }
 
     pub fn dimensions(&self) -> u8 {
-        self.0.open().1
+        self.0.open().dimensions
     }
 
     /// Makes the missing element at `index`, if the array has several dimensions.
@@ -61,7 +64,7 @@ impl Array {
 
     #[inline]
     pub fn len(&self) -> usize {
-        step(&self.0, (Part::Shape, Read), |elements| elements.0.len(), count)
+        step(&self.0, (Part::Shape, Read), |elements| elements.values.len(), count)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -72,34 +75,34 @@ impl Array {
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
         match self.0.open_private() {
-            Some(elements) => elements.0.get(index).cloned(),
+            Some(elements) => elements.values.get(index).cloned(),
             None => self.get_shared(index),
         }
     }
 
     #[inline(never)]
     fn get_shared(&self, index: usize) -> Option<Value> {
-        let read = |elements: &mut Elements| elements.0.get(index).cloned();
+        let read = |elements: &mut Elements| elements.values.get(index).cloned();
         step(&self.0, (Part::Element(index), Read), read, |_, value| describe(value.as_ref()))
     }
 
     /// The length, if this array is private.
     #[inline(always)]
     pub fn peek_len(&self) -> Option<usize> {
-        Some(self.0.open_private()?.0.len())
+        Some(self.0.open_private()?.values.len())
     }
 
     /// The element, if this array is private and has one there.
     #[inline(always)]
     pub fn peek(&self, index: usize) -> Option<Value> {
-        self.0.open_private()?.0.get(index).filter(|value| !value.is_null()).cloned()
+        self.0.open_private()?.values.get(index).filter(|value| !value.is_null()).cloned()
     }
 
     /// As `peek`, to change an element. It passes no barrier, so `change` must store nothing but a
     /// simple value.
     #[inline(always)]
     pub fn poke<R>(&self, index: usize, change: impl FnOnce(&mut Value) -> Option<R>) -> Option<R> {
-        change(self.0.open_private()?.0.get_mut(index)?)
+        change(self.0.open_private()?.values.get_mut(index)?)
     }
 
     /// Sets an element, and leaves holes if it lies past the end.
@@ -107,7 +110,7 @@ impl Array {
     pub fn set(&self, index: usize, value: Value) -> Result<()> {
         before_store(&self.0, &value);
         if let Some(mut elements) = self.0.open_private()
-            && let Some(place) = elements.0.get_mut(index)
+            && let Some(place) = elements.values.get_mut(index)
         {
             std::mem::replace(place, value).discard();
             return Ok(());
@@ -119,14 +122,15 @@ impl Array {
     fn set_anywhere(&self, index: usize, value: Value) -> Result<()> {
         Error::check_elements(index.saturating_add(1))?;
         let write = |elements: &mut Elements| {
-            let grows = index >= elements.0.len();
-            while index >= elements.0.len() {
-                elements.0.push_back(Value::Null);
+            let grows = index >= elements.values.len();
+            while index >= elements.values.len() {
+                elements.values.push_back(Value::Null);
             }
-            (grows, std::mem::replace(&mut elements.0[index], value))
+            (grows, std::mem::replace(&mut elements.values[index], value))
         };
-        let (grew, _old) =
-            step(&self.0, (Part::Element(index), Write), write, |e, _| describe(e.0.get(index)));
+        let (grew, _old) = step(&self.0, (Part::Element(index), Write), write, |e, _| {
+            describe(e.values.get(index))
+        });
         if grew {
             also(&self.0, Part::Shape, Commute, "a new element");
         }
@@ -142,21 +146,23 @@ impl Array {
         change: impl FnOnce(&mut Value) -> Value,
     ) -> Option<(Value, Value)> {
         let update = |elements: &mut Elements| {
-            let place = elements.0.get_mut(index)?;
+            let place = elements.values.get_mut(index)?;
             let new = change(place);
             assert!(new.address().is_none(), "only simple values are updated in place");
             before_store(&self.0, &new);
             Some((std::mem::replace(place, new.clone()), new))
         };
-        step(&self.0, (Part::Element(index), kind), update, |e, _| describe(e.0.get(index)))
+        step(&self.0, (Part::Element(index), kind), update, |e, _| describe(e.values.get(index)))
     }
 
     /// Stores `head` followed by `tail` in an element, unless that lies past the end.
     pub fn set_joined(&self, index: usize, head: Text, tail: &str) -> Option<Text> {
-        let write =
-            |elements: &mut Elements| Some(join(&self.0, elements.0.get_mut(index)?, head, tail));
-        let joined =
-            step(&self.0, (Part::Element(index), Write), write, |e, _| describe(e.0.get(index)));
+        let write = |elements: &mut Elements| {
+            Some(join(&self.0, elements.values.get_mut(index)?, head, tail))
+        };
+        let joined = step(&self.0, (Part::Element(index), Write), write, |e, _| {
+            describe(e.values.get(index))
+        });
         joined.map(|(joined, _old)| joined)
     }
 
@@ -165,12 +171,13 @@ impl Array {
     pub fn push(&self, value: Value) -> Result<usize> {
         before_store(&self.0, &value);
         let push = |elements: &mut Elements| {
-            Error::check_elements(elements.0.len() + 1)?;
-            elements.0.push_back(value);
-            Ok(elements.0.len())
+            Error::check_elements(elements.values.len() + 1)?;
+            elements.values.push_back(value);
+            Ok(elements.values.len())
         };
-        let length =
-            step(&self.0, (Part::Shape, Commute), push, |e, _: &Result<_>| describe(e.0.back()))?;
+        let length = step(&self.0, (Part::Shape, Commute), push, |e, _: &Result<_>| {
+            describe(e.values.back())
+        })?;
         also(&self.0, Part::Element(length - 1), Commute, "a new element");
         Ok(length)
     }
@@ -224,7 +231,7 @@ impl Array {
     }
 
     fn rearrange<R>(&self, operation: impl FnOnce(&mut VecDeque<Value>) -> R) -> R {
-        step(&self.0, (Part::Shape, Write), |elements| operation(&mut elements.0), count)
+        step(&self.0, (Part::Shape, Write), |elements| operation(&mut elements.values), count)
     }
 
     /// The elements, read one at a time from the live array, which may change meanwhile.
@@ -240,14 +247,14 @@ impl Array {
     /// A copy of the elements. A shared array takes a step per element, so it can tear.
     pub fn to_vec(&self) -> Vec<Value> {
         match self.0.open_private() {
-            Some(elements) => elements.0.iter().cloned().collect(),
+            Some(elements) => elements.values.iter().cloned().collect(),
             None => self.iter().take(self.len()).collect(),
         }
     }
 
     /// The elements as they stand. For the engine's own use: it is no access.
     pub fn inspect(&self) -> Vec<Value> {
-        self.0.open().0.iter().cloned().collect()
+        self.0.open().values.iter().cloned().collect()
     }
 
     /// The identity that the scheduler knows this by, once it is shared.
@@ -259,7 +266,7 @@ impl Array {
 impl From<Vec<Value>> for Array {
     #[inline]
     fn from(values: Vec<Value>) -> Self {
-        Self(Guarded::guard(Elements(values.into(), 1)))
+        Self(Guarded::guard(Elements { values: values.into(), dimensions: 1 }))
     }
 }
 

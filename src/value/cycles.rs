@@ -22,8 +22,8 @@ use parking_lot::Mutex;
 use super::array::Elements;
 use super::structure::Entries;
 use super::table::Table;
-use super::{Array, Result, Struct, Value};
-use crate::heap::{Guarded, Lockable, Open, Shared, Weak, budget};
+use super::{Array, Struct, Value};
+use crate::heap::{Guarded, Lockable, Open, Ref, Shared, Weak};
 
 /// The fewest new suspects that are worth a collection while code runs.
 const BATCH: usize = 2048;
@@ -37,12 +37,14 @@ const PAUSE_AFTER_NOTHING: Duration = Duration::from_micros(100);
 /// Long enough that a page run from the command line is seldom held up at all.
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 
-pub(super) enum Suspect<A = Weak<Lockable<Elements>>, S = Weak<Lockable<Entries>>> {
+/// An array or a struct, in whichever form the collector has it.
+pub(super) enum Container<A, S> {
     Array(A),
     Struct(S),
 }
 
-type SharedSuspect = Suspect<Shared<Weak<Lockable<Elements>>>, Shared<Weak<Lockable<Entries>>>>;
+type Suspect = Container<Weak<Lockable<Elements>>, Weak<Lockable<Entries>>>;
+type SharedSuspect = Container<Shared<Weak<Lockable<Elements>>>, Shared<Weak<Lockable<Entries>>>>;
 
 pub(super) trait Contents: Sized {
     fn suspect(container: &Guarded<Self>) -> Suspect;
@@ -50,13 +52,13 @@ pub(super) trait Contents: Sized {
 
 impl Contents for Elements {
     fn suspect(container: &Guarded<Self>) -> Suspect {
-        Suspect::Array(container.downgrade())
+        Container::Array(container.downgrade())
     }
 }
 
 impl Contents for Entries {
     fn suspect(container: &Guarded<Self>) -> Suspect {
-        Suspect::Struct(container.downgrade())
+        Container::Struct(container.downgrade())
     }
 }
 
@@ -70,8 +72,8 @@ impl Suspect {
 
     fn into_shared(self) -> Result<SharedSuspect, Self> {
         match self {
-            Self::Array(weak) => weak.into_shared().map(Suspect::Array).map_err(Self::Array),
-            Self::Struct(weak) => weak.into_shared().map(Suspect::Struct).map_err(Self::Struct),
+            Self::Array(weak) => weak.into_shared().map(Container::Array).map_err(Self::Array),
+            Self::Struct(weak) => weak.into_shared().map(Container::Struct).map_err(Self::Struct),
         }
     }
 }
@@ -79,8 +81,8 @@ impl Suspect {
 impl From<SharedSuspect> for Suspect {
     fn from(shared: SharedSuspect) -> Self {
         match shared {
-            Suspect::Array(weak) => Self::Array(weak.into_inner()),
-            Suspect::Struct(weak) => Self::Struct(weak.into_inner()),
+            Container::Array(weak) => Self::Array(weak.into_inner()),
+            Container::Struct(weak) => Self::Struct(weak.into_inner()),
         }
     }
 }
@@ -90,9 +92,15 @@ thread_local! {
     static DUE_AT: Cell<usize> = const { Cell::new(BATCH) };
 }
 
-/// The shared suspects, and how many of them, or what time, makes the next collection due.
-static SHARED: Mutex<(Vec<SharedSuspect>, usize, Option<Instant>)> =
-    Mutex::new((Vec::new(), BATCH, None));
+static SHARED: Mutex<SharedSuspects> =
+    Mutex::new(SharedSuspects { suspects: Vec::new(), due_at: BATCH, due_by: None });
+
+/// They are collected when there are `due_at` of them, or at the time `due_by`.
+struct SharedSuspects {
+    suspects: Vec<SharedSuspect>,
+    due_at: usize,
+    due_by: Option<Instant>,
+}
 
 #[cold]
 pub(super) fn suspect<T: Contents>(container: &Guarded<T>) {
@@ -106,18 +114,10 @@ pub fn collect_cycles_if_due() {
     }
 }
 
-/// Fails if memory is past its limit, and would be without the cycles that nothing reaches.
-#[inline(always)]
-pub fn check_memory() -> Result<()> {
-    #[cold]
-    fn look() -> Result<()> {
-        if budget::check().is_err() {
-            SHARED.lock().1 = 0;
-            collect_cycles();
-        }
-        Ok(budget::check()?)
-    }
-    if budget::alarm() == 0 { Ok(()) } else { look() }
+/// As [`collect_cycles`], but the shared suspects are taken to be due.
+pub(super) fn collect_cycles_early() {
+    SHARED.lock().due_at = 0;
+    collect_cycles();
 }
 
 /// Collects this thread's private cycles. For a task to call when it has dropped its scopes.
@@ -129,27 +129,32 @@ pub fn collect_cycles() {
             Err(suspect) => private.push(suspect),
         }
     }
-    DUE_AT.set(collect(&mut private, false).0);
+    DUE_AT.set(collect(&mut private, false).at);
     SUSPECTS.set(private);
 
     if !shared.is_empty() {
-        let (suspects, due_at, due_by) = &mut *SHARED.lock();
+        let SharedSuspects { suspects, due_at, due_by } = &mut *SHARED.lock();
         suspects.append(&mut shared);
         let now = Instant::now();
         if suspects.len() >= *due_at || now >= *due_by.get_or_insert(now + FIRST_PAUSE) {
             let mut all = suspects.drain(..).map(Suspect::from).collect();
-            let (count, pause) = collect(&mut all, true);
-            (*due_at, *due_by) = (count, Some(Instant::now() + pause));
+            let due = collect(&mut all, true);
+            (*due_at, *due_by) = (due.at, Some(Instant::now() + due.after));
             suspects.extend(all.into_iter().filter_map(|suspect| suspect.into_shared().ok()));
         }
     }
 }
 
-/// Frees the dead among `suspects`, and returns how many there must be for the next time, and the
-/// pause after which fewer will do.
-fn collect(suspects: &mut Vec<Suspect>, shared: bool) -> (usize, Duration) {
+/// When the next collection is due: at this many suspects, or after this pause.
+struct Due {
+    at: usize,
+    after: Duration,
+}
+
+/// Frees the dead among `suspects`.
+fn collect(suspects: &mut Vec<Suspect>, shared: bool) -> Due {
     if suspects.is_empty() {
-        return (BATCH, SHORTEST_PAUSE);
+        return Due { at: BATCH, after: SHORTEST_PAUSE };
     }
     let mut graph = Graph { nodes: IndexMap::default(), shared };
     let references = graph.discover(suspects.iter().filter_map(Suspect::upgrade));
@@ -159,7 +164,10 @@ fn collect(suspects: &mut Vec<Suspect>, shared: bool) -> (usize, Duration) {
     suspects.retain(|suspect| suspect.upgrade().is_some());
     // A reference is far cheaper to pass over than a container is to lock and count.
     let work = live + references / 16;
-    (suspects.len() + BATCH.max(work), SHORTEST_PAUSE.max(pace.mul_f64(work as f64)))
+    Due {
+        at: suspects.len() + BATCH.max(work),
+        after: SHORTEST_PAUSE.max(pace.mul_f64(work as f64)),
+    }
 }
 
 /// Reference values by address. Holding them adds one to the count of each.
@@ -168,31 +176,37 @@ struct Graph {
     shared: bool,
 }
 
-type Opened<'a> = Suspect<Open<'a, Elements>, Open<'a, Entries>>;
+type Opened<'a> = Container<Open<'a, Elements>, Open<'a, Entries>>;
 
 fn open(value: &Value) -> Option<Opened<'_>> {
     match value {
-        Value::Array(array) => Some(Suspect::Array(array.0.open())),
-        Value::Struct(structure) => Some(Suspect::Struct(structure.0.open())),
+        Value::Array(array) => Some(Container::Array(array.0.open())),
+        Value::Struct(structure) => Some(Container::Struct(structure.0.open())),
         _ => None,
     }
 }
 
 fn parts(value: &Value, opened: Option<&Opened>, mut visit: impl FnMut(&Value)) {
     match opened {
-        Some(Suspect::Array(elements)) => elements.0.iter().for_each(visit),
-        Some(Suspect::Struct(entries)) => entries.table.iter().for_each(|(_, part)| visit(part)),
+        Some(Container::Array(elements)) => elements.values.iter().for_each(visit),
+        Some(Container::Struct(entries)) => entries.table.iter().for_each(|(_, part)| visit(part)),
         None => value.fixed_parts(|part| visit(&part)),
     }
 }
 
-/// A reference value's count, whether it is shared, and the order in which counts must be read.
-///
-/// A running thread can clone a part of a function or a component without any lock, and then drop
-/// the whole. Reading wholes before their parts means that such a move is always seen.
-fn census(value: &Value) -> Option<(usize, bool, u8)> {
-    fn of<T>(node: &crate::heap::Ref<T>, rank: u8) -> Option<(usize, bool, u8)> {
-        Some((node.holders(), node.identity().is_some(), rank))
+/// What the collector needs to know of a reference value.
+struct Census {
+    holders: usize,
+    is_shared: bool,
+    /// Counts are read in rising order of rank, and so wholes before their parts. A running thread
+    /// can clone a part of a function or a component without any lock, and then drop the whole. In
+    /// this order such a move is always seen.
+    rank: u8,
+}
+
+fn census(value: &Value) -> Option<Census> {
+    fn of<T>(node: &Ref<T>, rank: u8) -> Option<Census> {
+        Some(Census { holders: node.holders(), is_shared: node.identity().is_some(), rank })
     }
     match value {
         Value::Object(object) => of(&object.0, 0),
@@ -207,8 +221,8 @@ fn census(value: &Value) -> Option<(usize, bool, u8)> {
 
 impl Graph {
     fn add(&mut self, value: &Value) {
-        if let (Some(address), Some((_, shared, _))) = (value.address(), census(value))
-            && shared == self.shared
+        if let (Some(address), Some(census)) = (value.address(), census(value))
+            && census.is_shared == self.shared
         {
             self.nodes.entry(address).or_insert_with(|| value.clone());
         }
@@ -226,23 +240,25 @@ impl Graph {
             });
             next += 1;
         }
-        self.nodes.sort_by_cached_key(|_, node| census(node).map(|(_, _, rank)| rank));
+        self.nodes.sort_by_cached_key(|_, node| census(node).map(|census| census.rank));
         passed
     }
 
     /// Empties the containers that nothing outside reaches. Returns their contents, to be dropped
     /// once the locks are released, and how many values are live.
-    fn take_garbage(&self) -> (Vec<Suspect<VecDeque<Value>, Table>>, usize) {
+    fn take_garbage(&self) -> (Vec<Container<VecDeque<Value>, Table>>, usize) {
         let opened: Vec<_> = self.nodes.values().map(open).collect();
         let edges_from = |index: usize, visit: &mut dyn FnMut(usize)| {
             parts(&self.nodes[index], opened[index].as_ref(), |part| {
-                part.address().and_then(|at| self.nodes.get_index_of(&at)).map(&mut *visit);
+                if let Some(to) = part.address().and_then(|at| self.nodes.get_index_of(&at)) {
+                    visit(to);
+                }
             });
         };
         let mut inside = vec![1; opened.len()];
         (0..opened.len()).for_each(|from| edges_from(from, &mut |to| inside[to] += 1));
 
-        let is_root = |(node, inside)| census(node).is_some_and(|(count, ..)| count > inside);
+        let is_root = |(node, inside)| census(node).is_some_and(|census| census.holders > inside);
         let mut live: Vec<bool> = self.nodes.values().zip(inside).map(is_root).collect();
         let mut pending: Vec<usize> = (0..live.len()).filter(|&index| live[index]).collect();
         while let Some(from) = pending.pop() {
@@ -255,8 +271,10 @@ impl Graph {
 
         let dead = opened.into_iter().zip(&live).filter_map(|(open, &live)| open.filter(|_| !live));
         let empty = |container: Opened| match container {
-            Suspect::Array(mut elements) => Suspect::Array(std::mem::take(&mut elements.0)),
-            Suspect::Struct(mut entries) => Suspect::Struct(std::mem::take(&mut entries.table)),
+            Container::Array(mut elements) => {
+                Container::Array(std::mem::take(&mut elements.values))
+            }
+            Container::Struct(mut entries) => Container::Struct(std::mem::take(&mut entries.table)),
         };
         (dead.map(empty).collect(), live.iter().filter(|&&live| live).count())
     }
@@ -265,7 +283,7 @@ impl Graph {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::heap::{Ref, Share};
+    use crate::heap::Share;
     use crate::literal;
 
     /// A struct and an array that hold each other, and the witness.

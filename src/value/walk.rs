@@ -54,7 +54,7 @@ unsafe impl Share for Value {
                 }
             };
             match &value {
-                Self::Array(array) => array.0.open().0.iter().for_each(reach),
+                Self::Array(array) => array.0.open().values.iter().for_each(reach),
                 Self::Struct(structure) => {
                     structure.0.open().table.iter().for_each(|(key, part)| {
                         key.share();

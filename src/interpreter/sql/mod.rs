@@ -39,19 +39,28 @@ pub(super) const ATTRIBUTES: &[&str] = &[
 
 /// Places in [`ATTRIBUTES`].
 pub(super) mod attribute {
-    pub const RESULT: usize = 0;
-    pub const DATASOURCE: usize = 1;
-    pub const USERNAME: usize = 2;
-    pub const PASSWORD: usize = 3;
-    pub const DB_TYPE: usize = 4;
-    pub const MAX_ROWS: usize = 5;
-    pub const TIMEOUT: usize = 6;
-    pub const CACHED_WITHIN: usize = 7;
-    pub const RETURN_TYPE: usize = 8;
-    pub const COLUMN_KEY: usize = 9;
-    pub const NAME: usize = 10;
-    pub const PARAMS: usize = 13;
-    pub const SQL: usize = 14;
+    pub const RESULT: usize = place("result");
+    pub const DATASOURCE: usize = place("datasource");
+    pub const USERNAME: usize = place("username");
+    pub const PASSWORD: usize = place("password");
+    pub const DB_TYPE: usize = place("dbType");
+    pub const MAX_ROWS: usize = place("maxRows");
+    pub const TIMEOUT: usize = place("timeout");
+    pub const CACHED_WITHIN: usize = place("cachedWithin");
+    pub const RETURN_TYPE: usize = place("returnType");
+    pub const COLUMN_KEY: usize = place("columnKey|keyColumn");
+    pub const NAME: usize = place("name");
+    pub const PARAMS: usize = place("params");
+    pub const SQL: usize = place("sql");
+
+    /// A name that is not in the list fails the build.
+    const fn place(name: &str) -> usize {
+        let mut place = 0;
+        while !super::ATTRIBUTES[place].eq_ignore_ascii_case(name) {
+            place += 1;
+        }
+        place
+    }
 }
 
 /// What one task keeps between queries.
@@ -96,7 +105,7 @@ impl Frame<'_> {
         let statement = Statement::new(&sql, options, |at, bind| parameters.bind(at, bind))?;
 
         self.now_at(site);
-        let started = options.wants_keys.then(concurrency::now);
+        let started = wants_result(attributes).then(concurrency::now);
         let cache = self.host().query_cache();
         let reply =
             source.database.run(&statement, self.context.sql.transaction.as_mut(), cache)?;
@@ -154,8 +163,12 @@ fn options(attributes: &Args) -> Result<Options> {
             .and_then(|most| most.try_into().ok()),
         timeout: timeout.filter(|&timeout| timeout > 0.0).map(seconds),
         cached_within,
-        wants_keys: !attributes.value(attribute::RESULT).is_null(),
+        wants_keys: wants_result(attributes),
     })
+}
+
+fn wants_result(attributes: &Args) -> bool {
+    !attributes.value(attribute::RESULT).is_null()
 }
 
 fn describe(statement: &Statement, reply: &Reply, time: Duration) -> Struct {
@@ -215,32 +228,5 @@ impl Shape {
                 keyed.collect::<Result<Struct>>()?.into()
             }
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{ATTRIBUTES, attribute::*};
-
-    #[test]
-    fn each_place_is_that_of_its_attribute() {
-        let places = [
-            RESULT,
-            DATASOURCE,
-            USERNAME,
-            PASSWORD,
-            DB_TYPE,
-            MAX_ROWS,
-            TIMEOUT,
-            CACHED_WITHIN,
-            RETURN_TYPE,
-            COLUMN_KEY,
-            NAME,
-            PARAMS,
-            SQL,
-        ];
-        let names = "result datasource username password dbType maxRows timeout cachedWithin \
-                     returnType columnKey|keyColumn name params sql";
-        assert_eq!(places.map(|place| ATTRIBUTES[place]).join(" "), names);
     }
 }

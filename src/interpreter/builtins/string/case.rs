@@ -6,7 +6,8 @@ use crate::interpreter::{Args, Frame};
 use crate::text::{Text, caseless_eq};
 use crate::value::{Result, Value};
 
-/// The two values of the `CASE` parameter, which makes `find` and `findNoCase` one function.
+/// The two values of the `CASE` parameter, which makes `find` and `findNoCase` one function. They
+/// are no enum because a const parameter cannot be one.
 pub const EXACT: bool = true;
 pub const ANY_CASE: bool = false;
 
