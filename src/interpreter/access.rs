@@ -175,7 +175,7 @@ impl Frame<'_> {
 
     /// The value of a variable that is named in a string, as for `isDefined`.
     pub fn find_path(&mut self, path: &str) -> Result<Option<Value>> {
-        let Some(path) = parse_variable(path, self.context.site) else { return Ok(None) };
+        let Some(path) = parse_path(path, self.context.site)? else { return Ok(None) };
         if let Some(found) = self.find_in_slots(&path) {
             return found;
         }
@@ -184,10 +184,15 @@ impl Frame<'_> {
     }
 
     /// Spares `isDefined("x")` and its like from turning the slots into structs, where they do not
-    /// start with the name of one.
+    /// use the name of one.
     fn find_in_slots(&mut self, path: &Expr) -> Option<Result<Option<Value>>> {
         let mut root = path;
         while let ExprKind::Member { object, .. } | ExprKind::Index { object, .. } = &root.kind {
+            if let ExprKind::Index { index, .. } = &root.kind
+                && !matches!(index.kind, ExprKind::Text(_) | ExprKind::Number(_))
+            {
+                return None;
+            }
             root = object;
         }
         if let ExprKind::Variable(Site { name, .. }) = &root.kind
@@ -213,11 +218,10 @@ impl Frame<'_> {
             },
             Value::Component(component) => {
                 component.this().lookup(key, hint).and_then(Value::defined).or_else(|| {
-                    let from_inside =
-                        self.this.is_some_and(|this| this.class().is_a(component.class().name()));
                     let class = component.class();
-                    let method = class.methods.get(key, None).filter(|_| from_inside);
-                    method.cloned().or_else(|| class.blueprint.static_variable(key))
+                    let method = class.methods.get(key, None).filter(|_| self.is_inside(class));
+                    let variable = || class.blueprint.static_variable(key);
+                    method.cloned().or_else(|| variable().filter(|_| self.sees_static(class, key)))
                 })
             }
             Value::Query(query) => self.query_member(query, key),
@@ -289,6 +293,23 @@ impl Frame<'_> {
             }
             None => return None,
         })
+    }
+}
+
+/// A variable that is named in a string. Lucee would also work out an index such as `[i + 1]`.
+pub(super) fn parse_path(path: &str, span: Span) -> Result<Option<Expr>> {
+    let is_computed = || {
+        path.split_once('[').is_some_and(|(start, rest)| {
+            parse_variable(start, span).is_some()
+                && rest.contains(']')
+                && rest.contains(['+', '-', '*', '&', '(', '['])
+        })
+    };
+    match parse_variable(path, span) {
+        None if is_computed() => {
+            Err(Error::unsupported(format!("the computed index in the name [{path}]")))
+        }
+        parsed => Ok(parsed),
     }
 }
 

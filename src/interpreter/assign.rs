@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use compact_str::CompactStringExt;
 
 use super::Frame;
-use super::access::{missing_key, offset};
+use super::access::{missing_key, offset, parse_path};
 use super::builtins;
 use super::glance::exact_number;
 use super::operators::arithmetic;
@@ -13,7 +13,6 @@ use super::place::Place;
 use super::routes::misrouted;
 use super::shape::{ANY, SLOT, Shape, VARIABLE};
 use crate::diagnostic::Span;
-use crate::syntax::parse_variable;
 use crate::syntax::tree::{Argument, Expr, ExprKind, Scope};
 use crate::text::Text;
 use crate::value::{At, Error, Result, Value};
@@ -127,7 +126,7 @@ impl Frame<'_> {
     /// Assigns to a variable that is named in a string.
     pub fn assign_path(&mut self, path: &str, value: Value) -> Result<()> {
         let invalid = || Error::expression(format!("invalid variable name [{path}]"));
-        let target = parse_variable(path, self.context.site).ok_or_else(invalid)?;
+        let target = as_spelled(parse_path(path, self.context.site)?.ok_or_else(invalid)?);
         self.call_scopes();
         self.assign_any(&target, value)
     }
@@ -283,4 +282,16 @@ pub(super) fn is_same_path(a: &Expr, b: &Expr) -> bool {
         }
         _ => false,
     }
+}
+
+/// Turns `a.b` into `a["b"]`, since a key that a string names keeps its letter case.
+fn as_spelled(path: Expr) -> Expr {
+    let (object, index) = match path.kind {
+        ExprKind::Index { object, index } => (object, index),
+        ExprKind::Member { object, site, .. } => {
+            (object, Box::new(Expr::new(ExprKind::Text(site.name.spelled), path.span)))
+        }
+        _ => return path,
+    };
+    Expr::new(ExprKind::Index { object: Box::new(as_spelled(*object)), index }, path.span)
 }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::Threads;
 use super::output::Output;
+use super::stack::Inclusion;
 use super::tags::control::Exit;
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Scope, Template};
@@ -37,6 +38,8 @@ pub(super) struct Context {
     pub exit: Option<Exit>,
     /// The files that this task has included, for `runOnce`.
     pub included: Vec<Arc<Template>>,
+    /// The includes that are running, outermost first.
+    pub includes: Vec<Inclusion>,
     /// The result of every lock that succeeded, which is always the same.
     pub lock_success: Option<Struct>,
     /// Where the sequence that `randomize` started has got to.

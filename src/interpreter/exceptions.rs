@@ -3,6 +3,7 @@
 use super::Frame;
 use super::flow::Flow;
 use crate::concurrency::Interrupt;
+use crate::diagnostic::Span;
 use crate::literal;
 use crate::syntax::tree::{Catch, Try};
 use crate::text::{Text, caseless_eq};
@@ -81,7 +82,8 @@ impl Frame<'_> {
 
     /// The error as the struct that a `catch` block gets.
     pub fn exception(&self, error: &Error) -> Value {
-        let spans = error.span.into_iter().chain(error.calls.iter().map(|call| call.span));
+        let left = error.span.into_iter().chain(error.calls.iter().map(|call| call.span));
+        let spans = left.chain(self.stack(Span::default()).skip(1).map(|(span, _)| span));
         let mut trace = format!("{}: {}", error.kind, error.message);
         let tag_context =
             spans.take(PLACES_IN_CONTEXT).filter_map(|span| span.locate()).map(|at| {

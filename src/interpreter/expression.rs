@@ -35,6 +35,7 @@ impl Frame<'_> {
             ExprKind::Array(elements) => self.array(elements),
             ExprKind::Struct(entries) => self.structure(entries),
             ExprKind::Closure(definition) => self.closure(definition),
+            ExprKind::InlineComponent(template) => self.new_inline(template, expr.span),
             ExprKind::Variable(site) => self.variable(site, expr.span),
             ExprKind::Slot(slot) => self.slot(slot, expr.span),
             ExprKind::Scope(scope) => self.scope_value(*scope, expr.span),

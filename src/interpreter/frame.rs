@@ -39,7 +39,10 @@ pub(super) struct Call<'a> {
     pub definition: &'a tree::Function,
     /// The name that the caller used.
     pub called_as: Option<&'a Text>,
-    pub surplus: Surplus<'a>,
+    /// Where the call was made, and the call that this place is in.
+    pub span: Span,
+    pub outer: Option<&'a Call<'a>>,
+    pub surplus: &'a Surplus<'a>,
 }
 
 /// The arguments that no parameter takes. They matter only if `arguments` becomes a struct.
@@ -199,7 +202,7 @@ fn gather(call: &Call, slots: &mut [Option<Value>]) -> CallScopes {
     let given = parameters.iter().zip(given).map(|(parameter, slot)| {
         (Text::clone(&parameter.name.spelled), slot.take().unwrap_or_default())
     });
-    let arguments = match call.surplus {
+    let arguments = match *call.surplus {
         Surplus::Attributes(attributes) => attributes.clone(),
         Surplus::Named(named) => {
             Struct::with_role(Role::Arguments, given.chain(named.iter().cloned()))

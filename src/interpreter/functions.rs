@@ -105,7 +105,7 @@ impl Frame<'_> {
                     .iter_mut()
                     .zip(taken)
                     .for_each(|(slot, value)| first_fill(slot, value.clone()));
-                self.run_function(&callee, slots, Surplus::Positional(surplus))
+                self.run_function(&callee, slots, &Surplus::Positional(surplus))
             },
         )
     }
@@ -180,7 +180,7 @@ impl Frame<'_> {
                     fill(&mut slots[parameter_of(argument, definition).unwrap_or(index)], value);
                 }
                 let is_settled = are_settled(&definition.parameters, slots);
-                self.run_inline(&callee, slots, Surplus::Positional(&[]), is_settled)
+                self.run_inline(&callee, slots, &Surplus::Positional(&[]), is_settled)
             },
         )
     }
@@ -251,7 +251,7 @@ impl Frame<'_> {
                     None => surplus.push((name, value)),
                 }
             }
-            self.run_function(&callee, slots, Surplus::Named(&surplus))
+            self.run_function(&callee, slots, &Surplus::Named(&surplus))
         })
     }
 
@@ -260,7 +260,7 @@ impl Frame<'_> {
         &mut self,
         callee: &Callee,
         slots: &mut [Option<Value>],
-        surplus: Surplus,
+        surplus: &Surplus,
     ) -> Result<Value> {
         let is_settled = are_settled(&callee.function.definition().parameters, slots);
         self.run_inline(callee, slots, surplus, is_settled)
@@ -271,10 +271,10 @@ impl Frame<'_> {
         &mut self,
         callee: &Callee,
         slots: &mut [Option<Value>],
-        surplus: Surplus,
+        surplus: &Surplus,
         is_settled: bool,
     ) -> Result<Value> {
-        let Callee { function, this, called_as, .. } = *callee;
+        let Callee { function, this, called_as, span } = *callee;
         let (variables, this, captured) = match (function.captured(), this) {
             (Some(captured), _) => {
                 (&captured.variables, captured.this.as_ref(), &captured.scopes[..])
@@ -282,7 +282,7 @@ impl Frame<'_> {
             (None, Some(this)) => (this.variables(), Some(this), &[][..]),
             (None, None) => (self.variables, self.this, &[][..]),
         };
-        let call = Call { definition: function.definition(), called_as, surplus };
+        let call = Call { definition: function.definition(), called_as, span, outer: self.call, surplus };
         let page = Frame::page(self.host, self.context, variables, this);
         // Its scopes are all that it owns, and they are seldom there.
         let frame = &mut *ManuallyDrop::new(page.of_call(&call, captured, slots));

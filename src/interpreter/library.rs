@@ -29,7 +29,7 @@ impl Library for Standard {
     }
 
     fn attribute(&self, tag: u16, name: &Name) -> Binding {
-        tags::definition(tag).signature.position(&name.key).map(|index| index as u16)
+        tags::definition(tag).bind_attribute(name)
     }
 
     fn route(&self, expr: &Expr) -> Route {

@@ -32,6 +32,7 @@ mod place;
 mod routes;
 mod shape;
 mod sql;
+mod stack;
 mod tags;
 mod threads;
 mod types;
@@ -41,6 +42,7 @@ use std::sync::Arc;
 
 pub use arguments::{Args, FromValue, Signature};
 pub use builtins::View;
+pub use builtins::java::system;
 pub use components::Classes;
 pub use frame::Frame;
 pub use host::{Head, Host};

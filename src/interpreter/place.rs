@@ -1,13 +1,12 @@
 //! Where an assignment goes: following the path to its target, and loading and storing there.
 
 use super::Frame;
-use super::access::{missing_key, offset};
+use super::access::{missing_key, offset, parse_path};
 use super::frame::fill;
 use super::glance::exact_index;
 use super::routes::misrouted;
 use super::shape::{self, ANY, ELEMENT, MEMBER, OWN, SLOT, Shape, VARIABLE};
 use crate::diagnostic::Span;
-use crate::syntax::parse_variable;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
 use crate::text::{Hint, Name, Text};
 use crate::value::{At, Error, Result, Struct, Value, number};
@@ -90,7 +89,7 @@ impl Frame<'_> {
                 let path = self.text(target)?;
                 let invalid =
                     || Error::expression(format!("invalid variable name [{path}]")).at(target.span);
-                let parsed = parse_variable(&path, target.span).ok_or_else(invalid)?;
+                let parsed = parse_path(&path, target.span)?.ok_or_else(invalid)?;
                 let key = |site: &Site| Value::from(Text::clone(&site.name.key));
                 Ok(match self.place(&parsed, true)? {
                     Place::Slot(Slot { site, .. }) | Place::Variable(site) => {

@@ -78,7 +78,10 @@ impl Frame<'_> {
         }
         for scope in VISITOR_SCOPES {
             if let Some(value) = self.scope(scope)?.get(key) {
-                return Ok(Some(value));
+                let setting = self.host().setting("searchImplicitScopes");
+                return Ok(
+                    Some(value).filter(|_| setting.and_then(|it| it.as_bool()) != Some(false))
+                );
             }
         }
         Ok(None)

@@ -1,7 +1,6 @@
 //! What a page can learn of its request and its server: `cgi`, `server` and `getHttpRequestData`.
 
-use std::env::consts;
-use std::path::{MAIN_SEPARATOR_STR, Path};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use http::header::{CONTENT_LENGTH, CONTENT_TYPE, HOST};
@@ -10,6 +9,7 @@ use http::{HeaderMap, HeaderName};
 
 use super::script_protect::Filter;
 use super::{Request, fields};
+use crate::interpreter::system;
 use crate::literal;
 use crate::text::{Literal, Text};
 use crate::value::{Struct, Value};
@@ -94,12 +94,23 @@ pub fn server(root: &Path) -> Struct {
         ("productversion", "2016,0,03,300357"),
         ("rootdir", &root.to_string_lossy()),
     ];
-    let (path, line) = if cfg!(windows) { (";", "\r\n") } else { (":", "\n") };
+    let properties = system::properties();
+    let pick = |keys: &[(&str, &str)]| {
+        let entry = |&(key, name): &(&str, &str)| {
+            (Text::from(key), properties.get(&name.into()).unwrap_or_default())
+        };
+        Value::Struct(keys.iter().map(entry).collect())
+    };
+    let separators =
+        [("path", "path.separator"), ("line", "line.separator"), ("file", "file.separator")];
+    let system =
+        [("environment", system::environment().into()), ("properties", properties.clone().into())];
     Struct::from([
         ("cfmini", group(&[("version", env!("CARGO_PKG_VERSION"))])),
         ("coldfusion", group(&product)),
         ("lucee", group(&[("version", "7.0.2.106")])),
-        ("os", group(&[("name", consts::OS), ("arch", consts::ARCH)])),
-        ("separator", group(&[("path", path), ("line", line), ("file", MAIN_SEPARATOR_STR)])),
+        ("os", pick(&[("name", "os.name"), ("arch", "os.arch")])),
+        ("separator", pick(&separators)),
+        ("system", Struct::from(system).into()),
     ])
 }

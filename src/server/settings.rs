@@ -140,6 +140,12 @@ fn refuse_if_unsupported(name: &str, value: &Value) -> Result<()> {
         | "triggerdatamember"
         | "sessioncluster"
         | "precisemath" => value.as_bool() != Some(true),
+        "typechecking" | "searchresults" => value.as_bool() != Some(false),
+        "regex" => setting_is(value, "engine", "perl") && setting_is(value, "type", "perl"),
+        "serialization" => {
+            setting_is(value, "serializeQueryAs", "row")
+                && setting_is(value, "preserveCaseForStructKey", "true")
+        }
         "localmode" => is(&["classic", "false", "update"]),
         "scopecascading" => is(&["standard"]),
         "locale" => is(&["en_US", "en-US", "English (US)", "English (United States)"]),
@@ -150,6 +156,12 @@ fn refuse_if_unsupported(name: &str, value: &Value) -> Result<()> {
         return Ok(());
     }
     Err(Error::unsupported(format_args!("the application setting [{name} = {}]", value.summary())))
+}
+
+/// Whether a group of settings leaves one of them at its default.
+fn setting_is(group: &Value, name: &str, default: &str) -> bool {
+    let value = group.as_struct().and_then(|group| group.get(&name.into()));
+    value.is_none_or(|value| value.to_text().is_ok_and(|text| caseless_eq(&text, default)))
 }
 
 fn is_system_zone(name: &str) -> bool {

@@ -46,6 +46,8 @@ pub struct Declarations {
     pub functions: Vec<Arc<Function>>,
     pub properties: Vec<Vec<Attribute>>,
     pub static_body: Block,
+    pub finals: Vec<Name>,
+    pub private_statics: Vec<Name>,
 }
 
 pub struct Builder<'s> {

@@ -1,6 +1,7 @@
 //! Components and interfaces, with their properties and static blocks.
 
 use std::mem;
+use std::sync::Arc;
 
 use pest::Parser;
 
@@ -9,7 +10,7 @@ use super::attribute::{add_missing, name_and_value, next_attribute};
 use super::builder::{Builder, Context, Declarations, Form, Origin};
 use super::error::{first_token, syntax_error};
 use super::grammar::{Grammar, Pair, Parts, Rule};
-use super::tree::{Attribute, Block, Component, Stmt, StmtKind, Template};
+use super::tree::{Attribute, Block, Component, Expr, ExprKind, Scope, Stmt, StmtKind, Template};
 use crate::diagnostic::Span;
 
 /// The attributes that change what a component or property does. Lucee takes none from a comment.
@@ -40,6 +41,19 @@ pub fn form_of(text: &str) -> Form {
 }
 
 impl Builder<'_> {
+    pub fn inline_component(&mut self, pair: Pair) -> Result<ExprKind> {
+        // It is built as if it were a file's own component, whatever stands around it.
+        let around = (mem::take(&mut self.contexts), self.component.take());
+        let origin = mem::replace(&mut self.origin, Origin::ComponentFile);
+        let built = self.script_component(pair, None);
+        let template = self.component.take();
+        ((self.contexts, self.component), self.origin) = (around, origin);
+        built?;
+        let mut template = template.expect("a component has just been built");
+        template.component.iter_mut().for_each(|component| component.is_inline = true);
+        Ok(ExprKind::InlineComponent(Arc::new(template)))
+    }
+
     pub fn script_component(&mut self, pair: Pair, doc_comment: Option<&str>) -> Result<()> {
         let start = self.span(pair.as_str());
         let mut parts = Parts::of(pair);
@@ -65,9 +79,18 @@ impl Builder<'_> {
         }
         let outside = mem::take(&mut self.declarations);
         let body = self.within(Context::Component, body)?;
-        let Declarations { functions, properties, static_body } =
+        let Declarations { functions, properties, static_body, finals, private_statics } =
             mem::replace(&mut self.declarations, outside);
-        let component = Some(Component { is_interface, attributes, properties, static_body, span });
+        let component = Some(Component {
+            is_interface,
+            attributes,
+            properties,
+            static_body,
+            finals,
+            private_statics,
+            is_inline: false,
+            span,
+        });
         let source = self.source.clone();
         // Only a file's first component can be reached by name, so any further one is dropped.
         self.component.get_or_insert(Template {
@@ -144,6 +167,36 @@ impl Builder<'_> {
         let body = self.within(Context::Static, body)?;
         self.declarations.static_body.extend(body);
         Ok(())
+    }
+
+    /// Takes note of `final`, `private` or their kin before an assignment, and says whether that is
+    /// supported. Lucee heeds them only on a key of `this` and in a static block.
+    pub fn variable_modifier(&mut self, written: &str, statement: &Expr) -> Result<bool> {
+        let target = match &statement.kind {
+            ExprKind::Assign { target, .. } => target,
+            _ => statement,
+        };
+        let (name, is_of_this) = match &target.kind {
+            ExprKind::Variable(site) => (Some(site.name.clone()), false),
+            ExprKind::Member { object, site, .. } => {
+                (Some(site.name.clone()), matches!(object.kind, ExprKind::Scope(Scope::This)))
+            }
+            _ => (None, false),
+        };
+        let word = written.to_ascii_lowercase();
+        match (self.contexts.last(), word.as_str()) {
+            (Some(Context::Static), "private") => self.declarations.private_statics.extend(name),
+            (Some(Context::Component), "final") if is_of_this => {
+                self.declarations.finals.extend(name)
+            }
+            (Some(Context::Component), "private" | "package") => return Ok(!is_of_this),
+            (Some(Context::Static | Context::Component), _) => {}
+            _ => {
+                let message = format!("`{word}` belongs directly inside a component");
+                return Err(self.error(written, message));
+            }
+        }
+        Ok(true)
     }
 
     fn add_annotations(&mut self, attributes: &mut Vec<Attribute>, doc_comment: Option<&str>) {

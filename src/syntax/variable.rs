@@ -7,7 +7,8 @@ use crate::text::{Literal, Name};
 
 /// Parses a path such as `a.b["c"][1]`, giving every node the same span.
 ///
-/// This runs while pages do, so it uses neither pest nor recursion.
+/// An index is a constant, or a path that has no index itself. This runs while pages do, so it
+/// does without pest.
 pub fn parse_variable(text: &str, span: Span) -> Option<Expr> {
     let node = |kind| Expr::new(kind, span);
     let (root, mut rest) = split_name(text.trim())?;
@@ -29,7 +30,7 @@ pub fn parse_variable(text: &str, span: Span) -> Option<Expr> {
             ExprKind::Member { object, site: Name::new(name).into(), safe: false }
         } else {
             let index;
-            (index, rest) = split_index(rest.strip_prefix('[')?.trim_start())?;
+            (index, rest) = split_index(rest.strip_prefix('[')?.trim_start(), span)?;
             rest = rest.trim_start().strip_prefix(']')?;
             ExprKind::Index { object, index: Box::new(node(index)) }
         });
@@ -42,10 +43,11 @@ fn split_name(text: &str) -> Option<(&str, &str)> {
     (rest.len() < text.len()).then(|| text.split_at(text.len() - rest.len()))
 }
 
-fn split_index(text: &str) -> Option<(ExprKind, &str)> {
+fn split_index(text: &str, span: Span) -> Option<(ExprKind, &str)> {
     let Some(quote) = text.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
-        let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-        return Some((ExprKind::Number(text[..text.len() - rest.len()].parse().ok()?), rest));
+        let (index, rest) = text.split_at(text.find(['[', ']'])?);
+        let number = index.trim_end().parse::<u32>().map(|number| ExprKind::Number(number.into()));
+        return Some((number.ok().or_else(|| Some(parse_variable(index, span)?.kind))?, rest));
     };
     let (mut key, mut rest) = (String::new(), text);
     loop {

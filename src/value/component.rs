@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::table::Table;
 use super::{Function, Role, Struct, Value};
 use crate::heap::{Ref, Share, Shared};
-use crate::syntax::tree::Template;
+use crate::syntax::tree::{self, Template};
 use crate::text::{Hint, Name, Text};
 
 /// What a method may need to know of its file. It holds no methods, so they can point here.
@@ -60,6 +60,10 @@ impl Class {
     /// This class and then its ancestors.
     pub fn lineage(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |class| class.blueprint.parent.as_deref())
+    }
+
+    pub fn declarations(&self) -> impl Iterator<Item = &tree::Component> {
+        self.lineage().flat_map(|class| &class.blueprint.template.component)
     }
 
     /// Whether this is, extends or implements the component with that dotted path or last name.
@@ -122,6 +126,14 @@ impl Component {
             variables: scope(&class.methods),
             class,
         }))
+    }
+
+    /// Protects the keys of `this` that `class`, which is its own or an ancestor, declares `final`.
+    pub fn seal(&self, class: &Class) {
+        let finals = Vec::from_iter(class.declarations().flat_map(|it| &it.finals).cloned());
+        if !finals.is_empty() {
+            self.this().seal(finals.into());
+        }
     }
 
     #[inline]

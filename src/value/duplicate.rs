@@ -84,6 +84,7 @@ impl Copier {
             (Value::Struct(old), Value::Struct(new)) => self.fill_struct(old, new),
             (Value::Component(old), Value::Component(new)) => {
                 self.fill_struct(old.this(), new.this())?;
+                new.seal(new.class());
                 self.fill_struct(old.variables(), new.variables())
             }
             (Value::Query(old), Value::Query(new)) => {

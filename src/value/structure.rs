@@ -9,7 +9,7 @@ use super::{Error, Methods, Result, Value, teardown};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
 use crate::concurrency::{self, AccessKind, Part, TaskId};
 use crate::heap::Guarded;
-use crate::text::{Hint, Text};
+use crate::text::{Hint, Name, Text};
 
 /// A reference to keys and values in insertion order. A key that holds null is listed, but reads
 /// as absent.
@@ -30,6 +30,8 @@ pub enum Role {
     Arguments,
     /// A component's scope. Its methods are copied in only if the keys are listed or removed.
     Instance(Methods),
+    /// A component's `this`, with the keys that are `final`. Such a struct is always shared.
+    Sealed(Arc<Vec<Name>>),
     /// A thread's scope or a lock's result. Such a struct is always shared.
     Watched(Arc<Watch>),
 }
@@ -92,8 +94,9 @@ impl Entries {
     }
 
     #[inline(always)]
-    fn check_writer(&self) -> Result<()> {
+    fn check_writer(&self, assigned: Option<&Text>) -> Result<()> {
         match &self.role {
+            Role::Sealed(finals) => assigned.map_or(Ok(()), |key| check_not_final(finals, key)),
             Role::Watched(watch)
                 if watch.owner.get().is_some_and(|&o| o != concurrency::current()) =>
             {
@@ -103,6 +106,17 @@ impl Entries {
             }
             _ => Ok(()),
         }
+    }
+}
+
+#[cold]
+fn check_not_final(finals: &[Name], key: &Text) -> Result<()> {
+    match finals.iter().find(|name| name.key.same_key(key)) {
+        Some(name) => Err(Error::expression(format!(
+            "Attempt to modify a 'final' member [{}] within the 'this' scope of the component",
+            *name.key
+        ))),
+        None => Ok(()),
     }
 }
 
@@ -127,6 +141,15 @@ impl Struct {
             crate::heap::Share::share(&this);
         }
         this
+    }
+
+    /// Refuses further assignments to these keys. Sharing turns off the stores that check nothing.
+    pub(super) fn seal(&self, finals: Arc<Vec<Name>>) {
+        let mut entries = self.0.open();
+        entries.whole();
+        entries.role = Role::Sealed(finals);
+        drop(entries);
+        crate::heap::Share::share(self);
     }
 
     /// A struct in which `a` and `A` are two keys, as they are in a Java map.
@@ -315,7 +338,7 @@ impl Struct {
         self.share_key(key);
         let mut added = false;
         let swap = |entries: &mut Entries| {
-            entries.check_writer()?;
+            entries.check_writer(Some(key))?;
             let old = entries.get(key, None).cloned();
             if decide(old.as_ref().filter(|old| !old.is_null())) {
                 added = old.is_none();
@@ -356,7 +379,7 @@ impl Struct {
     ) -> Result<R> {
         let mut added = false;
         let write = |entries: &mut Entries| {
-            entries.check_writer()?;
+            entries.check_writer(Some(key))?;
             if let Some(place) = entries.table.get_mut(key, hint) {
                 return Ok(operation(place));
             }
@@ -396,7 +419,7 @@ impl Struct {
         decide: Option<&dyn Fn(&Value) -> bool>,
     ) -> Result<Option<Value>> {
         let remove = |entries: &mut Entries| {
-            entries.check_writer()?;
+            entries.check_writer(None)?;
             if decide.is_some_and(|decide| !entries.get(key, None).is_some_and(decide)) {
                 return Ok(None);
             }
@@ -415,7 +438,7 @@ impl Struct {
     pub fn clear(&self) -> Result<()> {
         let clear = |entries: &mut Entries| {
             let empty = Table::empty(entries.table.is_case_sensitive());
-            entries.check_writer().map(|()| std::mem::replace(entries.whole(), empty))
+            entries.check_writer(None).map(|()| std::mem::replace(entries.whole(), empty))
         };
         step(&self.0, (Part::Shape, Write), clear, |_, _| "no keys".into()).map(drop)
     }

@@ -69,6 +69,7 @@ impl<'t> Gatherer<'t> {
             | ExprKind::Text(_)
             | ExprKind::Slot(_)
             | ExprKind::Static { .. }
+            | ExprKind::InlineComponent(_)
             | ExprKind::Unsupported(_) => Origins::default(),
         }
     }

@@ -8,7 +8,12 @@ use crate::text::Text;
 use crate::value::{Result, Struct, Value};
 
 pub const FUNCTIONS: &[Builtin] = &[
-    builtin("queryExecute", &["sql"], &["params", "options|queryOptions"], query_execute),
+    builtin(
+        "queryExecute",
+        &["sql"],
+        &["params|param", "options|queryOptions|option"],
+        query_execute,
+    ),
     builtin("preserveSingleQuotes", &["variable"], &[], |_, args| {
         args.get::<Text>(0).map(Value::from)
     }),

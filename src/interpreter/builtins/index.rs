@@ -102,9 +102,12 @@ fn borrowed_form(forms: &Forms, receiver: &Value) -> Option<Form> {
 /// Whether this is one of Lucee's functions, or one of the Java methods that its values have. To
 /// call one of those that is not declared here is unsupported, where any other name is the page's error.
 pub fn is_left_out(name: &str) -> bool {
-    include_str!("lucee_names.txt")
-        .split_ascii_whitespace()
-        .any(|known| known.eq_ignore_ascii_case(name))
+    include_str!("lucee_names.txt").split_ascii_whitespace().any(|known| {
+        // A star stands for the rest of the name, in the family of an extension.
+        let stem = known.strip_suffix('*').and_then(|stem| Some((stem, name.get(..stem.len())?)));
+        let (known, name) = stem.unwrap_or((known, name));
+        known.eq_ignore_ascii_case(name)
+    })
 }
 
 #[cold]

@@ -13,38 +13,77 @@ use crate::text::Text;
 use crate::value::{Error, Result, Struct, Value};
 
 pub const FUNCTIONS: &[Builtin] = &[
-    builtin("isDefined", &["variableName|variable"], &[], |frame, args| {
+    builtin("isDefined", &["variableName|variable|value"], &[], |frame, args| {
         Ok(frame.find_path(&args.get::<Text>(0)?)?.is_some().into())
     }),
     builtin("isNull", &["object"], &[], |_, args| Ok(args.value(0).is_null().into()))
+        .first_argument(Evaluation::Quiet),
+    builtin("empty", &["variableName|variable"], &[], |frame, args| {
+        let value = frame.find_path(&args.get::<Text>(0)?)?.unwrap_or_default();
+        super::decision::is_empty(frame, &Args { values: &[value], ..*args })
+    }),
+    builtin("parameterExists", &["variable"], &[], |_, args| Ok((!args.value(0).is_null()).into()))
         .first_argument(Evaluation::Quiet),
     builtin("nullValue", &[], &[], |_, _| Ok(Value::Null)),
     builtin("getVariable", &["name"], &[], get_variable),
     builtin("setVariable", &["name", "value"], &[], set_variable),
     builtin("evaluate", &["expression"], &[], evaluate_all).open(),
-    builtin("iIf", &["condition", "expression1", "expression2"], &[], immediate_if),
+    builtin(
+        "iIf",
+        &["condition", "expression1|string_expression1", "expression2|string_expression2"],
+        &[],
+        immediate_if,
+    ),
     builtin("de", &["string"], &[], |_, args| {
         Ok(format!("\"{}\"", args.get::<Text>(0)?.replace('"', "\"\"")).into())
     }),
-    builtin("duplicate", &["object"], &["deepCopy"], duplicate).members(&[
+    builtin("duplicate", &["object|obj|variable_name"], &["deepCopy"], duplicate).members(&[
         Array.member("duplicate"),
         Structure.member("duplicate"),
         Query.member("duplicate"),
         Date.member("duplicate"),
     ]),
-    builtin("objectEquals", &["left", "right"], &[], |_, args| {
-        Ok(Case::Any.same(args.value(0), args.value(1)).into())
-    })
+    builtin(
+        "objectEquals",
+        &["left|param1|clientObject", "right|param2|originalObject"],
+        &["caseSensitive"],
+        |_, args| {
+            let case = if args.get(2)? { Case::Exact } else { Case::Any };
+            Ok(case.same(args.value(0), args.value(1)).into())
+        },
+    )
     .members(&[Array.member("equals"), Structure.member("equals")]),
-    builtin("createObject", &["type"], &["className|component|class"], create_object),
-    builtin("invoke", &["object", "name"], &["arguments"], invoke),
-    builtin("isInstanceOf", &["obj", "type"], &[], is_instance_of),
-    builtin("getMetadata", &["object"], &["source"], |frame, args| metadata(frame, args.value(0))),
-    builtin("getComponentMetadata", &["pathOrObject"], &[], component_metadata),
-    builtin("getComponentStaticScope", &["name"], &[], |frame, args| {
-        let class = frame.class(&args.get(0)?, frame.context.site)?;
-        Ok(Struct::clone(&class.blueprint.statics).into())
-    }),
+    builtin(
+        "createObject",
+        &["type|componentType"],
+        &[
+            "className|component|class",
+            "context|bundleName|name|javaSettings",
+            "delimiter|version|bundleVersion",
+        ],
+        create_object,
+    ),
+    builtin(
+        "invoke",
+        &["object|obj|cfcInstance|value|variable", "name|method|methodName|function|functionName"],
+        &["arguments|args|params"],
+        invoke,
+    ),
+    builtin("isInstanceOf", &["obj|value", "type"], &[], is_instance_of),
+    builtin("getMetadata", &["object|value"], &["source"], |frame, args| {
+        metadata(frame, args.value(0))
+    })
+    .members(&[Array.member("getMetadata"), Query.member("getMetadata")]),
+    builtin("getComponentMetadata", &["pathOrObject|pathOrCFC|path"], &[], component_metadata),
+    builtin(
+        "getComponentStaticScope",
+        &["name|component|componentName|cfc"],
+        &[],
+        |frame, args| {
+            let class = frame.class(&args.get(0)?, frame.context.site)?;
+            Ok(Struct::clone(&class.blueprint.statics).into())
+        },
+    ),
     builtin("getFunctionCalledName", &[], &[], called_name),
     builtin("getFunctionList", &[], &[], |_, _| {
         Ok(super::all().map(|it| (it.signature.name, "".into())).collect::<Struct>().into())
@@ -77,7 +116,10 @@ fn evaluate(frame: &mut Frame, code: &Value) -> Result<Value> {
         return Ok(value);
     }
     let site = frame.context.site;
-    let source = Source::new(frame.template_path(), code.as_str());
+    // At the start of a statement, a brace would open a block.
+    let is_struct = code.trim_start().starts_with('{');
+    let script = if is_struct { format!("({code})") } else { code.to_string() };
+    let source = Source::new(frame.template_path(), script);
     let parsed = concurrency::on_os_stack(|| syntax::parse_script(&source, Dialect::Lucee));
     let parsed = parsed.map_err(|report| {
         Error::expression(format!("Syntax Error, {}", report.message)).detail(code.as_str())
@@ -108,6 +150,10 @@ fn duplicate(_: &mut Frame, args: &Args) -> Result<Value> {
 }
 
 fn create_object(frame: &mut Frame, args: &Args) -> Result<Value> {
+    if !args.value(2).is_null() {
+        let class: Text = args.get(1)?;
+        return Err(Error::unsupported(format!("loading [{class}] from a bundle or a path")));
+    }
     match args.unpack::<(Text, Option<Text>)>()? {
         (kind, Some(path)) => create(frame, &kind, &path),
         (path, None) => create(frame, "component", &path),
@@ -187,6 +233,12 @@ fn metadata(frame: &mut Frame, value: &Value) -> Result<Value> {
         Value::Component(component) => frame.class_metadata(component.class()),
         Value::Function(function) => frame.function_metadata(function.definition()),
         Value::Query(query) => Ok(super::query::metadata(query).into()),
+        Value::Array(array) => Ok(Value::from(Struct::from([
+            ("name", Value::from("lucee.runtime.type.ArrayImpl")),
+            ("type", "unsynchronized".into()),
+            ("datatype", "any".into()),
+            ("dimensions", usize::from(array.dimensions()).into()),
+        ]))),
         other => Err(Error::unsupported(format!("the metadata of a {}", other.type_name()))),
     }
 }

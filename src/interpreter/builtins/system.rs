@@ -1,7 +1,7 @@
 //! Output, errors, the clock and threads.
 
 use super::string::check_locale;
-use super::{Builtin, builtin};
+use super::{Builtin, builtin, keyword};
 use crate::concurrency;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::interpreter::exceptions::error_from;
@@ -9,14 +9,15 @@ use crate::interpreter::tags::thread;
 use crate::interpreter::{Args, Frame};
 use crate::syntax::tree::Scope;
 use crate::text::Text;
-use crate::value::{Error, Result, Struct, Value};
+use crate::value::{Array, Error, Result, Struct, Value};
 
 pub const FUNCTIONS: &[Builtin] = &[
-    builtin("writeOutput", &["string"], &[], write_output),
+    builtin("writeOutput", &["string"], &["encodeFor"], write_output),
     builtin("echo", &["string"], &[], write_output),
     builtin("writeLog", &[], LOG_PARAMETERS, write_log),
     builtin("systemOutput", &["obj"], &["addNewLine", "doErrorStream"], system_output),
     builtin("throw", &[], THROW_PARAMETERS, |_, args| Err(thrown(args)?)),
+    builtin("callStackGet", &[], &["type|output", "offset", "maxFrames"], call_stack),
     builtin("sleep", &["duration"], &[], |_, args| {
         thread::sleep(args.get(0)?).map(|()| Value::Null)
     }),
@@ -25,7 +26,10 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("threadTerminate", &["name"], &[], thread_terminate),
     builtin("threadData", &[], &[], |frame, _| Ok(frame.thread_family().clone().into())),
     builtin("getLocale", &[], &[], |_, _| Ok("english (us)".into())),
-    builtin("setLocale", &["locale"], &[], |_, args| {
+    builtin("getLocaleDisplayName", &[], &["locale", "displayLocale|dspLocale"], |_, args| {
+        check_locale(args, 0).and(check_locale(args, 1)).map(|()| "English (United States)".into())
+    }),
+    builtin("setLocale", &["locale|new_locale"], &[], |_, args| {
         check_locale(args, 0).map(|()| "en_US".into())
     }),
     builtin("isDebugMode", &[], &[], |_, _| Ok(false.into())),
@@ -41,8 +45,18 @@ pub const LOG_PARAMETERS: &[&str] =
     &["text", "type", "application", "file", "log", "exception", "async"];
 
 fn write_output(frame: &mut Frame, args: &Args) -> Result<Value> {
-    frame.print(args.value(0))?;
+    match args.values {
+        [value] | [value, Value::Null] => frame.print(value)?,
+        _ => write_encoded(frame, args)?,
+    }
     Ok(true.into())
+}
+
+#[cold]
+fn write_encoded(frame: &mut Frame, args: &Args) -> Result<()> {
+    let values = &[args.value(1).clone(), args.value(0).clone()];
+    let encoded = super::encoding::encode_for(frame, &Args { values, ..*args })?;
+    frame.print(&encoded)
 }
 
 /// No log file is ever written: an entry goes where the engine's other remarks go.
@@ -83,6 +97,31 @@ pub fn thrown(args: &Args) -> Result<Error> {
         .get::<Option<Value>>(6)?
         .into_iter()
         .fold(error, |error, cause| error.field("Cause", cause)))
+}
+
+fn call_stack(frame: &mut Frame, args: &Args) -> Result<Value> {
+    let (kind, offset, most): (Text, i64, i64) = args.unpack()?;
+    let most = usize::try_from(most).ok().filter(|&most| most > 0).unwrap_or(usize::MAX);
+    let places = frame.stack(frame.context.site).filter_map(|(span, function)| {
+        span.locate().map(|at| (at.source.path().display().to_string(), at.line(), function))
+    });
+    let places = places.skip(offset.max(0) as usize).take(most);
+    let as_text = |(path, line, function)| match function {
+        "" => format!("{path}:{line}"),
+        _ => format!("{path}.{function}():{line}"),
+    };
+    let as_struct = |(path, line, function): (String, usize, &str)| {
+        Struct::from([
+            ("template", path.into()),
+            ("LineNumber", line.into()),
+            ("function", Value::from(function)),
+        ])
+    };
+    match keyword(&kind).as_str() {
+        "" | "array" => Ok(places.map(as_struct).collect::<Array>().into()),
+        "string" | "text" => Ok(Vec::from_iter(places.map(as_text)).join("; ").into()),
+        _ => Err(Error::unsupported(format_args!("the type [{kind}] of [callStackGet]"))),
+    }
 }
 
 fn tick_count(_: &mut Frame, args: &Args) -> Result<Value> {

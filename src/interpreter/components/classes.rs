@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use super::accessors::accessors;
-use super::{contract, flag, text_attribute};
+use super::{contract, flag, listed_paths, text_attribute};
 use crate::concurrency::LockId;
 use crate::diagnostic::Span;
 use crate::heap::Shared;
@@ -18,7 +18,10 @@ use crate::value::{At, Blueprint, Class, Error, Function, Result, Value};
 
 /// The classes that one server has loaded, by file.
 #[derive(Default)]
-pub struct Classes(Mutex<HashMap<PathBuf, Arc<Class>>>);
+pub struct Classes(Mutex<HashMap<Origin, Arc<Class>>>);
+
+/// A component's file, and for an inline one its offset there.
+type Origin = (PathBuf, Option<usize>);
 
 impl Drop for Classes {
     fn drop(&mut self) {
@@ -29,7 +32,7 @@ impl Drop for Classes {
 
 /// The files that are being loaded, each for the one before it.
 pub(super) struct Loading<'a> {
-    file: &'a Path,
+    origin: &'a Origin,
     outer: Option<&'a Loading<'a>>,
 }
 
@@ -50,6 +53,9 @@ impl Frame<'_> {
         }
         let Some(template) = self.find_component_file(path, span)? else {
             return match path.split_once('$') {
+                _ if path.to_lowercase().starts_with("org.lucee.cfml.") => {
+                    Err(Error::unsupported(format!("the built-in component [{path}]")))
+                }
                 Some((file, _)) if self.find_component_file(file, span)?.is_some() => {
                     Err(Error::unsupported(format!("the sub-component [{path}]")))
                 }
@@ -61,7 +67,8 @@ impl Frame<'_> {
         Ok(Some(class))
     }
 
-    /// Looks beside the running file, then from the root and the mappings, then in what it imports.
+    /// Looks beside the running file, then from the root and the mappings, then in the application's
+    /// `componentPaths`, then in what it imports.
     fn find_component_file(&mut self, path: &str, span: Span) -> Result<Option<Arc<Template>>> {
         let (host, folder) = (self.host(), self.folder_of(span));
         let find = |path: &str| {
@@ -77,6 +84,15 @@ impl Frame<'_> {
         };
         if let Some(found) = find(path)? {
             return Ok(Some(found));
+        }
+        for root in component_paths(host.setting("componentPaths")) {
+            let file = format!("{}.cfc", path.trim().replace('.', "/"));
+            let root = Some(PathBuf::from(&*root))
+                .filter(|it| it.is_absolute() && it.is_dir())
+                .unwrap_or_else(|| host.expand_path(&root));
+            if let Some(found) = host.template(&file, &root)? {
+                return Ok(Some(found));
+            }
         }
         let own =
             span.locate().and_then(|at| Some(at.source.path().file_name()?.to_str()?.to_owned()));
@@ -104,15 +120,16 @@ impl Frame<'_> {
                 template.source.name()
             )));
         };
-        if std::iter::successors(outer, |loading| loading.outer).any(|loading| loading.file == file)
-        {
+        let offset = declaration.is_inline.then(|| declaration.span.range().start);
+        let origin = &(file.to_owned(), offset);
+        if std::iter::successors(outer, |loading| loading.outer).any(|it| it.origin == origin) {
             return Err(Error::application(format!(
                 "the component [{}] extends itself",
                 template.source.name()
             ))
             .at(declaration.span));
         }
-        let loading = Loading { file, outer };
+        let loading = Loading { origin, outer };
         let mut extended = self.related(template, declaration, "extends", &loading)?;
         let mut interfaces = self.related(template, declaration, "implements", &loading)?;
         if declaration.is_interface {
@@ -130,11 +147,12 @@ impl Frame<'_> {
             Arc::ptr_eq(loaded, template)
                 && loaded_parent.as_ref().map(Arc::as_ptr) == parent.as_ref().map(Arc::as_ptr)
         };
-        if let Some(class) = loaded.get(file).filter(is_current) {
+        if let Some(class) = loaded.get(origin).filter(is_current) {
             return Ok(class.clone());
         }
         let statics = Shared::default();
-        let name = dotted_name(file, self.host().root());
+        let mut name = dotted_name(file, self.host().root());
+        name.extend(offset.map(|offset| format!("$inline{offset}")));
         let class = Arc::new(build(Blueprint {
             name,
             template: template.clone(),
@@ -143,7 +161,7 @@ impl Frame<'_> {
             statics,
         }));
         contract::check(&class, declaration).at(declaration.span)?;
-        loaded.insert(file.to_owned(), class.clone());
+        loaded.insert(origin.clone(), class.clone());
         drop(loaded);
 
         if has_statics {
@@ -153,7 +171,7 @@ impl Frame<'_> {
                 ..Frame::page(self.host, self.context, statics, None)
             };
             if let Err(error) = frame.deeper(|frame| frame.block(&declaration.static_body)) {
-                self.host().classes().0.lock().remove(file);
+                self.host().classes().0.lock().remove(origin);
                 return Err(error);
             }
         }
@@ -168,8 +186,6 @@ impl Frame<'_> {
         attribute: &str,
         loading: &Loading,
     ) -> Result<Vec<Arc<Class>>> {
-        let list = text_attribute(&declaration.attributes, attribute).map_or("", |list| list);
-        let paths = list.split(',').map(str::trim).filter(|path| !path.is_empty());
         let load = |path: &str| {
             let found = match self.find_component_file(path, declaration.span)? {
                 // `Application.cfc` may extend the one at the root by that same name.
@@ -182,12 +198,26 @@ impl Frame<'_> {
                 frame.class_of(&found.ok_or_else(|| not_found(path))?, Some(loading))
             })
         };
-        paths.map(load).collect::<Result<_>>().at(declaration.span)
+        listed_paths(declaration, attribute).map(load).collect::<Result<_>>().at(declaration.span)
     }
 }
 
 pub(in crate::interpreter) fn not_found(path: &str) -> Error {
     Error::expression(format!("invalid component definition, can't find component [{path}]"))
+}
+
+/// Each is a path, or a struct with a `physical` one.
+fn component_paths(setting: Option<Value>) -> Vec<Text> {
+    let entries = match setting {
+        Some(Value::Array(entries)) => entries.to_vec(),
+        Some(Value::Text(list)) => list.split(',').map(Value::from).collect(),
+        _ => vec![],
+    };
+    let path = |entry: Value| {
+        let physical = entry.as_struct().and_then(|parts| parts.get(&"physical".into()));
+        physical.unwrap_or(entry).to_text().ok()
+    };
+    entries.into_iter().filter_map(path).collect()
 }
 
 fn imports(template: &Template) -> impl Iterator<Item = &Text> {

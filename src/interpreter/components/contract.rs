@@ -9,6 +9,13 @@ pub(super) fn check(class: &Class, declaration: &tree::Component) -> Result<()> 
     if declaration.is_interface || is_abstract(declaration) {
         return Ok(());
     }
+    if let Some(own) = functions(class).find(|it| has_modifier(&it.metadata, "abstract")) {
+        let (function, name) = (signature(own), class.name());
+        let message = format!(
+            "the abstract function [{function}] is not allowed within the no abstract component [{name}]"
+        );
+        return Err(Error::application(message).at(own.span));
+    }
     for ancestor in class.lineage().skip(1) {
         let mut owed = functions(ancestor).filter(|it| has_modifier(&it.metadata, "abstract"));
         owed.try_for_each(|function| check_function(class, ancestor, function))?;

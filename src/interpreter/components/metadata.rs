@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{flag, has_modifier};
+use super::{flag, has_modifier, listed_paths};
 use crate::interpreter::Frame;
 use crate::syntax::tree::{Access, Attribute, ExprKind, Function, Parameter};
 use crate::text::Text;
@@ -36,6 +36,7 @@ impl Frame<'_> {
             .into_iter()
             .chain([("path", template.source.path().display().to_string().into())])
             .chain(switches)
+            .chain([("inline", declaration.is_inline.into()), ("sub", false.into())])
             .chain(flag(attributes, "output").map(|output| ("output", output.into())))
             .chain(modifiers.map(|modifier| (modifier, true.into())))
             .chain([("properties", properties.into()), ("functions", functions.into())]);
@@ -46,11 +47,9 @@ impl Frame<'_> {
             None => metadata.set(&"extends".into(), base_component())?,
         }
         if !blueprint.interfaces.is_empty() {
-            let interfaces = blueprint
-                .interfaces
-                .iter()
-                .map(|each| Ok((each.name(), self.class_metadata(each)?)));
             let key = if declaration.is_interface { "extends" } else { "implements" };
+            let interfaces = (listed_paths(declaration, key).zip(&blueprint.interfaces))
+                .map(|(path, each)| Ok((path, self.class_metadata(each)?)));
             metadata.set(&key.into(), interfaces.collect::<Result<Struct>>()?)?;
         }
         Ok(metadata.into())

@@ -88,7 +88,7 @@ impl Frame<'_> {
             let named =
                 [("missingMethodName".into(), name), ("missingMethodArguments".into(), arguments)];
             return crate::interpreter::functions::with_slots(function.definition(), |slots| {
-                self.run_function(&callee, slots, Surplus::Named(&named))
+                self.run_function(&callee, slots, &Surplus::Named(&named))
             });
         }
         self.call_positional(callee, &values)
@@ -136,6 +136,11 @@ impl Frame<'_> {
         }))
     }
 
+    pub(in crate::interpreter) fn sees_static(&self, class: &Class, key: &Text) -> bool {
+        let mut private = class.declarations().flat_map(|it| &it.private_statics);
+        !private.any(|name| name.key.same_key(key)) || self.is_inside(class)
+    }
+
     pub(in crate::interpreter) fn find_static(
         &mut self,
         path: &Text,
@@ -144,7 +149,7 @@ impl Frame<'_> {
     ) -> Result<Option<Value>> {
         let class = self.class(path, span)?;
         self.now_at(span);
-        Ok(class.blueprint.static_member(&name.key))
+        Ok(class.blueprint.static_member(&name.key).filter(|_| self.sees_static(&class, &name.key)))
     }
 
     #[inline(never)]
@@ -178,12 +183,14 @@ impl Frame<'_> {
         // There is no instance, but the class's other static functions can be called by name.
         let variables = Struct::with_role(Role::Instance(class.methods.clone()), []);
         let callee = Callee { function, this: None, called_as: Some(&name.spelled), span };
-        Frame::page(self.host, self.context, &variables, None).call_actuals(callee, actuals)
+        let mut frame =
+            Frame { call: self.call, ..Frame::page(self.host, self.context, &variables, None) };
+        frame.call_actuals(callee, actuals)
     }
 }
 
 #[cold]
-fn missing_method(class: &Class, name: &str) -> Error {
+pub(super) fn missing_method(class: &Class, name: &str) -> Error {
     let component = class.name();
     let names = class.public.iter().filter_map(|(_, method)| match method {
         Value::Function(method) => Some(method.name()),

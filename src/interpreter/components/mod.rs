@@ -14,7 +14,7 @@ use super::Frame;
 use super::functions::{Actuals, Callee};
 use crate::diagnostic::Span;
 use crate::literal;
-use crate::syntax::tree::{self, Attribute, ExprKind, New, Template};
+use crate::syntax::tree::{self, Access, Attribute, ExprKind, New, Template};
 use crate::text::Text;
 use crate::value::{At, CallSite, Class, Component, Error, Result, Value};
 
@@ -35,6 +35,10 @@ impl Frame<'_> {
         let init = literal!("INIT");
         let result = match this.class().methods.get(init, None) {
             Some(Value::Function(function)) => {
+                if function.definition().access == Access::Private && !self.is_inside(this.class())
+                {
+                    return Err(methods::missing_method(this.class(), "init").at(span));
+                }
                 let callee =
                     Callee { function, this: Some(&this), called_as: Some(literal!("init")), span };
                 self.call_with(callee, arguments)?
@@ -45,6 +49,21 @@ impl Frame<'_> {
             }
         };
         Ok(result.defined().unwrap_or_else(|| this.into()))
+    }
+
+    /// As on Lucee, its `init` is not called.
+    #[inline(never)]
+    pub(super) fn new_inline(&mut self, template: &Arc<Template>, span: Span) -> Result<Value> {
+        self.class_of(template, None)
+            .and_then(|class| self.construct(class, span))
+            .map(Value::from)
+            .at(span)
+    }
+
+    /// Whether the running code may use what is private to a class.
+    pub(super) fn is_inside(&self, class: &Class) -> bool {
+        self.home.is_some_and(|home| class.is_a(&home.name))
+            || self.this.is_some_and(|this| this.class().is_a(class.name()))
     }
 
     /// Without an `init`, the named arguments of `new`, or the keys of a struct, go to setters.
@@ -120,6 +139,9 @@ impl Frame<'_> {
             Some(false) => frame.silently(|frame| frame.block(body)),
             _ => frame.block(body),
         }?;
+        if !declaration.finals.is_empty() {
+            this.seal(class);
+        }
         Ok(())
     }
 }
@@ -130,6 +152,15 @@ fn attribute<'t>(attributes: &'t [Attribute], name: &str) -> Option<&'t Attribut
 
 pub(super) fn text_attribute<'t>(attributes: &'t [Attribute], name: &str) -> Option<&'t Text> {
     attribute(attributes, name)?.value.as_text().map(|text| &**text)
+}
+
+/// The paths in `extends` or `implements`.
+fn listed_paths<'t>(
+    declaration: &'t tree::Component,
+    name: &str,
+) -> impl Iterator<Item = &'t str> + use<'t> {
+    let list = text_attribute(&declaration.attributes, name).map_or("", |list| list);
+    list.split(',').map(str::trim).filter(|path| !path.is_empty())
 }
 
 fn flag(attributes: &[Attribute], name: &str) -> Option<bool> {

@@ -14,7 +14,8 @@ use crate::value::{CallSite, Error, Result, Value};
 pub(super) const TAGS: &[Definition] = &[
     tag("include", &["template"], &["runOnce"], include),
     tag("param", &["name"], &["type", "default", "min", "max", "pattern", "maxLength"], param)
-        .targets(&["name"]),
+        .targets(&["name"])
+        .defers("default"),
     tag("throw", &[], system::THROW_PARAMETERS, |_, _, args| Err(system::thrown(args)?)),
     tag("abort", &[], &["showError"], abort),
     tag("exit", &[], &["method"], exit),
@@ -36,7 +37,7 @@ fn include(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     } else if args.get::<Option<bool>>(1)? == Some(true) {
         return Ok(Flow::Next);
     }
-    run_page(frame, tag, &template)?;
+    frame.including(tag.span, |frame| run_page(frame, tag, &template))?;
     publish_functions(frame, &template).map(|()| Flow::Next)
 }
 
@@ -69,8 +70,17 @@ fn param(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     let (name, kind, default): (Text, Option<Text>, Option<Value>) = args.unpack()?;
     let target =
         Target::of(tag, args, 0)?.ok_or_else(|| super::missing_attribute("param", "name"))?;
-    let value = match (target.find(frame)?, default) {
+    let found = target.find(frame)?;
+    let default = match tag.attribute("default").filter(|_| found.is_none()) {
+        Some(written) => frame.eval(&written.value)?.defined(),
+        None => default,
+    };
+    let value = match (found, default) {
         (Some(value), _) => value,
+        // By its name, a new key keeps its letter case.
+        (None, Some(default)) if name.contains('.') => {
+            frame.assign_path(&name, default.clone()).map(|()| default)?
+        }
         (None, Some(default)) => target.assign(frame, default.clone()).map(|()| default)?,
         (None, None) => {
             return Err(Error::expression(format!(

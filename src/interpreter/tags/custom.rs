@@ -8,7 +8,7 @@ use crate::interpreter::flow::Flow;
 use crate::interpreter::{Args, Frame};
 use crate::literal;
 use crate::syntax::tree::{Tag, Template};
-use crate::text::Text;
+use crate::text::{Hint, Text};
 use crate::value::{Error, Result, Struct, Value};
 
 /// What every `cf_name` is bound to.
@@ -44,11 +44,18 @@ fn run(frame: &mut Frame, tag: &Tag, args: &Args, template: &Arc<Template>) -> R
         ("CALLER", frame.variables.clone().into()),
         ("THISTAG", this_tag.clone().into()),
     ]);
+    let locals = locals_of_caller(frame);
     let run_file = |frame: &mut Frame| {
         let outer = frame.context.exit.replace(Exit::Template);
         let ran =
             run_page(&mut Frame::page(frame.host, frame.context, &variables, None), tag, template);
         let exit = std::mem::replace(&mut frame.context.exit, outer);
+        if let Some(name) = locals.iter().find(|name| frame.variables.lists(name, &Hint::default()))
+        {
+            return Err(Error::unsupported(format!(
+                "assigning the local [{name}] through [caller]"
+            )));
+        }
         ran.map(|()| exit)
     };
     if run_file(frame)? == Some(Exit::Tag) || tag.body.is_none() {
@@ -68,4 +75,12 @@ fn run(frame: &mut Frame, tag: &Tag, args: &Args, template: &Arc<Template>) -> R
             return Ok(Flow::Next);
         }
     }
+}
+
+/// The names that Lucee's `caller` would find in the calling function. Here it is only `variables`.
+fn locals_of_caller(frame: &mut Frame) -> Vec<Text> {
+    let variables = frame.variables;
+    let scopes = frame.call_scopes().into_iter().flat_map(|it| [&it.local, &it.arguments]);
+    let names = scopes.flat_map(|scope| scope.inspect(usize::MAX)).map(|(name, _)| name);
+    names.filter(|name| !variables.lists(name, &Hint::default())).collect()
 }

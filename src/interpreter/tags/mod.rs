@@ -39,6 +39,8 @@ pub(super) struct Definition {
     pub signature: Signature,
     /// The attributes that name a variable for the tag to assign.
     pub targets: &'static [&'static str],
+    /// The attribute that the tag evaluates itself, and only if it needs it.
+    deferred: Option<&'static str>,
     run: Run,
 }
 
@@ -53,6 +55,7 @@ const fn tag(
     Definition {
         signature: Signature { name, required, optional, open: false, is_tag: true },
         targets: &[],
+        deferred: None,
         run,
     }
 }
@@ -61,6 +64,20 @@ impl Definition {
     const fn targets(mut self, targets: &'static [&'static str]) -> Self {
         self.targets = targets;
         self
+    }
+
+    const fn defers(mut self, attribute: &'static str) -> Self {
+        self.deferred = Some(attribute);
+        self
+    }
+
+    fn is_deferred(&self, attribute: &Name) -> bool {
+        self.deferred.is_some_and(|name| attribute.is(name))
+    }
+
+    pub fn bind_attribute(&self, name: &Name) -> Binding {
+        let index = self.signature.position(&name.key).filter(|_| !self.is_deferred(name));
+        index.map(|index| index as u16)
     }
 
     /// Lets it take attributes of any other name.
@@ -99,10 +116,13 @@ impl Frame<'_> {
     #[inline(never)]
     pub(super) fn tag(&mut self, tag: &Tag) -> Result<Flow> {
         let Some(binding) = tag.binding else { return Err(unknown_tag(tag)) };
-        let Definition { signature, run, .. } = definition(binding);
+        let definition @ Definition { signature, run, .. } = definition(binding);
         let mut values = Attributes::default();
         let mut others = Vec::new();
         for attribute in &tag.attributes {
+            if attribute.binding.is_none() && definition.is_deferred(&attribute.name) {
+                continue;
+            }
             let value = self.eval(&attribute.value)?;
             match attribute.binding {
                 Some(index) => values.set(index.into(), value),

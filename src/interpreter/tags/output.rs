@@ -20,9 +20,7 @@ pub(super) const TAGS: &[Definition] = &[
         dump::dump(frame, args).map(|_| Flow::Next)
     }),
     tag("savecontent", &["variable"], &["trim", "append"], save_content).targets(&["variable"]),
-    tag("silent", &[], &["bufferOutput"], |frame, tag, _| {
-        frame.silently(|frame| frame.block(body(tag)))
-    }),
+    tag("silent", &[], &["bufferOutput"], silent),
     tag("processingdirective", &[], &["pageEncoding", "suppressWhitespace"], directive),
     tag("pageencoding", &["charset"], &[], directive),
 ];
@@ -33,6 +31,17 @@ fn output(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
         Some(flow) => Ok(flow),
         None => frame.block(body(tag)),
     }
+}
+
+/// Unless `bufferOutput` is false, what was written before an error is shown after all.
+fn silent(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
+    let (flow, written) = frame.capture(|frame| Ok(frame.block(body(tag))))?;
+    if flow.as_ref().is_err_and(|error| error.ending.is_none())
+        && args.get::<Option<bool>>(0)? != Some(false)
+    {
+        frame.write(&written)?;
+    }
+    flow
 }
 
 fn save_content(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {

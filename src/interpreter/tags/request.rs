@@ -56,6 +56,13 @@ const APPLICATION_ATTRIBUTES: &[&str] = &[
     "defaultDatasource",
     "sameFormFieldsAsArray",
     "sameUrlFieldsAsArray",
+    "sessionCluster",
+    "clientCluster",
+    "cgiReadOnly",
+    "componentPaths",
+    "searchImplicitScopes",
+    "locale",
+    "timeZone",
 ];
 
 /// How a body is delimited is the server's business. A wrong value would garble the next response.

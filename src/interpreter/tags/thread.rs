@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::{Definition, missing_attribute, tag};
 use crate::concurrency::{self, AccessKind, Event, Interrupt};
 use crate::heap::Shared;
+use crate::diagnostic::Span;
 use crate::interpreter::flow::Flow;
 use crate::interpreter::frame::{Call, Surplus};
 use crate::interpreter::functions::with_slots;
@@ -133,7 +134,8 @@ pub(in crate::interpreter) fn time_so_far(
 }
 
 fn run_body(frame: &mut Frame, definition: &tree::Function, attributes: &Struct) -> Result<()> {
-    let call = Call { definition, called_as: None, surplus: Surplus::Attributes(attributes) };
+    let surplus = &Surplus::Attributes(attributes);
+    let call = Call { definition, called_as: None, span: Span::default(), outer: None, surplus };
     with_slots(definition, |slots| {
         // The resolve pass gives `attributes` the first slot.
         slots[0] = Some(attributes.clone().into());

@@ -46,7 +46,7 @@ impl Builder<'_> {
                 let path = self.operand(parts.required())?;
                 ExprKind::New(Box::new(New { path, arguments: self.arguments(parts.required())? }))
             }
-            Rule::inline_component => ExprKind::Unsupported("an inline component"),
+            Rule::inline_component => self.inline_component(inner(pair))?,
             Rule::path | Rule::new_path => ExprKind::Text(self.literal(&unspaced(text))),
             // Text that needs no quotes where it stands, such as an attribute's value.
             _ => ExprKind::Text(self.literal(text)),

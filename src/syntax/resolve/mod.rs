@@ -184,6 +184,11 @@ impl Resolver<'_> {
                 self.expr(value);
             }),
             ExprKind::Closure(function) => self.function(function),
+            ExprKind::InlineComponent(template) if !self.declaring => {
+                let template =
+                    Arc::get_mut(template).expect("a tree is resolved before it is shared");
+                resolve(template, self.library);
+            }
             ExprKind::Declare(_) => {
                 spell_out_local(expr);
                 return self.expr(expr);

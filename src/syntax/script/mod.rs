@@ -82,22 +82,15 @@ impl Builder<'_> {
 
     fn expression_statement(&mut self, pair: Pair, span: Span) -> Result<Stmt> {
         let mut parts = Parts::of(pair);
+        let modifiers =
+            Vec::from_iter(std::iter::from_fn(|| parts.optional(Rule::variable_modifier)));
+        let mut expr = self.expression(parts.required())?;
         let mut unsupported_part = None;
-        while let Some(modifier) = parts.optional(Rule::variable_modifier) {
-            let word = modifier.as_str().to_ascii_lowercase();
-            match self.contexts.last() {
-                Some(Context::Static) => {}
-                Some(Context::Component) if word == "final" => {}
-                Some(Context::Component) => {
-                    unsupported_part = Some("an access modifier on a variable")
-                }
-                _ => {
-                    let message = format!("`{word}` belongs directly inside a component");
-                    return Err(self.error(modifier.as_str(), message));
-                }
+        for modifier in modifiers {
+            if !self.variable_modifier(modifier.as_str(), &expr)? {
+                unsupported_part = Some("an access modifier on a key of `this`");
             }
         }
-        let mut expr = self.expression(parts.required())?;
         if parts.optional(Rule::listener).is_some() {
             if !self.written(&expr).ends_with(')') {
                 return Err(syntax_error(expr.span, "only a loop can have a label"));

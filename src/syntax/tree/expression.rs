@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Binding, Function};
+use super::{Binding, Function, Template};
 use crate::diagnostic::Span;
 use crate::text::{Hint, Literal, Name};
 
@@ -59,6 +59,8 @@ pub enum ExprKind {
     Array(Vec<Expr>),
     Struct(Vec<(Key, Expr)>),
     Closure(Arc<Function>),
+    /// `new component { … }`.
+    InlineComponent(Arc<Template>),
     /// An unscoped name that is not a scope's.
     Variable(Site),
     /// A scope's name at the start of a path. The parser does not ask whether it exists there.
@@ -115,7 +117,7 @@ pub enum ExprKind {
         by: f64,
         postfix: bool,
     },
-    /// Valid CFML outside the subset, described for the message: "an inline component".
+    /// Valid CFML outside the subset, described for the message: "a listener on a call".
     Unsupported(&'static str),
 }
 

@@ -39,6 +39,12 @@ pub struct Component {
     pub properties: Vec<Vec<Attribute>>,
     /// All `static { … }` blocks, joined.
     pub static_body: Block,
+    /// The keys of `this` that are declared `final`.
+    pub finals: Vec<Name>,
+    /// The static variables that are declared `private`.
+    pub private_statics: Vec<Name>,
+    /// Whether it stands in an expression, and not in a file of its own.
+    pub is_inline: bool,
     pub span: Span,
 }
 

@@ -14,7 +14,7 @@ show(getFileFromPath("a/.."));
 show(getCanonicalPath("/no/such/../b/./c"));
 show(getCanonicalPath("/no/such/"));
 show(listLast(getCurrentTemplatePath(), "."));
-show(getTemplatePath() == getBaseTemplatePath());
+show(getTemplatePath()[1] == getBaseTemplatePath());
 show(getBaseTemplatePath() == getCurrentTemplatePath());
 show(expandPath("./") == getDirectoryFromPath(getCurrentTemplatePath()));
 show(listLast(expandPath("a/../b.txt"), "/"));

@@ -80,7 +80,8 @@ fn elements(args: &Args, index: usize) -> Result<Vec<Value>> {
 
 fn new(_: &mut Frame, args: &Args) -> Result<Value> {
     let (dimensions, kind): (i64, Text) = args.unpack()?;
-    if !kind.is_empty() && !kind.eq_ignore_ascii_case("any") {
+    // A boolean in the place of the type asks whether to synchronize, which every array is here.
+    if !kind.is_empty() && !kind.eq_ignore_ascii_case("any") && args.value(1).as_bool().is_none() {
         return Err(Error::unsupported(format!("an array of the type [{kind}]")));
     }
     match dimensions {

@@ -56,7 +56,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     }),
     builtin("lsDayOfWeek", &["date"], &["locale", "timezone"], |_, args| {
         Ok(i32::from(day_of_week(civil(in_english(args, 1)?, 0, 2)?)).into())
-    }),
+    })
+    .members(&[Receiver::Date.member("lsDayOfWeek")]),
     builtin("monthAsString", &["month|monthNumber|number"], &["locale"], |_, args| {
         Ok(name(args, &MONTHS)?.into())
     }),

@@ -62,7 +62,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     ),
     builtin("isDate", &["value|string"], &[], |_, args| Ok(is_date(args.value(0)).into())),
     builtin("isNumericDate", &["number|value"], &[], |_, args| {
-        Ok(args.value(0).as_date().is_some().into())
+        Ok((args.value(0).is_numeric() || args.value(0).as_date().is_some()).into())
     }),
     builtin("isLeapYear", &["year|value"], &[], |_, args| {
         let year: i64 = args.get(0)?;

@@ -17,6 +17,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("isClosure", &["object|obj|value"], &[], |_, args| test(args, is_closure)),
     builtin("isCustomFunction", &["name"], &["type"], is_custom_function),
     builtin("isEmpty", &["value|object"], &[], is_empty),
+    builtin("isNotMap", &["value"], &[], |_, args| test(args, |value| !is_struct(value))),
     builtin("isNumeric", &["string|value"], &[], |_, args| test(args, Value::is_numeric)),
     builtin("isObject", &["value"], &[], |_, args| test(args, is_object)),
     builtin("isQuery", &["value"], &[], |_, args| {
@@ -77,9 +78,14 @@ fn is_closure(value: &Value) -> bool {
     function_kind(value) == Some("closure")
 }
 
-/// Every array has one dimension, whatever it holds.
+/// An array has the dimensions that `arrayNew` gave it, whatever it holds.
 fn is_array_of(_: &mut Frame, args: &Args) -> Result<Value> {
-    Ok((is_array(args.value(0)) && matches!(args.get(1)?, None | Some(1_i64))).into())
+    let dimensions = match args.value(0) {
+        Value::Array(array) => array.dimensions().into(),
+        other if is_array(other) => 1,
+        _ => return Ok(false.into()),
+    };
+    Ok(args.get::<Option<i64>>(1)?.is_none_or(|wanted| wanted == dimensions).into())
 }
 
 fn is_custom_function(_: &mut Frame, args: &Args) -> Result<Value> {
@@ -91,7 +97,7 @@ fn is_custom_function(_: &mut Frame, args: &Args) -> Result<Value> {
     }
 }
 
-fn is_empty(_: &mut Frame, args: &Args) -> Result<Value> {
+pub(super) fn is_empty(_: &mut Frame, args: &Args) -> Result<Value> {
     Ok((length(args)? == 0).into())
 }
 

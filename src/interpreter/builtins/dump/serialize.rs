@@ -2,6 +2,7 @@
 
 use super::show::quoted;
 use crate::interpreter::Frame;
+use crate::interpreter::builtins::query::cells;
 use crate::text::Text;
 use crate::value::date::time_zone;
 use crate::value::{Error, Result, Trail, Value};
@@ -47,7 +48,9 @@ impl Serializer<'_, '_> {
             }
             Value::Struct(structure) => self.list("{", keyed(structure.entries()), "}", trail)?,
             Value::Query(query) => {
-                self.list("query(", keyed(query.by_name().entries()), ")", trail)?
+                let columns = query.columns().into_iter();
+                let columns = columns.map(|(name, column)| (Some(name), cells(&column).into()));
+                self.list("query(", columns, ")", trail)?
             }
             other => {
                 let kind = other.type_name();

@@ -60,7 +60,7 @@ pub fn from_base64(text: &str, precise: bool) -> Option<Vec<u8>> {
     let config = GeneralPurposeConfig::new()
         .with_decode_padding_mode(DecodePaddingMode::Indifferent)
         .with_decode_allow_trailing_bits(true);
-    let standard = text.bytes().filter_map(|byte| match byte {
+    let standard = text.trim_end().trim_end_matches('=').bytes().filter_map(|byte| match byte {
         b'-' => Some(b'+'),
         b'_' => Some(b'/'),
         b'+' | b'/' => Some(byte),

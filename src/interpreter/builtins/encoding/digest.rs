@@ -1,4 +1,4 @@
-//! `hash` and `hmac`.
+//! `hash`, `hmac`, and keys that are derived from a password.
 
 use std::sync::LazyLock;
 
@@ -7,10 +7,10 @@ use hmac::digest::block_api::BlockSizeUser;
 use hmac::{KeyInit, Mac, SimpleHmac};
 use md5::Md5;
 use sha1::Sha1;
-use sha2::{Sha224, Sha256, Sha384, Sha512};
+use sha2::{Sha224, Sha256, Sha384, Sha512, Sha512_224, Sha512_256};
 
 use super::Charset;
-use super::binary::hexadecimal;
+use super::binary::{Notation, hexadecimal};
 use crate::interpreter::builtins::keyword;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
@@ -40,7 +40,9 @@ impl Algorithm {
             "sha256" | "sha-256" => Self::of::<Sha256>(),
             "sha384" | "sha-384" => Self::of::<Sha384>(),
             "sha512" | "sha-512" => Self::of::<Sha512>(),
-            _ if name == "md2" || name.starts_with("sha3-") || name.contains("512/") => {
+            "sha512/224" | "sha-512/224" => Self::of::<Sha512_224>(),
+            "sha512/256" | "sha-512/256" => Self::of::<Sha512_256>(),
+            _ if name == "md2" || name.starts_with("sha3-") => {
                 return Err(Error::unsupported(format_args!("the algorithm [{name}]")));
             }
             _ => return Ok(None),
@@ -58,6 +60,9 @@ fn digest_named(name: &str) -> Result<Algorithm> {
 pub fn hash(frame: &mut Frame, args: &Args) -> Result<Value> {
     let name = keyword(&args.get::<Text>(1)?);
     if name == "quick" {
+        if args.get::<i64>(3)? > 1 {
+            return Err(args.invalid(3, "the algorithm [quick] does not iterate"));
+        }
         return Ok(format!("{:x}", quick(&args.get::<Text>(0)?)).into());
     }
     let algorithm = digest_named(&name)?;
@@ -88,6 +93,33 @@ pub fn hmac(_: &mut Frame, args: &Args) -> Result<Value> {
         return Err(Error::new("java.lang.IllegalArgumentException", "Empty key"));
     }
     Ok(hexadecimal(&(algorithm.sign)(&key, &message)).into())
+}
+
+/// PBKDF2, as in RFC 8018. It is written out so that a request's timeout can stop it.
+pub fn derive_key(frame: &mut Frame, args: &Args) -> Result<Value> {
+    let (name, password, salt, rounds, bits): (Text, Text, Text, Option<i64>, Option<i64>) =
+        args.unpack()?;
+    let name = keyword(&name);
+    let digest = name.strip_prefix("pbkdf2withhmac").filter(|digest| digest.starts_with("sha"));
+    let Algorithm { sign, .. } = (digest.map(Algorithm::named).transpose()?.flatten())
+        .ok_or_else(|| args.invalid(0, format_args!("there is no algorithm [{name}]")))?;
+    let length = bits.unwrap_or(128).max(0) as usize / 8;
+    Error::check_bytes(length)?;
+    let (mut key, mut number) = (Vec::new(), 0_u32);
+    while key.len() < length {
+        frame.tick()?;
+        number += 1;
+        let mut link =
+            sign(password.as_bytes(), &[salt.as_bytes(), &number.to_be_bytes()].concat());
+        let mut block = link.clone();
+        for _ in 1..rounds.unwrap_or(4096) {
+            frame.tick()?;
+            link = sign(password.as_bytes(), &link);
+            block.iter_mut().zip(&link).for_each(|(byte, other)| *byte ^= other);
+        }
+        key.extend(block);
+    }
+    Notation::Base64.write(&key[..length])
 }
 
 /// Lucee's `quick`: the 64-bit table hash of Numerical Recipes, over UTF-16.

@@ -26,16 +26,35 @@ const ENTITIES: &str = "\
     supe 8853 oplus 8855 otimes 8869 perp 8901 sdot 8968 lceil rceil lfloor rfloor 9001 lang rang
     9674 loz 9824 spades 9827 clubs 9829 hearts diams";
 
+static NAMES: LazyLock<HashMap<u32, &str>> = LazyLock::new(|| {
+    let (mut names, mut code) = (HashMap::default(), 0);
+    for word in ENTITIES.split_whitespace() {
+        code = word.parse().unwrap_or_else(|_| {
+            names.insert(code, word);
+            code + 1
+        });
+    }
+    names
+});
+
 pub fn name(c: char) -> Option<&'static str> {
-    static NAMES: LazyLock<HashMap<u32, &str>> = LazyLock::new(|| {
-        let (mut names, mut code) = (HashMap::default(), 0);
-        for word in ENTITIES.split_whitespace() {
-            code = word.parse().unwrap_or_else(|_| {
-                names.insert(code, word);
-                code + 1
-            });
-        }
-        names
-    });
     NAMES.get(&c.into()).copied()
+}
+
+/// The character that the text after an `&` starts with, and the rest. The semicolon is optional.
+pub fn read(text: &str) -> Option<(char, &str)> {
+    let (code, rest) = match text.strip_prefix('#') {
+        Some(number) => {
+            let (radix, digits) =
+                number.strip_prefix(['x', 'X']).map_or((10, number), |it| (16, it));
+            let end = digits.find(|c: char| !c.is_digit(radix)).unwrap_or(digits.len());
+            (u32::from_str_radix(&digits[..end], radix).ok()?, &digits[end..])
+        }
+        None => {
+            let matches =
+                NAMES.iter().filter_map(|(&code, name)| Some((code, text.strip_prefix(name)?)));
+            matches.min_by_key(|(_, rest)| rest.len())?
+        }
+    };
+    Some((char::from_u32(code)?, rest.strip_prefix(';').unwrap_or(rest)))
 }

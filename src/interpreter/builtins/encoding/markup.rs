@@ -86,9 +86,22 @@ pub fn refuse_canonicalize(args: &Args) -> Result<()> {
 
 /// Escapes all but ASCII letters and digits, and the characters that are `safe`.
 #[inline]
-fn encode(args: &Args, safe: &str, write: fn(&mut String, char) -> fmt::Result) -> Result<Value> {
+fn encode(
+    args: &Args,
+    safe: &str,
+    write: impl Fn(&mut String, char) -> fmt::Result,
+) -> Result<Value> {
     refuse_canonicalize(args)?;
     escape(args, |c| !c.is_ascii_alphanumeric() && !safe.contains(c), write)
+}
+
+/// As `encode`, but what lies beyond Unicode's basic plane, such as an emoji, is left alone.
+fn encode_basic(
+    args: &Args,
+    safe: &str,
+    write: fn(&mut String, char) -> fmt::Result,
+) -> Result<Value> {
+    encode(args, safe, |out, c| if c.len_utf16() == 1 { write(out, c) } else { out.write_char(c) })
 }
 
 fn is_forbidden(c: char) -> bool {
@@ -108,35 +121,68 @@ pub fn for_html_attribute(_: &mut Frame, args: &Args) -> Result<Value> {
 }
 
 pub fn for_xml(_: &mut Frame, args: &Args) -> Result<Value> {
-    encode(args, " ,.-_", xml_entity)
+    encode_basic(args, " \t,.-_", xml_entity)
 }
 
-pub fn for_xml_attribute(_: &mut Frame, args: &Args) -> Result<Value> {
-    encode(args, ",.-_", xml_entity)
+pub fn for_xpath(_: &mut Frame, args: &Args) -> Result<Value> {
+    encode(args, " ,.-_", safe_html)
+}
+
+pub fn for_ldap(_: &mut Frame, args: &Args) -> Result<Value> {
+    refuse_canonicalize(args)?;
+    escape(args, |c| "\\*()\0".contains(c), |out, c| write!(out, r"\{:02x}", u32::from(c)))
+}
+
+pub fn for_distinguished_name(_: &mut Frame, args: &Args) -> Result<Value> {
+    refuse_canonicalize(args)?;
+    let escaped = escape(args, |c| "\\,+\"<>;".contains(c), |out, c| write!(out, r"\{c}"))?;
+    let mut name = escaped.to_text()?.to_string();
+    if name.len() > 1 && name.ends_with(' ') {
+        name.insert(name.len() - 1, '\\');
+    }
+    if name.starts_with([' ', '#']) {
+        name.insert(0, '\\');
+    }
+    Ok(name.into())
+}
+
+pub fn from_html(_: &mut Frame, args: &Args) -> Result<Value> {
+    let text: Text = args.get(0)?;
+    let mut parts = text.split('&');
+    let mut result = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let (character, rest) = entities::read(part).unwrap_or(('&', part));
+        result.push(character);
+        result.push_str(rest);
+    }
+    Ok(result.into())
 }
 
 pub fn for_javascript(_: &mut Frame, args: &Args) -> Result<Value> {
-    encode(args, ",._", |out, c| match u8::try_from(c) {
-        Ok(byte) => write!(out, r"\x{byte:02X}"),
-        Err(_) => c.encode_utf16(&mut [0; 2]).iter().try_for_each(|u| write!(out, r"\u{u:04X}")),
+    encode_basic(args, ",._", |out, c| match u32::from(c) {
+        code @ ..=0xff => write!(out, r"\x{code:02X}"),
+        code => write!(out, r"\u{code:04X}"),
     })
 }
 
 pub fn for_css(_: &mut Frame, args: &Args) -> Result<Value> {
-    encode(args, "#", |out, c| write!(out, r"\{:x} ", u32::from(c)))
+    encode_basic(args, "#", |out, c| write!(out, r"\{:x} ", u32::from(c)))
 }
 
 /// `esapiEncode("html", text)` is `encodeForHTML(text)`.
 pub fn for_named(frame: &mut Frame, args: &Args) -> Result<Value> {
     let target: Text = args.get(0)?;
-    let encode = match keyword(&target).as_str() {
+    let encode = match keyword(&target).replace(['_', '-', ' '], "").as_str() {
+        "" | "none" => return args.get::<Text>(1).map(Value::from),
         "css" => for_css,
+        "dn" => for_distinguished_name,
         "html" => for_html,
-        "html_attr" | "html_attribute" | "htmlattribute" => for_html_attribute,
+        "htmlattr" | "htmlattribute" | "htmlattributes" => for_html_attribute,
         "javascript" | "js" => for_javascript,
+        "ldap" => for_ldap,
         "url" => super::url::for_url,
-        "xml" => for_xml,
-        "xml_attr" | "xml_attribute" | "xmlattribute" => for_xml_attribute,
+        "xml" | "xmlattr" | "xmlattribute" | "xmlattributes" => for_xml,
+        "xpath" => for_xpath,
         _ => return Err(Error::unsupported(format_args!("encoding for [{target}]"))),
     };
     encode(frame, &Args { values: &args.values[1..], ..*args })

@@ -6,6 +6,7 @@ mod cipher;
 mod digest;
 mod entities;
 mod markup;
+mod script;
 mod url;
 
 use super::Receiver::String as Str;
@@ -13,6 +14,7 @@ use super::{Builtin, builtin};
 
 pub(super) use binary::to_bytes;
 pub(super) use charset::Charset;
+pub(super) use markup::for_named as encode_for;
 
 pub const FUNCTIONS: &[Builtin] = &[
     builtin(
@@ -25,6 +27,14 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("charsetDecode", &["encoded_binary|string|encodedBinary", "encoding"], &[], to_bytes),
     builtin("charsetEncode", &["binary|binaryData", "encoding"], &[], binary::to_text),
     builtin("decodeFromURL", &["string"], &[], url::decode).members(&[Str.member("decodeFromURL")]),
+    builtin("decodeForHTML", &["string"], &[], markup::from_html)
+        .members(&[Str.member("decodeForHTML")]),
+    builtin("encodeForDN", &["string"], &["canonicalize"], markup::for_distinguished_name)
+        .members(&[Str.member("encodeForDN")]),
+    builtin("encodeForLDAP", &["string"], &["canonicalize"], markup::for_ldap)
+        .members(&[Str.member("encodeForLDAP")]),
+    builtin("encodeForXPath", &["string"], &["canonicalize"], markup::for_xpath)
+        .members(&[Str.member("encodeForXPath")]),
     builtin("encodeForCSS", &["string"], &["canonicalize"], markup::for_css)
         .members(&[Str.member("encodeForCSS")]),
     builtin("encodeForHTML", &["string"], &["canonicalize"], markup::for_html)
@@ -37,7 +47,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Str.member("encodeForURL")]),
     builtin("encodeForXML", &["string"], &["canonicalize"], markup::for_xml)
         .members(&[Str.member("encodeForXML")]),
-    builtin("encodeForXMLAttribute", &["string"], &["canonicalize"], markup::for_xml_attribute)
+    builtin("encodeForXMLAttribute", &["string"], &["canonicalize"], markup::for_xml)
         .members(&[Str.member("encodeForXMLAttribute")]),
     builtin(
         "encrypt",
@@ -64,6 +74,12 @@ pub const FUNCTIONS: &[Builtin] = &[
         &["algorithm", "IVorSalt|IV|Salt|prefix", "iterations", "precise"],
         cipher::decrypt_binary,
     ),
+    builtin(
+        "generatePBKDFKey",
+        &["algorithm", "passphrase|string", "salt"],
+        &["iterations", "keySize"],
+        digest::derive_key,
+    ),
     builtin("generateSecretKey", &["algorithm"], &["keySize"], cipher::generate_key),
     builtin("esapiEncode", &["encodeFor|type", "string"], &["canonicalize"], markup::for_named),
     builtin("hash", &["input|string"], &["algorithm", "encoding", "numIterations"], digest::hash)
@@ -76,6 +92,12 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("toBase64", &["strOrBin|string|BinaryData"], &["encoding"], binary::to_base64)
         .members(&[Str.member("toBase64")]),
     builtin("toBinary", &["data"], &["charset"], binary::to_binary),
+    builtin(
+        "toScript",
+        &["cfvar", "javascriptvar"],
+        &["outputFormat", "asFormat"],
+        script::assignments,
+    ),
     builtin("toString", &[], &["value", "encoding"], binary::to_string),
     builtin("urlDecode", &["string"], &["charset", "strict"], url::decode)
         .members(&[Str.member("urlDecode")]),

@@ -1,5 +1,6 @@
 //! Paths, and reading files and folders. Nothing here writes.
 
+mod handle;
 mod listing;
 
 use std::fs::{self, Metadata};
@@ -11,7 +12,7 @@ use super::{Builtin, builtin};
 use crate::interpreter::{Args, Frame};
 use crate::limits;
 use crate::text::Text;
-use crate::value::{Date, Error, Result, Struct, Value};
+use crate::value::{Array, Date, Error, Result, Struct, Value};
 
 pub const FUNCTIONS: &[Builtin] = &[
     builtin(
@@ -30,6 +31,10 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("fileExists", &["source"], &["allowRealPath"], |frame, args| {
         exists(frame, args, Path::is_file)
     }),
+    builtin("fileClose", &["file|fileObj"], &[], handle::close),
+    builtin("fileIsEOF", &["file|fileObj"], &[], handle::is_at_end),
+    builtin("fileOpen", &["file|filePath|source"], &["mode", "charset"], handle::open),
+    builtin("fileReadLine", &["file|fileObj"], &[], handle::read_line),
     builtin("fileRead", &["file"], &["charsetOrBufferSize"], read),
     builtin("fileReadBinary", &["file|source|filePath|path"], &[], |frame, args| {
         contents(frame, args).map(Value::from)
@@ -39,7 +44,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("getDirectoryFromPath", &["path"], &[], folder_part),
     builtin("getFileFromPath", &["path"], &[], name_part),
     builtin("getFileInfo", &["file|filePath|source"], &[], info),
-    builtin("getTemplatePath", &[], &[], |frame, _| Ok(shown(frame.host().page()))),
+    builtin("getTemplatePath", &[], &[], running_files),
     builtin("getTempDirectory", &[], &["unique|prefix"], temporary_folder),
 ];
 
@@ -65,6 +70,14 @@ fn tidied(path: &Path, is_folder: bool) -> Value {
 fn expand(frame: &mut Frame, args: &Args) -> Result<Value> {
     let path = args.get::<Text>(0)?.replace('\\', "/");
     Ok(tidied(&frame.host().expand_path(&path), path.ends_with('/')))
+}
+
+/// The page, and then each file that has led from there to the running code.
+fn running_files(frame: &mut Frame, _: &Args) -> Result<Value> {
+    let places = frame.stack(frame.context.site).filter_map(|(span, _)| span.locate());
+    let mut paths = Vec::from_iter(places.map(|at| at.source.path().to_owned()));
+    paths.dedup();
+    Ok(paths.into_iter().rev().map(shown).collect::<Array>().into())
 }
 
 fn canonical(_: &mut Frame, args: &Args) -> Result<Value> {
@@ -144,14 +157,21 @@ fn contents(frame: &Frame, args: &Args) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A byte order mark outranks the character set.
 fn read(frame: &mut Frame, args: &Args) -> Result<Value> {
+    match args.value(0) {
+        Value::Object(_) => handle::read_some(args),
+        _ => text(frame, args, 1).map(Value::from),
+    }
+}
+
+/// A byte order mark outranks the character set, which is the argument at `charset`.
+fn text(frame: &Frame, args: &Args, charset: usize) -> Result<Text> {
     let bytes = contents(frame, args)?;
     let (charset, mark) = match encoding_rs::Encoding::for_bom(&bytes) {
         Some((encoding, length)) => (Charset::Web(encoding), length),
-        None => (Charset::of(args, 1)?, 0),
+        None => (Charset::of(args, charset)?, 0),
     };
-    Ok(Value::from(&*charset.decode(&bytes[mark..])))
+    Ok(Text::from(&*charset.decode(&bytes[mark..])))
 }
 
 fn modified(metadata: &Metadata) -> Value {

@@ -12,7 +12,7 @@ pub const FUNCTIONS: &[Builtin] = &[builtin("javaCast", &["type", "variable"], &
 /// Java's own limit.
 const MOST_DIMENSIONS: u8 = 255;
 
-fn cast(kind: &str, value: &Value, dimensions: u8) -> Result<Value> {
+pub(super) fn cast(kind: &str, value: &Value, dimensions: u8) -> Result<Value> {
     let word = keyword(kind);
     let name = word.trim_start_matches("java.lang.").trim_start_matches("java.math.");
     if let Some(element) = name.strip_suffix("[]").filter(|_| dimensions > 0) {
@@ -40,6 +40,10 @@ fn cast(kind: &str, value: &Value, dimensions: u8) -> Result<Value> {
 fn cast_elements(kind: &str, value: &Value, dimensions: u8) -> Result<Value> {
     if let ("byte", Value::Binary(_)) = (kind, value) {
         return Ok(value.clone());
+    }
+    if let ("char", Value::Text(text)) = (kind, value) {
+        Error::check_elements(text.units())?;
+        return Ok(text.chars().map(String::from).collect::<Array>().into());
     }
     let elements = Array::from_value(value)?.to_vec().into_iter();
     if kind == "byte" {

@@ -25,6 +25,18 @@ pub fn list(array: &Array, method: &str, values: &[Value]) -> Result<Option<Valu
         ("INDEXOF", [wanted]) => {
             (positions(array, wanted, Case::Exact).next().unwrap_or(0) as i64 - 1).into()
         }
+        ("LASTINDEXOF", [wanted]) => {
+            (positions(array, wanted, Case::Exact).last().unwrap_or(0) as i64 - 1).into()
+        }
+        ("CONTAINSALL", [wanted]) => {
+            let is_there = |it: Value| positions(array, &it, Case::Exact).next().is_some();
+            Array::from_value(wanted)?.iter().all(is_there).into()
+        }
+        // A number could be an index or an element, by a Java type that no value here has.
+        ("REMOVE", [wanted]) if !matches!(wanted, Value::Number(_)) => {
+            let position = positions(array, wanted, Case::Exact).next();
+            position.map(|at| array.splice(at - 1, 1, vec![])).transpose()?.is_some().into()
+        }
         ("SUBLIST", [start, end]) => {
             let indexes = start.to_number()? as i64..end.to_number()? as i64;
             indexes.map(|index| element(index as f64)).collect::<Result<Array>>()?.into()

@@ -7,16 +7,17 @@ mod atomic;
 mod builder;
 pub(super) mod cast;
 mod collections;
+pub mod system;
+mod text;
 
 use uuid::Uuid;
 
 use super::future::Future;
 use super::math::random::new_uuid;
 use super::{array, query, structure};
-use crate::concurrency;
 use crate::interpreter::Frame;
 use crate::text::Name;
-use crate::value::{Date, Error, Object, Result, Struct, Value};
+use crate::value::{Error, Object, Result, Struct, Value};
 
 pub use collections::is_map_method;
 
@@ -82,7 +83,7 @@ pub fn call_method(
             builder::call(object, cell, method, values)?
         }
         (Value::Array(cell), ..) => atomic::call(class, cell, method, values)?,
-        _ if class == SYSTEM => system(method, values),
+        _ if class == SYSTEM => system::call(method, values)?,
         (state, ..) => uuid(state, method, values)?,
     };
     result.ok_or_else(|| unsupported(class, &name.spelled, values))
@@ -91,6 +92,18 @@ pub fn call_method(
 /// The methods that arrays, structs, dates and queries have on Lucee because they are Java objects there.
 pub fn call_inherited(receiver: &Value, name: &Name, values: &[Value]) -> Result<Option<Value>> {
     match (receiver, name.key.as_str(), values) {
+        (Value::Array(_) | Value::Struct(_) | Value::Date(_), "TOSTRING", []) => {
+            text::of(receiver).map(|text| Some(text.into()))
+        }
+        (Value::Number(_), "INTVALUE" | "LONGVALUE" | "DOUBLEVALUE", []) => {
+            cast::cast(name.key.trim_end_matches("VALUE"), receiver, 0).map(Some)
+        }
+        (Value::Array(array), "GETDIMENSION", []) => {
+            Ok(Some(usize::from(array.dimensions()).into()))
+        }
+        (Value::Query(rows), "GETROWCOUNT" | "GETRECORDCOUNT", []) => {
+            Ok(Some(rows.row_count().into()))
+        }
         (Value::Array(array), method, _) => collections::list(array, method, values),
         (Value::Struct(map), "INIT", _) if map.is_case_sensitive() => {
             construct(MAP, values).map(Some)
@@ -111,15 +124,6 @@ pub fn call_inherited(receiver: &Value, name: &Name, values: &[Value]) -> Result
             array::join(&query::column(rows, &name.to_text()?)?, delimiter, "").map(Some)
         }
         _ => Ok(None),
-    }
-}
-
-fn system(method: &str, values: &[Value]) -> Option<Value> {
-    match (method, values) {
-        ("CURRENTTIMEMILLIS", []) => Some(Date::now().millis().into()),
-        ("NANOTIME", []) => Some((concurrency::now().as_nanos() as f64).into()),
-        ("LINESEPARATOR", []) => Some("\n".into()),
-        _ => None,
     }
 }
 

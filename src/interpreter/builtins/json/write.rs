@@ -8,6 +8,7 @@ use super::queries::{Layout, flatten};
 use crate::interpreter::Frame;
 use crate::interpreter::builtins::encoding::Charset;
 use crate::interpreter::components::text_attribute;
+use crate::literal;
 use crate::text::Text;
 use crate::value::{Component, Error, Result, Struct, Trail, Value};
 
@@ -58,6 +59,10 @@ impl Writer<'_, '_> {
                 self.object((0..count).map_while(|index| keys.peek_entry(index)), trail)
             }
             Value::Struct(keys) => self.object(keys.entries(), trail),
+            Value::Component(component) if component.this().contains(literal!("_toJson")) => {
+                let json = self.frame.invoke(component, literal!("_toJson"), &[])?;
+                json.write_to(&mut self.out)
+            }
             Value::Component(component) => self.object(data_of(component), trail),
             Value::Function(_) => self.object(Vec::new(), trail),
             Value::Query(query) => self.value(&flatten(query, self.layout), trail),
@@ -167,8 +172,7 @@ static IS_PLAIN: [bool; 256] = {
 fn data_of(component: &Component) -> Vec<(Text, Value)> {
     let public = component.this().inspect(usize::MAX).into_iter().map(|(key, _)| key);
     let public = public.filter_map(|key| component.this().get(&key).map(|value| (key, value)));
-    let properties = (component.class().lineage())
-        .flat_map(|class| &class.blueprint.template.component)
+    let properties = (component.class().declarations())
         .flat_map(|declaration| &declaration.properties)
         .filter_map(|property| text_attribute(property, "name"))
         .filter_map(|name| component.variables().get(name).map(|value| (name.clone(), value)));

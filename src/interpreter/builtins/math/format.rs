@@ -75,7 +75,11 @@ pub fn currency(_: &mut Frame, args: &Args) -> Result<Value> {
     check_locale(args, 2)?;
     let amount = amount(args)?;
     let digits = with_commas(&fixed(amount, 2, Tie::AsWritten));
-    let (open, close) = if amount < 0.0 { ("(", ")") } else { ("", "") };
+    let (open, close) = match args.get(3)? {
+        _ if amount >= 0.0 => ("", ""),
+        Some(false) => ("-", ""),
+        _ => ("(", ")"),
+    };
     Ok(Value::from(match keyword(&args.get::<Text>(1)?).as_str() {
         "" | "local" => format!("{open}${digits}{close}"),
         "international" => format!("USD {open}{digits}{close}"),

@@ -2,6 +2,7 @@
 
 mod bits;
 mod format;
+mod parse;
 mod radix;
 pub(super) mod random;
 
@@ -65,7 +66,29 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Number.member("log")]),
     builtin("log10", &["number"], &[], |_, args| logarithm(args, f64::log10))
         .members(&[Number.member("log10")]),
-    builtin("lsCurrencyFormat", &["number"], &["type", "locale"], format::currency),
+    builtin(
+        "lsCurrencyFormat",
+        &["number|currency_number"],
+        &["type", "locale", "useBrackets"],
+        format::currency,
+    ),
+    builtin(
+        "lsEuroCurrencyFormat",
+        &["number|currency_number"],
+        &["type", "locale"],
+        format::currency,
+    ),
+    builtin("lsIsCurrency", &["string"], &["locale", "strict"], |_, args| {
+        Ok(parse::money(args)?.is_some().into())
+    }),
+    builtin("lsIsNumeric", &["string"], &["locale"], |_, args| {
+        Ok(parse::number(args)?.is_some().into())
+    }),
+    builtin("lsParseCurrency", &["string"], &["locale", "strict"], parse::money_as_text),
+    builtin("lsParseEuroCurrency", &["string|currency_string"], &["locale"], parse::money_as_text),
+    builtin("lsParseNumber", &["string"], &["locale"], |_, args| {
+        parse::number(args)?.map(Value::from).ok_or_else(|| parse::unreadable(args, "number"))
+    }),
     builtin("lsNumberFormat", &["number"], &["mask", "locale"], format::localized),
     builtin("max", &["number1", "number2"], &[], max).members(&[Number.member("max")]),
     builtin("min", &["number1", "number2"], &[], min).members(&[Number.member("min")]),

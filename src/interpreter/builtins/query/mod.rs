@@ -90,7 +90,7 @@ pub(super) fn column(query: &Query, name: &Text) -> Result<Array> {
 }
 
 /// A copy of a column, as CFML reads it.
-fn cells(column: &Array) -> Array {
+pub(super) fn cells(column: &Array) -> Array {
     (0..column.len()).map(|row| Query::cell(column, row)).collect()
 }
 
@@ -260,9 +260,25 @@ fn rename_column(_: &mut Frame, args: &Args) -> Result<Value> {
     Ok(Value::Null)
 }
 
+/// A cell as its column's SQL type has it, or else as it is.
+fn typed(cell: Value, kind: &str) -> Value {
+    let converted = match kind {
+        _ if matches!(&cell, Value::Text(text) if text.is_empty()) => None,
+        "BIGINT" | "DECIMAL" | "DOUBLE" | "FLOAT" | "INTEGER" | "NUMERIC" | "REAL" | "SMALLINT"
+        | "TINYINT" => cell.as_number().map(Value::from),
+        "BIT" | "BOOLEAN" => cell.as_bool().map(Value::from),
+        "DATE" | "TIME" | "TIMESTAMP" => cell.as_date().map(Value::from),
+        _ if kind.ends_with("CHAR") => cell.to_text().ok().map(Value::from),
+        _ => None,
+    };
+    converted.unwrap_or(cell)
+}
+
 fn column_data(frame: &mut Frame, args: &Args) -> Result<Value> {
-    let (query, name, convert) = args.unpack()?;
-    let cells = cells(&column(&query, &name)?);
+    let (query, name, convert): (Query, Text, _) = args.unpack()?;
+    let kind = query.types().get(&name).unwrap_or_default().to_text()?;
+    let cells: Array =
+        cells(&column(&query, &name)?).iter().map(|cell| typed(cell, &kind)).collect();
     let Some(convert) = convert else { return Ok(cells.into()) };
     cells
         .iter()
@@ -273,8 +289,8 @@ fn column_data(frame: &mut Frame, args: &Args) -> Result<Value> {
 
 fn set_cell(_: &mut Frame, args: &Args) -> Result<Value> {
     let (query, name, value): (Query, Text, Value) = args.unpack()?;
-    let column =
-        query.column(&name).ok_or_else(|| error(format!("Column [{name}] does not exist")))?;
+    let column = query.column(&name).or_else(|| query.column(&name.trim().into()));
+    let column = column.ok_or_else(|| error(format!("Column [{name}] does not exist")))?;
     column.set(rows::existing(&query, rows::given_or_last(args, 3, &query)?)?, value)?;
     Ok(true.into())
 }

@@ -22,6 +22,12 @@ pub const METHODS: &[Builtin] = &[
     method!("codePointAt", ["index"], [], code_point_at),
     method!("compareTo", ["other"], [], compare_to::<EXACT>),
     method!("compareToIgnoreCase", ["other"], [], compare_to::<ANY_CASE>),
+    method!("hasPrefix", ["prefix"], [], |_, args| {
+        args.unpack().map(|(text, prefix): (Text, Text)| text.starts_with(&*prefix).into())
+    }),
+    method!("hasSuffix", ["suffix"], [], |_, args| {
+        args.unpack().map(|(text, suffix): (Text, Text)| text.ends_with(&*suffix).into())
+    }),
     method!("concat", ["other"], [], concat),
     method!("contains", ["other"], [], |_, args| test(args, |a, b| a.contains(b))),
     method!("endsWith", ["suffix"], [], |_, args| test(args, |a, b| a.ends_with(b))),

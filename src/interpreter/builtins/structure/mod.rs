@@ -8,7 +8,7 @@ use super::{Builtin, Member, Receiver, builtin, keyword};
 use crate::concurrency::AccessKind::Write;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
-use crate::value::{Array, Error, Result, Struct, Value};
+use crate::value::{Array, Component, Error, Result, Struct, Value};
 
 const STRUCT: &str = "struct|structure|object";
 const SORT_TYPE: &str = "sortType|sortTypeOrSortFunc";
@@ -63,8 +63,21 @@ pub const FUNCTIONS: &[Builtin] = &[
             let (structure, key, tells): (Struct, Text, bool) = args.unpack()?;
             Ok((structure.remove(&key)?.and_then(Value::defined).is_some() || !tells).into())
         },
+    ),
+    // Where the function says whether the key was there, the member throws.
+    builtin(
+        "Struct.delete",
+        &[STRUCT, "key"],
+        &["indicateNotExisting|indicateExists"],
+        |_, args| {
+            let (structure, key, insists): (Struct, Text, bool) = args.unpack()?;
+            if structure.remove(&key)?.is_none() && insists {
+                return Err(Error::new("template", format!("Cannot delete item with key {key}")));
+            }
+            Ok(structure.into())
+        },
     )
-    .members(&[member("delete").chained()]),
+    .members(&[member("delete")]),
     builtin("structClear", &[STRUCT], &[], |_, args| {
         args.get::<Struct>(0)?.clear().map(|()| true.into())
     })
@@ -146,6 +159,11 @@ pub(super) fn append(target: &Struct, source: &Struct, overwrite: bool) -> Resul
 
 /// A shallow copy, except that arrays directly in the struct are copied as well.
 fn copy(_: &mut Frame, args: &Args) -> Result<Value> {
+    if let Value::Component(original) = args.value(0) {
+        let copy = Component::new(original.class().clone());
+        append(copy.this(), original.this(), true)?;
+        return append(copy.variables(), original.variables(), true).map(|()| copy.into());
+    }
     let original: Struct = args.get(0)?;
     let copy = original.empty_like();
     for (key, value) in original.entries() {

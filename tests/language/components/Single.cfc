@@ -1,0 +1,3 @@
+component {
+    private function init() { return this; }
+}

@@ -1,0 +1,1 @@
+<cfset places = new Guarded().places()>

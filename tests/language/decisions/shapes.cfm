@@ -1,0 +1,8 @@
+<cfinclude template="../show.cfm"><cfscript>
+grid = arrayNew(2);
+show([isArray(grid, 2), isArray(grid, 1), isArray([[1]], 2), grid.getDimension(), getMetadata(grid).dimensions]);
+show([isNotMap({}), isNotMap([]), isNumericDate(1000000000), arrayNew(1, false)]);
+show([objectEquals(["a"], ["A"]), objectEquals(["a"], ["A"], true)]);
+show({a: 1}.delete("b"));
+showError(() => { return {a: 1}.delete("b", true); });
+</cfscript>
