@@ -14,6 +14,7 @@ pub type Connect = Box<dyn Fn() -> Result<Box<dyn Connection>> + Send + Sync>;
 
 pub struct Pool {
     connect: Connect,
+    capacity: usize,
     stock: Mutex<Stock>,
     returned: Condvar,
 }
@@ -34,7 +35,7 @@ pub struct Lease<P: Deref<Target = Pool> = Arc<Pool>> {
 impl Pool {
     pub fn new(capacity: usize, connect: Connect) -> Arc<Self> {
         let stock = Mutex::new(Stock { idle: vec![], spare: capacity });
-        Arc::new(Self { connect, stock, returned: Condvar::new() })
+        Arc::new(Self { connect, capacity, stock, returned: Condvar::new() })
     }
 
     /// Waits for the right to a connection, and gives an idle one if there is any.
@@ -44,14 +45,23 @@ impl Pool {
             concurrency::about_to_block();
             let patience = Patience::new(timeout.or(Some(limits::DATABASE_WAIT)));
             while stock.spare == 0 {
-                patience.check().map_err(|error| {
-                    error.detail("Other requests or threads were using all of its connections.")
-                })?;
+                patience.check().map_err(|error| error.detail(self.why_busy()))?;
                 self.returned.wait_for(&mut stock, Patience::POLL);
             }
         }
         stock.spare -= 1;
         Ok(stock.idle.pop())
+    }
+
+    fn why_busy(&self) -> &'static str {
+        match self.capacity {
+            1 => {
+                "SQLite in memory has one connection. A transaction keeps it from its first write to \
+                  its end, so even a SELECT in another thread waits. With a file, as in \
+                  jdbc:sqlite:shop.db, or under --seed, a SELECT does not wait."
+            }
+            _ => "Other requests or threads were using all of its connections.",
+        }
     }
 }
 

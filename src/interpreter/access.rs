@@ -154,8 +154,9 @@ impl Frame<'_> {
                 None => self.find_beyond_slot(slot, expr.span),
             },
             ExprKind::Scope(scope) => self.find_scope(*scope, expr.span),
-            ExprKind::Member { object, site, .. } => {
-                let object = self.probe_any(object)?;
+            ExprKind::Member { object, site, safe } => {
+                let found = self.probe_any(object);
+                let object = if *safe { or_null(found, object.span) } else { found }?;
                 self.now_at(&expr.span);
                 Ok(object.and_then(|object| self.find(&object, &site.name.key, Some(&site.hint))))
             }
@@ -376,4 +377,12 @@ fn missing_element(array: &Array, key: &Text) -> String {
         }
         Some(_) => format!("Array index [{key}] out of range, array size is [{size}]"),
     }
+}
+
+/// Next to a `?.`, Lucee takes an error in the function that is called at `span` for null.
+pub(super) fn or_null<T: Default>(result: Result<T>, span: Span) -> Result<T> {
+    result.or_else(|error| match error.calls.last() {
+        Some(call) if call.span == span && error.ending.is_none() => Ok(T::default()),
+        _ => Err(error),
+    })
 }

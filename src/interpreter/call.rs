@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Frame;
+use super::access::or_null;
 use super::builtins::{self, java};
 use super::functions::{Actuals, Callee, MANY};
 use super::routes::misrouted;
@@ -32,7 +33,10 @@ impl<'a> Frame<'a> {
                     &call.arguments,
                 )
             }
-            (ExprKind::Member { safe, .. }, _) => self.call_member_of(call, *safe, &span),
+            (ExprKind::Member { safe: true, object, .. }, _) => {
+                or_null(or_null(self.call_member_of(call, true, &span), span), object.span)
+            }
+            (ExprKind::Member { .. }, _) => self.call_member_of(call, false, &span),
             _ => self.call_computed(call, &span),
         }
     }
@@ -145,7 +149,7 @@ impl<'a> Frame<'a> {
     /// A call on the left of `?:` or in `isNull`, where a missing function is no error.
     pub(super) fn probe_call(&mut self, call: &Call, span: Span) -> Result<Option<Value>> {
         match &call.callee.kind {
-            ExprKind::Member { .. } => self.call_member_of(call, true, &span),
+            ExprKind::Member { safe: false, .. } => self.call_member_of(call, true, &span),
             ExprKind::Variable(site)
                 if call.binding.is_none()
                     && !builtins::is_left_out(&site.name.key)

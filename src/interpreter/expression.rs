@@ -90,7 +90,12 @@ impl Frame<'_> {
 
     #[inline(never)]
     fn elvis(&mut self, first: &Expr, fallback: &Expr) -> Result<Value> {
-        self.probe(first)?.map_or_else(|| self.eval(fallback), Ok)
+        match self.probe(first) {
+            Ok(Some(value)) => Ok(value),
+            // Where the path has a call in it, Lucee takes any error for a missing value.
+            Err(error) if error.ending.is_some() || !has_call(first) => Err(error),
+            _ => self.eval(fallback),
+        }
     }
 
     #[inline(always)]
@@ -178,4 +183,11 @@ fn set_path(root: &Struct, path: &[crate::text::Name], value: Value) -> Result<(
             set_path(&inner, rest, value)
         }
     }
+}
+
+fn has_call(mut path: &Expr) -> bool {
+    while let ExprKind::Member { object, .. } | ExprKind::Index { object, .. } = &path.kind {
+        path = object;
+    }
+    matches!(path.kind, ExprKind::Call(_))
 }

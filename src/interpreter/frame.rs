@@ -8,8 +8,8 @@ use std::borrow::Borrow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Host;
 use super::context::{Context, stack_position};
+use super::{Host, builtins};
 use crate::concurrency;
 use crate::diagnostic::Span;
 use crate::heap::budget;
@@ -118,6 +118,7 @@ impl<'a> Frame<'a> {
         self.call_scopes();
         for definition in &template.functions {
             let Some(name) = &definition.name else { continue };
+            builtins::check_unclaimed(name, definition.span)?;
             self.variables
                 .set(&name.key, Function::new(definition.clone(), self.home.cloned(), None))?;
         }

@@ -150,7 +150,7 @@ impl Frame<'_> {
             first_fill(&mut room[index], value);
         }
         let count = slot_count(definition).min(ROOM);
-        let surplus = Surplus::Positional(surplus);
+        let surplus = &Surplus::Positional(surplus);
         finally(
             self.run_inline(&callee, &mut room[..count], surplus, is_settled),
             #[inline(always)]
@@ -282,7 +282,8 @@ impl Frame<'_> {
             (None, Some(this)) => (this.variables(), Some(this), &[][..]),
             (None, None) => (self.variables, self.this, &[][..]),
         };
-        let call = Call { definition: function.definition(), called_as, span, outer: self.call, surplus };
+        let call =
+            Call { definition: function.definition(), called_as, span, outer: self.call, surplus };
         let page = Frame::page(self.host, self.context, variables, this);
         // Its scopes are all that it owns, and they are seldom there.
         let frame = &mut *ManuallyDrop::new(page.of_call(&call, captured, slots));

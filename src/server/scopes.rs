@@ -108,7 +108,7 @@ pub fn server(root: &Path) -> Struct {
     Struct::from([
         ("cfmini", group(&[("version", env!("CARGO_PKG_VERSION"))])),
         ("coldfusion", group(&product)),
-        ("lucee", group(&[("version", "7.0.2.106")])),
+        ("lucee", group(&[("version", "7.0.2.106"), ("environment", "servlet")])),
         ("os", pick(&[("name", "os.name"), ("arch", "os.arch")])),
         ("separator", pick(&separators)),
         ("system", Struct::from(system).into()),

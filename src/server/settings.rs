@@ -141,6 +141,7 @@ fn refuse_if_unsupported(name: &str, value: &Value) -> Result<()> {
         | "sessioncluster"
         | "precisemath" => value.as_bool() != Some(true),
         "typechecking" | "searchresults" => value.as_bool() != Some(false),
+        "functionpaths" => matches!(value, Value::Array(paths) if paths.is_empty()) || is(&[""]),
         "regex" => setting_is(value, "engine", "perl") && setting_is(value, "type", "perl"),
         "serialization" => {
             setting_is(value, "serializeQueryAs", "row")

@@ -69,9 +69,10 @@ impl Value {
     /// `===`: one and the same container, or equal simple values of one type.
     pub fn is_identical(&self, other: &Self) -> bool {
         std::mem::discriminant(self) == std::mem::discriminant(other)
-            && match self.address() {
-                Some(address) => other.address() == Some(address),
-                None => self.compare(other).is_ok_and(Ordering::is_eq),
+            && match (self, other, self.address()) {
+                (Self::Text(a), Self::Text(b), _) => a.same_key(b),
+                (.., Some(address)) => other.address() == Some(address),
+                _ => self.compare(other).is_ok_and(Ordering::is_eq),
             }
     }
 }

@@ -38,6 +38,8 @@ pub(super) use regex::matches_whole;
 use compact_str::CompactString;
 
 use super::Frame;
+use crate::diagnostic::Span;
+use crate::text::Name;
 use crate::value::{Error, Result, Value};
 
 /// Each family's heading in the reference, and its functions.
@@ -72,6 +74,18 @@ pub static FAMILIES: &[(&str, &[Builtin])] = &[
     ("Output, errors and threads", system::FUNCTIONS),
 ];
 
+/// Refuses a page's function that no call could reach, since a built-in has its name. Like Lucee, it
+/// lets through a `<cffunction>`, and the names that older engines left for pages to define.
+pub(super) fn check_unclaimed(name: &Name, span: Span) -> Result<()> {
+    const LENT: [&str; 5] = ["dump", "location", "throw", "writeDump", "writeLog"];
+    let is_script = || span.locate().is_some_and(|at| !at.text().starts_with('<'));
+    if bind_function(name).is_none() || LENT.iter().any(|it| name.is(it)) || !is_script() {
+        return Ok(());
+    }
+    let message = format!("The name [{name}] is already used by a built in Function");
+    Err(Error::new("template", message).at(span))
+}
+
 /// An argument that is one of a few words, ready to be matched: trimmed, and in lower case.
 fn keyword(word: &str) -> CompactString {
     let mut word = CompactString::from(word.trim());
@@ -83,11 +97,9 @@ fn keyword(word: &str) -> CompactString {
 pub(super) fn new_object(_: &mut Frame, path: &str, values: &[Value]) -> Result<Value> {
     match path.strip_prefix("java:").or(path.starts_with("java.").then_some(path)) {
         Some(class) => java::new(class, values),
-        None if ["java", "query", "http", "mail", "ftp"]
-            .iter()
-            .any(|name| name.eq_ignore_ascii_case(path)) =>
-        {
-            Err(Error::unsupported(format!("the built-in component [{path}]")))
+        // Lucee imports `java.lang`. These are the classes of it that CFML code makes.
+        None if ["Object", "String", "StringBuffer", "StringBuilder"].contains(&path) => {
+            java::new(&format!("java.lang.{path}"), values)
         }
         None => Err(Error::application(format!(
             "could not find component or class  with name [{path}]"

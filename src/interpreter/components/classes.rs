@@ -53,7 +53,7 @@ impl Frame<'_> {
         }
         let Some(template) = self.find_component_file(path, span)? else {
             return match path.split_once('$') {
-                _ if path.to_lowercase().starts_with("org.lucee.cfml.") => {
+                _ if is_lucees_own(path) => {
                     Err(Error::unsupported(format!("the built-in component [{path}]")))
                 }
                 Some((file, _)) if self.find_component_file(file, span)?.is_some() => {
@@ -204,6 +204,13 @@ impl Frame<'_> {
 
 pub(in crate::interpreter) fn not_found(path: &str) -> Error {
     Error::expression(format!("invalid component definition, can't find component [{path}]"))
+}
+
+fn is_lucees_own(path: &str) -> bool {
+    const IMPORTED: [&str; 8] =
+        ["administrator", "component", "feed", "ftp", "http", "java", "mail", "query"];
+    let path = path.to_lowercase();
+    path.starts_with("org.lucee.cfml.") || IMPORTED.contains(&path.as_str())
 }
 
 /// Each is a path, or a struct with a `physical` one.

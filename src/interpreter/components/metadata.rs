@@ -82,8 +82,11 @@ impl Frame<'_> {
                 ("owner", function.source.path().display().to_string().into()),
                 ("parameters", parameters.into()),
             ],
-        );
-        metadata.map(Value::from)
+        )?;
+        if function.local_mode {
+            metadata.set(&"localMode".into(), "modern")?;
+        }
+        Ok(metadata.into())
     }
 
     fn parameter_metadata(&mut self, parameter: &Parameter) -> Result<Struct> {

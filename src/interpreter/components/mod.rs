@@ -163,7 +163,7 @@ fn listed_paths<'t>(
     list.split(',').map(str::trim).filter(|path| !path.is_empty())
 }
 
-fn flag(attributes: &[Attribute], name: &str) -> Option<bool> {
+pub(super) fn flag(attributes: &[Attribute], name: &str) -> Option<bool> {
     match &attribute(attributes, name)?.value.kind {
         ExprKind::Bool(truth) => Some(*truth),
         ExprKind::Text(text) if text.is_empty() => Some(true),

@@ -7,7 +7,7 @@ use super::{Definition, body, tag};
 use crate::interpreter::flow::Flow;
 use crate::interpreter::{Args, Frame};
 use crate::literal;
-use crate::syntax::tree::{Tag, Template};
+use crate::syntax::tree::{Scope, Tag, Template};
 use crate::text::{Hint, Text};
 use crate::value::{Error, Result, Struct, Value};
 
@@ -44,19 +44,13 @@ fn run(frame: &mut Frame, tag: &Tag, args: &Args, template: &Arc<Template>) -> R
         ("CALLER", frame.variables.clone().into()),
         ("THISTAG", this_tag.clone().into()),
     ]);
-    let locals = locals_of_caller(frame);
     let run_file = |frame: &mut Frame| {
+        let known = frame.variables.inspect(usize::MAX).len();
         let outer = frame.context.exit.replace(Exit::Template);
         let ran =
             run_page(&mut Frame::page(frame.host, frame.context, &variables, None), tag, template);
         let exit = std::mem::replace(&mut frame.context.exit, outer);
-        if let Some(name) = locals.iter().find(|name| frame.variables.lists(name, &Hint::default()))
-        {
-            return Err(Error::unsupported(format!(
-                "assigning the local [{name}] through [caller]"
-            )));
-        }
-        ran.map(|()| exit)
+        ran.and_then(|()| pass_on(frame, known)).map(|()| exit)
     };
     if run_file(frame)? == Some(Exit::Tag) || tag.body.is_none() {
         return Ok(Flow::Next);
@@ -77,10 +71,29 @@ fn run(frame: &mut Frame, tag: &Tag, args: &Args, template: &Arc<Template>) -> R
     }
 }
 
-/// The names that Lucee's `caller` would find in the calling function. Here it is only `variables`.
-fn locals_of_caller(frame: &mut Frame) -> Vec<Text> {
-    let variables = frame.variables;
-    let scopes = frame.call_scopes().into_iter().flat_map(|it| [&it.local, &it.arguments]);
-    let names = scopes.flat_map(|scope| scope.inspect(usize::MAX)).map(|(name, _)| name);
-    names.filter(|name| !variables.lists(name, &Hint::default())).collect()
+/// Lucee finds the calling function's locals, and other scopes such as `request`, through `caller`. Here
+/// `caller` is the scope `variables`, so what the file has put there under such a name is moved on.
+/// That is among the keys after the first few, which were `known` before it ran.
+fn pass_on(frame: &mut Frame, known: usize) -> Result<()> {
+    for (name, value) in frame.variables.inspect(usize::MAX).into_iter().skip(known) {
+        let lists = |scope: &Struct| scope.lists(&name, &Hint::default());
+        let is_local =
+            frame.call_scopes().is_some_and(|it| lists(&it.local) || lists(&it.arguments));
+        let assignments = match value.as_struct().filter(|_| Scope::named(&name).is_some()) {
+            Some(keys) => {
+                keys.entries().into_iter().map(|(key, it)| (format!("{name}.{key}"), it)).collect()
+            }
+            None if is_local => vec![(name.to_string(), value)],
+            None => continue,
+        };
+        // Another task could meet the key on its way, or be the one that made it.
+        if frame.variables.identity().is_some() {
+            return Err(Error::unsupported(format!(
+                "assigning [{name}] through a shared [caller]"
+            )));
+        }
+        frame.variables.remove(&name)?;
+        assignments.into_iter().try_for_each(|(path, value)| frame.assign_path(&path, value))?;
+    }
+    Ok(())
 }

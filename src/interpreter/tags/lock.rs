@@ -160,12 +160,13 @@ fn timeout(seconds: Option<f64>) -> Duration {
 }
 
 /// A timeout is a number of seconds or a timespan, which here is a plain number of days. A timespan
-/// of up to an hour gives itself away: as seconds, it would not be a whole number of milliseconds.
+/// mostly gives itself away: as seconds, it would not be a whole number of milliseconds.
 #[inline]
 pub(super) fn in_seconds(timeout: f64) -> f64 {
     const SECONDS_IN_DAY: f64 = 86_400.0;
     let is_whole = |number: f64| (number - number.round()).abs() < 1e-6;
-    if timeout > 3600.0 / SECONDS_IN_DAY || is_whole(timeout * 1000.0) {
+    let is_long = timeout > 3600.0 / SECONDS_IN_DAY;
+    if is_whole(timeout * 1000.0) || (is_long && !is_whole(timeout * SECONDS_IN_DAY)) {
         return timeout;
     }
     // The extra half keeps a rounding error from costing a millisecond.

@@ -63,6 +63,7 @@ const APPLICATION_ATTRIBUTES: &[&str] = &[
     "searchImplicitScopes",
     "locale",
     "timeZone",
+    "scriptProtect",
 ];
 
 /// How a body is delimited is the server's business. A wrong value would garble the next response.

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::{Definition, missing_attribute, tag};
 use crate::concurrency::{self, AccessKind, Event, Interrupt};
-use crate::heap::Shared;
 use crate::diagnostic::Span;
+use crate::heap::Shared;
 use crate::interpreter::flow::Flow;
 use crate::interpreter::frame::{Call, Surplus};
 use crate::interpreter::functions::with_slots;

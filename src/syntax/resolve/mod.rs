@@ -9,7 +9,10 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use self::rewrite::{drop_unseen_text, intern_path, spell_out_local};
+use self::rewrite::{
+    copy_arguments_passed_by_value, drop_unseen_text, intern_path, spell_out_local,
+    timeout_in_seconds,
+};
 use super::parse_variable;
 use super::tree::*;
 use crate::text::Name;
@@ -57,6 +60,7 @@ impl Resolver<'_> {
             return;
         }
         let function = Arc::get_mut(function).expect("a tree is resolved before it is shared");
+        copy_arguments_passed_by_value(function);
         if function.output == Some(false) {
             drop_unseen_text(&mut function.body);
         }
@@ -129,6 +133,7 @@ impl Resolver<'_> {
     }
 
     fn tag(&mut self, tag: &mut Tag) {
+        timeout_in_seconds(tag);
         tag.binding = self.library.tag(&tag.name);
         for attribute in &mut tag.attributes {
             self.expr(&mut attribute.value);

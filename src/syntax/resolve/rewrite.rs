@@ -1,6 +1,9 @@
 //! Changes to the tree that keep its meaning, and spare the interpreter some work.
 
-use crate::syntax::tree::{Block, Expr, ExprKind, Scope, StmtKind};
+use crate::syntax::tree::{
+    Argument, Arithmetic, Attribute, Block, Call, Expr, ExprKind, Function, Parameter, Scope, Stmt,
+    StmtKind, Tag,
+};
 use crate::text::Name;
 
 /// Removes the text, mostly indentation, of a function whose output is dropped anyway. The bodies of
@@ -22,6 +25,50 @@ pub fn drop_unseen_text(block: &mut Block) {
                 tag.body.iter_mut().for_each(drop_unseen_text);
             }
             _ => {}
+        }
+    }
+}
+
+/// Spells out `passBy="value"` as `arguments.x = duplicate(arguments.x)`.
+pub fn copy_arguments_passed_by_value(function: &mut Function) {
+    let says_so = |it: &Attribute| {
+        it.name.is("passBy")
+            && it.value.as_text().is_some_and(|way| way.eq_ignore_ascii_case("value"))
+    };
+    let copy = |&Parameter { ref name, span, .. }: &Parameter| {
+        let node = |kind| Expr::new(kind, span);
+        let argument = || {
+            let object = Box::new(node(ExprKind::Scope(Scope::Arguments)));
+            node(ExprKind::Member { object, site: name.clone().into(), safe: false })
+        };
+        let callee = node(ExprKind::Variable(Name::interned("duplicate").into()));
+        let arguments = vec![Argument { name: None, value: argument() }];
+        let value =
+            Box::new(node(ExprKind::Call(Box::new(Call { callee, arguments, binding: None }))));
+        let kind = StmtKind::Expr(node(ExprKind::Assign { target: Box::new(argument()), value }));
+        Stmt { kind, span }
+    };
+    let by_value = function.parameters.iter().filter(|it| it.metadata.iter().any(says_so));
+    function.body.splice(..0, by_value.map(copy));
+}
+
+/// Turns `createTimeSpan(…)` into seconds where it is a timeout. Its value is a plain number of days,
+/// which could not always be told from one of seconds.
+pub fn timeout_in_seconds(tag: &mut Tag) {
+    let name = match tag.name.key.as_str() {
+        "LOCK" => "timeout",
+        "SETTING" => "requestTimeout",
+        _ => return,
+    };
+    for Attribute { value, .. } in tag.attributes.iter_mut().filter(|it| it.name.is(name)) {
+        if let ExprKind::Call(call) = &value.kind
+            && matches!(&call.callee.kind, ExprKind::Variable(site) if site.name.is("createTimeSpan"))
+        {
+            let span = value.span;
+            let days =
+                Box::new(Expr::new(std::mem::replace(&mut value.kind, ExprKind::Null), span));
+            let day = Box::new(Expr::new(ExprKind::Number(86_400.0), span));
+            value.kind = ExprKind::Arithmetic(Arithmetic::Multiply, days, day);
         }
     }
 }

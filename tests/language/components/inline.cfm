@@ -15,4 +15,10 @@ child = new component extends="Guarded" accessors=true {
     function init() { this.ready = true; return this; }
 };
 show([child.getColour(), child.limit, child.ready ?: false, isInstanceOf(child, "Guarded"), isInstanceOf(first, "Guarded")]);
+
+user = new component accessors=true {
+    property name="name" default="Ann";
+    property name="password" default="secret" remotingFetch=false;
+};
+show(serializeJSON(user));
 </cfscript>

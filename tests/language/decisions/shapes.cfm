@@ -5,4 +5,5 @@ show([isNotMap({}), isNotMap([]), isNumericDate(1000000000), arrayNew(1, false)]
 show([objectEquals(["a"], ["A"]), objectEquals(["a"], ["A"], true)]);
 show({a: 1}.delete("b"));
 showError(() => { return {a: 1}.delete("b", true); });
+show([[1].append({"1": 2}, true), [1].append({}, true), new StringBuilder("a").toString()]);
 </cfscript>

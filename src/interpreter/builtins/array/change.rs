@@ -126,6 +126,7 @@ fn remove(args: &Args, index: usize) -> Result<Option<Value>> {
 fn add(args: &Args, add_one: impl Fn(&Array, Value) -> Result<()>) -> Result<Value> {
     edit(args, |array| {
         if args.get::<Option<bool>>(2)? == Some(true)
+            && !matches!(args.value(1), Value::Struct(keys) if !keys.is_arguments())
             && let Ok(many) = args.get::<Array>(1)
         {
             return many.to_vec().into_iter().try_for_each(|value| add_one(array, value));

@@ -16,6 +16,12 @@ pub(super) fn call(method: &str, values: &[Value]) -> Result<Option<Value>> {
         ("LINESEPARATOR", []) => LINE_SEPARATOR.into(),
         ("GETENV", []) => environment().into(),
         ("GETENV", [name]) => find(environment(), name)?.unwrap_or_default(),
+        // Java would have these, so null would be a wrong answer.
+        ("GETPROPERTY", [Value::Text(name), ..])
+            if name.starts_with("java.") && !properties().contains(name) =>
+        {
+            return Ok(None);
+        }
         ("GETPROPERTY", [name]) => find(properties(), name)?.unwrap_or_default(),
         ("GETPROPERTY", [name, default]) => find(properties(), name)?.unwrap_or(default.clone()),
         _ => return Ok(None),

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::queries::{Layout, flatten};
 use crate::interpreter::Frame;
 use crate::interpreter::builtins::encoding::Charset;
-use crate::interpreter::components::text_attribute;
+use crate::interpreter::components::{flag, text_attribute};
 use crate::literal;
 use crate::text::Text;
 use crate::value::{Component, Error, Result, Struct, Trail, Value};
@@ -168,12 +168,13 @@ static IS_PLAIN: [bool; 256] = {
     table
 };
 
-/// What `this` holds besides methods, and then each property that has a value.
+/// What `this` holds besides methods, and then each property that has a value and may be sent.
 fn data_of(component: &Component) -> Vec<(Text, Value)> {
     let public = component.this().inspect(usize::MAX).into_iter().map(|(key, _)| key);
     let public = public.filter_map(|key| component.this().get(&key).map(|value| (key, value)));
     let properties = (component.class().declarations())
         .flat_map(|declaration| &declaration.properties)
+        .filter(|property| flag(property, "remotingFetch") != Some(false))
         .filter_map(|property| text_attribute(property, "name"))
         .filter_map(|name| component.variables().get(name).map(|value| (name.clone(), value)));
     let data = public.chain(properties).filter(|(_, value)| !matches!(value, Value::Function(_)));

@@ -1,0 +1,1 @@
+<cfset caller[attributes.name] = attributes.value><cfset setVariable("caller.request.given", attributes.name)>

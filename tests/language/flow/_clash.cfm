@@ -1,0 +1,1 @@
+<cfscript>function trim(text) { return text; }</cfscript>
