@@ -1,7 +1,11 @@
-//! The examples in the README and the manual.
+//! The examples in the README and the manual, each run as a reader would.
 //!
-//! Each `console` block is run from the repository's root. Its commands must print what it shows, apart
-//! from blank lines, and a line that is only `…` stands for any lines. Each `cfml` block must parse.
+//! | Block | What must happen |
+//! |---|---|
+//! | `console` | Its commands print what it shows, apart from blank lines. `…` stands for any lines, or for the rest of one |
+//! | `text` with `cfml>` prompts | The REPL prints what it shows, and may add to an error's first line |
+//! | `sh` | Each use of `cfmini` does its job, whatever it then finds |
+//! | `cfml` | It runs without an error, as a page or as settings in `Application.cfc` |
 
 mod support;
 
@@ -9,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use support::{Site, outcome, repository};
+use support::{Outcome, Site, outcome, repository};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let manual = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -40,46 +44,91 @@ fn fits(shown: &[&str], printed: &[&str]) -> bool {
         (["…", rest @ ..], _) => {
             (0..=printed.len()).any(|skipped| fits(rest, &printed[skipped..]))
         }
-        ([line, rest @ ..], [first, others @ ..]) => line == first && fits(rest, others),
+        ([line, rest @ ..], [first, others @ ..]) => {
+            let starts = line.strip_suffix('…').is_some_and(|start| first.starts_with(start));
+            (starts || line == first) && fits(rest, others)
+        }
         _ => shown.is_empty() && printed.is_empty(),
     }
+}
+
+/// Runs a script beside a copy of the samples, so that it cannot write in the repository.
+#[cfg(unix)]
+fn shell(script: &str) -> Outcome {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_cfmini")).parent().unwrap();
+    let folder = Site::empty();
+    let script = format!("cp -R \"$0\" .; exec 2>&1\n{script}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script]).arg(repository("samples")).current_dir(folder.path());
+    outcome(shell.env("PATH", format!("{}:{}", binaries.display(), env::var("PATH").unwrap())))
+}
+
+/// The lines that start with `prompt` and without it, and the other lines.
+fn dialogue<'a>(block: &'a str, prompt: &str) -> (String, Vec<&'a str>) {
+    let (typed, shown): (Vec<_>, _) =
+        filled_lines(block).into_iter().partition(|line| line.starts_with(prompt));
+    (Vec::from_iter(typed.iter().map(|line| &line[prompt.len()..])).join("\n"), shown)
 }
 
 #[test]
 #[cfg(unix)]
 fn commands_print_what_is_shown() {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_cfmini")).parent().unwrap();
-    let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
     // A server never ends. Its example is among the tests of `serve`.
     for block in blocks("console").iter().filter(|block| !block.contains("cfmini serve")) {
-        let (commands, shown): (Vec<_>, Vec<_>) =
-            filled_lines(block).into_iter().partition(|line| line.starts_with("$ "));
-        let script = Vec::from_iter(commands.iter().map(|line| &line[2..])).join("\n");
-        let mut shell = Command::new("sh");
-        shell
-            .args(["-c", &format!("exec 2>&1\n{script}")])
-            .env("PATH", &path)
-            .current_dir(repository(""));
-        let printed = outcome(&mut shell).stdout;
+        let (script, shown) = dialogue(block, "$ ");
+        let printed = shell(&script).stdout;
         assert!(fits(&shown, &filled_lines(&printed)), "{block}\nprinted\n{printed}");
     }
 }
 
 #[test]
-fn code_parses() {
+#[cfg(unix)]
+fn the_repl_answers_as_is_shown() {
+    let sessions = Vec::from_iter(blocks("text").into_iter().filter(|it| it.starts_with("cfml> ")));
+    assert!(!sessions.is_empty());
+    for block in sessions {
+        let (typed, mut shown) = dialogue(&block, "cfml> ");
+        shown.extend(shown.last().filter(|line| line.starts_with("error")).map(|_| "…"));
+        // A person takes a moment between two inputs.
+        let typed = typed.replace('\n', "\nsleep(200);\n");
+        let printed = shell(&format!("cfmini <<'END'\n{typed}\n:quit\nEND")).stdout;
+        assert!(fits(&shown, &filled_lines(&printed)), "{block}\nprinted\n{printed}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn commands_do_their_job() {
+    for block in blocks("sh") {
+        // The rest is for Cargo and other programs.
+        let block = block.replace("cargo run --release --", "cfmini");
+        let ours =
+            block.lines().filter(|line| line.starts_with("cfmini ") || line.starts_with("cd "));
+        let script =
+            String::from_iter(ours.map(|line| format!("{line}\n[ $? -le 1 ] || exit 2\n")));
+        let outcome = shell(&script);
+        assert_eq!(outcome.status, Some(0), "{block}\nprinted\n{}", outcome.stdout);
+    }
+}
+
+#[test]
+fn code_runs() {
+    let setup = "<cfquery>CREATE TABLE items (id INTEGER, name TEXT, price REAL)</cfquery>";
     for block in blocks("cfml") {
-        let is_component = block.contains("component {") || block.contains("<cfcomponent");
-        let (name, code) = match block.trim_start().starts_with('<') {
-            _ if is_component => ("Example.cfc", block.clone()),
-            true => ("example.cfm", block.clone()),
-            false => ("example.cfm", format!("<cfscript>\n{block}</cfscript>")),
-        };
-        let findings =
-            Site::new(&[(name, code)]).cfmini(&["check", name, "--format", "json"]).stdout;
-        assert!(
-            findings.starts_with('[') && !findings.contains("\"syntax\""),
-            "{block}\n{findings}"
-        );
+        let (settings, page) =
+            if block.starts_with("this.") { (&*block, "") } else { ("", &*block) };
+        let application = format!("component {{ {settings} }}");
+        let site = Site::new(&[
+            ("Application.cfc", &*application),
+            ("setup.cfm", setup),
+            ("page.cfm", page),
+        ]);
+        let arguments = ["run", "setup.cfm", "page.cfm?ids=1,2", "--dialect", "lucee"];
+        let mut command = support::command(site.path(), arguments);
+        // This replaces the example's own definition, so no database server is called.
+        command.args(["--datasource", "shop=jdbc:sqlite::memory:"]).env("SHOP_PASSWORD", "secret");
+        let Outcome { status, stderr, .. } = outcome(&mut command);
+        assert_eq!((status, &*stderr), (Some(0), ""), "{block}");
     }
 }
 

@@ -157,7 +157,12 @@ impl Program {
                         .then(|| format!(" in {:?}", shared.application)),
                     (servers.len() > 1).then(|| format!(" on server {number}")),
                 ];
-                let hidden = if shared.name == "session" { &ENGINE_KEYS[..] } else { &[] };
+                let hidden = match shared.name {
+                    "session" => &ENGINE_KEYS[..],
+                    // The size of the environment must not count towards the budget of steps.
+                    "server" => &["system"],
+                    _ => &[],
+                };
                 let owner: String = owners.into_iter().flatten().collect();
                 snapshot.add_scope(shared.name, &owner, &shared.scope, hidden);
             }
