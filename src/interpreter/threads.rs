@@ -27,6 +27,8 @@ struct Family {
     started: Mutex<Started>,
     /// What a thread reached that is outside the subset. It fails the request, joined or not.
     unsupported: OnceLock<Error>,
+    /// Whether a thread has failed since the errors were last reported.
+    has_new_error: AtomicBool,
 }
 
 #[derive(Default)]
@@ -92,6 +94,11 @@ impl Threads {
         }
     }
 
+    pub(super) fn note_failure(&self, fate: &Fate, error: Error) {
+        fate.error.get_or_init(|| error);
+        self.0.iter().for_each(|family| family.has_new_error.store(true, Ordering::Release));
+    }
+
     pub fn check_supported(&self) -> Result<()> {
         self.0.as_ref().and_then(|family| family.unsupported.get()).cloned().map_or(Ok(()), Err)
     }
@@ -101,6 +108,8 @@ impl Threads {
         let mut started = family.started.lock();
         let index = started.threads.len();
         started.by_name.insert(Caseless(thread.name.clone()), index);
+        // It may have failed already, and a report may have passed it by.
+        family.has_new_error.fetch_or(thread.fate.error.get().is_some(), Ordering::Release);
         started.threads.push(thread);
     }
 
@@ -120,6 +129,9 @@ impl Threads {
 
 impl Family {
     fn report_unread_errors(&self) {
+        if !self.has_new_error.swap(false, Ordering::Acquire) {
+            return;
+        }
         let threads = self.started.lock().threads.clone();
         for Thread { name, fate, .. } in threads {
             if let Some(error) = fate.error.get()
@@ -139,9 +151,7 @@ impl Family {
 
 impl Drop for Family {
     fn drop(&mut self) {
-        if self.started.get_mut().threads.iter().any(|thread| thread.fate.error.get().is_some()) {
-            self.report_unread_errors();
-        }
+        self.report_unread_errors();
     }
 }
 
@@ -155,6 +165,7 @@ impl Frame<'_> {
                 scope: Shared::default(),
                 started: Mutex::default(),
                 unsupported: OnceLock::new(),
+                has_new_error: false.into(),
             })
         });
         &family.scope

@@ -187,7 +187,7 @@ fn record_ending(
             seen,
         });
         scope.set(literal!("ERROR"), frame.exception(&error))?;
-        fate.error.get_or_init(|| error);
+        frame.context.threads.note_failure(fate, error);
     } else {
         let stopped = Error::new("java.lang.InterruptedException", &error.message);
         scope.set(literal!("ERROR"), frame.exception(&stopped))?;
