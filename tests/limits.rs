@@ -24,6 +24,7 @@ fn memory_that_grows_in_any_way_is_refused() {
     let many_lines = String::from_iter((0..200).map(|line| format!("v{line} = large.trim() & 1;")));
     for script in [
         "chain = {}; while (true) { chain = { next: chain }; }",
+        "tree = [1]; while (true) { tree = [tree, duplicate(tree)]; }",
         "all = []; while (true) { one = []; one.resize(1000000); all.append(one); }",
         "function f() { savecontent variable='x' { echo(repeatString('y', 1000000)); f(); } } f();",
         "deserializeJSON('[' & repeatString('[[],[],[],[],[],[],[],[]],', 300000) & '1]');",

@@ -49,7 +49,7 @@ pub fn set_limit(bytes: usize) {
     LIMIT.get_or_init(|| bytes.max(LEAST_LIMIT));
 }
 
-fn limit() -> usize {
+pub fn limit() -> usize {
     // The other half is for stacks, for room reserved but not yet used, and for the last large value.
     *LIMIT.get_or_init(|| limits::MEMORY_BYTES.min(system_limit() / 2).max(LEAST_LIMIT))
 }

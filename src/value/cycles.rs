@@ -23,7 +23,7 @@ use super::array::Elements;
 use super::structure::Entries;
 use super::table::Table;
 use super::{Array, Struct, Value};
-use crate::heap::{Guarded, Lockable, Open, Ref, Shared, Weak};
+use crate::heap::{Guarded, Lockable, Open, Ref, Shared, Weak, budget};
 
 /// The fewest new suspects that are worth a collection while code runs.
 const BATCH: usize = 2048;
@@ -114,14 +114,19 @@ pub fn collect_cycles_if_due() {
     }
 }
 
-/// As [`collect_cycles`], but the shared suspects are taken to be due.
+/// As [`collect_cycles`], for when memory has run out. The shared suspects are taken to be due, and only
+/// the values nearest to a suspect are looked at, since a graph of all could double the memory.
 pub(super) fn collect_cycles_early() {
     SHARED.lock().due_at = 0;
-    collect_cycles();
+    collect_among(budget::limit() >> 11);
 }
 
 /// Collects this thread's private cycles. For a task to call when it has dropped its scopes.
 pub fn collect_cycles() {
+    collect_among(usize::MAX);
+}
+
+fn collect_among(most: usize) {
     let (mut private, mut shared) = (vec![], vec![]);
     for suspect in SUSPECTS.take() {
         match suspect.into_shared() {
@@ -129,7 +134,7 @@ pub fn collect_cycles() {
             Err(suspect) => private.push(suspect),
         }
     }
-    DUE_AT.set(collect(&mut private, false).at);
+    DUE_AT.set(collect(&mut private, false, most).at);
     SUSPECTS.set(private);
 
     if !shared.is_empty() {
@@ -138,7 +143,7 @@ pub fn collect_cycles() {
         let now = Instant::now();
         if suspects.len() >= *due_at || now >= *due_by.get_or_insert(now + FIRST_PAUSE) {
             let mut all = suspects.drain(..).map(Suspect::from).collect();
-            let due = collect(&mut all, true);
+            let due = collect(&mut all, true, most);
             (*due_at, *due_by) = (due.at, Some(Instant::now() + due.after));
             suspects.extend(all.into_iter().filter_map(|suspect| suspect.into_shared().ok()));
         }
@@ -152,11 +157,11 @@ struct Due {
 }
 
 /// Frees the dead among `suspects`.
-fn collect(suspects: &mut Vec<Suspect>, shared: bool) -> Due {
+fn collect(suspects: &mut Vec<Suspect>, shared: bool, most: usize) -> Due {
     if suspects.is_empty() {
         return Due { at: BATCH, after: SHORTEST_PAUSE };
     }
-    let mut graph = Graph { nodes: IndexMap::default(), shared };
+    let mut graph = Graph { nodes: IndexMap::default(), shared, most };
     let references = graph.discover(suspects.iter().filter_map(Suspect::upgrade));
     let (garbage, live) = graph.take_garbage();
     let pace = if garbage.is_empty() { PAUSE_AFTER_NOTHING } else { PAUSE_AFTER_GARBAGE };
@@ -174,6 +179,8 @@ fn collect(suspects: &mut Vec<Suspect>, shared: bool) -> Due {
 struct Graph {
     nodes: IndexMap<usize, Value, FixedState>,
     shared: bool,
+    /// How many it takes. Those left out count as holding theirs from outside.
+    most: usize,
 }
 
 type Opened<'a> = Container<Open<'a, Elements>, Open<'a, Entries>>;
@@ -223,6 +230,7 @@ impl Graph {
     fn add(&mut self, value: &Value) {
         if let (Some(address), Some(census)) = (value.address(), census(value))
             && census.is_shared == self.shared
+            && self.nodes.len() < self.most
         {
             self.nodes.entry(address).or_insert_with(|| value.clone());
         }

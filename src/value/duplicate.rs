@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Array, Component, Query, Result, Role, Struct, Value};
+use crate::heap::budget::{self, Exhausted};
 
 #[derive(Default)]
 struct Copier {
@@ -11,6 +12,8 @@ struct Copier {
     /// Originals, and their copies that are still empty.
     unfilled: Vec<(Value, Value)>,
     depth: usize,
+    /// Once this is set, the copy is left unfinished.
+    exhausted: Option<Exhausted>,
 }
 
 /// How far `Copier::part` may recurse.
@@ -26,6 +29,7 @@ impl Value {
         let copy = copier.shell(self.clone());
         while let Some((original, copy)) = copier.unfilled.pop() {
             copier.fill(&original, &copy)?;
+            copier.exhausted.map_or(Ok(()), Err)?;
         }
         Ok(copy)
     }
@@ -37,6 +41,10 @@ impl Copier {
     fn part(&mut self, original: Value) -> Value {
         // The container holds it, and so does `original`.
         const SOLE: usize = 2;
+        self.exhausted = self.exhausted.or_else(|| budget::check().err());
+        if self.exhausted.is_some() {
+            return Value::Null;
+        }
         self.depth += 1;
         let copy = match &original {
             _ if self.depth > DEEPEST => self.shell(original),
