@@ -12,6 +12,7 @@ mod blocking;
 mod clock;
 mod hooks;
 mod locks;
+pub mod phrases;
 mod pool;
 pub mod simulation;
 mod stack;

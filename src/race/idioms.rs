@@ -3,9 +3,10 @@
 //! Reversing one of these changes who comes first or who is turned away. That shows in the outcome,
 //! but it would show just the same if every access were under a lock.
 
-use super::analysis::{ABSENT, Cells, Conflict, History, Hold, Locks};
+use super::analysis::{Cells, Conflict, History, Hold, Locks};
 use crate::concurrency::AccessKind::{self, Read, Write};
 use crate::concurrency::LockMode;
+use crate::concurrency::phrases::ABSENT;
 
 /// The run must have been recorded in full detail, since values count.
 pub fn is_idiom(history: &History, conflict: Conflict) -> bool {

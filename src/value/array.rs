@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::container::{also, before_store, describe, join, step};
 use super::{Error, Result, Value, teardown};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
-use crate::concurrency::{AccessKind, Part};
+use crate::concurrency::{AccessKind, Part, phrases};
 use crate::heap::Guarded;
 use crate::text::Text;
 
@@ -27,7 +27,7 @@ impl Drop for Elements {
 }
 
 fn count<R>(elements: &Elements, _: &R) -> String {
-    format!("{} elements", elements.values.len())
+    phrases::elements(elements.values.len())
 }
 
 impl Default for Array {
@@ -132,7 +132,7 @@ impl Array {
             describe(e.values.get(index))
         });
         if grew {
-            also(&self.0, Part::Shape, Commute, "a new element");
+            also(&self.0, Part::Shape, Commute, phrases::NEW_ELEMENT);
         }
         Ok(())
     }
@@ -178,7 +178,7 @@ impl Array {
         let length = step(&self.0, (Part::Shape, Commute), push, |e, _: &Result<_>| {
             describe(e.values.back())
         })?;
-        also(&self.0, Part::Element(length - 1), Commute, "a new element");
+        also(&self.0, Part::Element(length - 1), Commute, phrases::NEW_ELEMENT);
         Ok(length)
     }
 

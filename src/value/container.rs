@@ -1,7 +1,7 @@
 //! What arrays and structs have in common: the access hooks, and the barrier on stores.
 
 use super::{Value, cycles};
-use crate::concurrency::{self, Access, AccessKind, Part};
+use crate::concurrency::{self, Access, AccessKind, Part, phrases};
 use crate::heap::{Guarded, Share};
 use crate::text::Text;
 
@@ -64,5 +64,5 @@ pub(super) fn join<T>(
 }
 
 pub(super) fn describe(value: Option<&Value>) -> String {
-    value.map_or_else(|| "nothing".into(), Value::summary)
+    value.map_or_else(|| phrases::ABSENT.into(), Value::summary)
 }

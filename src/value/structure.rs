@@ -7,7 +7,7 @@ use super::container::{also, before_store, describe, join, step};
 use super::table::Table;
 use super::{Error, Methods, Result, Value, teardown};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
-use crate::concurrency::{self, AccessKind, Part, TaskId};
+use crate::concurrency::{self, AccessKind, Part, TaskId, phrases};
 use crate::heap::Guarded;
 use crate::text::{Hint, Name, Text};
 
@@ -350,7 +350,7 @@ impl Struct {
         let old =
             step(&self.0, (Part::Key(key), kind), swap, |e, _| describe(e.table.get(key, None)));
         if added {
-            also(&self.0, Part::Shape, Commute, "a new key");
+            also(&self.0, Part::Shape, Commute, phrases::NEW_KEY);
         }
         old
     }
@@ -394,7 +394,7 @@ impl Struct {
         let result =
             step(&self.0, (Part::Key(key), kind), write, |e, _| describe(e.table.get(key, None)));
         if added {
-            also(&self.0, Part::Shape, Commute, "a new key");
+            also(&self.0, Part::Shape, Commute, phrases::NEW_KEY);
         }
         result
     }
@@ -430,7 +430,7 @@ impl Struct {
         let removed =
             step(&self.0, (Part::Key(key), kind), remove, |e, _| describe(e.table.get(key, None)));
         if let Ok(Some(_)) = removed {
-            also(&self.0, Part::Shape, Commute, "a key removed");
+            also(&self.0, Part::Shape, Commute, phrases::KEY_REMOVED);
         }
         removed
     }
@@ -440,7 +440,7 @@ impl Struct {
             let empty = Table::empty(entries.table.is_case_sensitive());
             entries.check_writer(None).map(|()| std::mem::replace(entries.whole(), empty))
         };
-        step(&self.0, (Part::Shape, Write), clear, |_, _| "no keys".into()).map(drop)
+        step(&self.0, (Part::Shape, Write), clear, |_, _| phrases::NO_KEYS.into()).map(drop)
     }
 
     pub fn len(&self) -> usize {
@@ -448,7 +448,7 @@ impl Struct {
             &self.0,
             (Part::Shape, Read),
             |entries| entries.whole().len(),
-            |_, n| format!("{n} keys"),
+            |_, &count| phrases::keys(count),
         )
     }
 
@@ -466,7 +466,7 @@ impl Struct {
             }
             keys
         };
-        step(&self.0, (Part::Shape, Read), list, |_, keys| format!("{} keys", keys.len()))
+        step(&self.0, (Part::Shape, Read), list, |_, keys| phrases::keys(keys.len()))
     }
 
     /// The keys and values, nulls included. A shared struct takes a step per entry, so it can tear.

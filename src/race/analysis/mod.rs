@@ -17,9 +17,6 @@ pub use unordered::{Site, racy_sites};
 use crate::concurrency::AccessKind;
 use crate::concurrency::simulation::{Action, Entry, Place, ROOT, Trace};
 
-/// How a trace describes the value of a key that is not there.
-pub const ABSENT: &str = "nothing";
-
 /// A trace, with what is known of the requests in it.
 pub struct History {
     pub trace: Trace,

@@ -1,10 +1,13 @@
 //! The words for the tasks, locks and actions of one run.
 
 use super::Variable;
+use crate::concurrency::phrases::{
+    ABSENT, KEY_REMOVED, NEW_ELEMENT, NEW_KEY, NO_ELEMENTS, NO_KEYS,
+};
 use crate::concurrency::simulation::{Action, Entry, LockKind, PlacePart, ROOT, Wait};
 use crate::concurrency::{AccessKind, LockMode, LockScope};
 use crate::diagnostic::Span;
-use crate::race::analysis::{ABSENT, History, Hold};
+use crate::race::analysis::{History, Hold};
 use crate::race::snapshot::Names;
 
 /// A run that was recorded in full detail.
@@ -121,11 +124,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn value(&self, index: usize) -> &'a str {
-        match self.history.trace.values.get(&index).map_or("", String::as_str) {
-            "1 keys" => "1 key",
-            "1 elements" => "1 element",
-            value => value,
-        }
+        self.history.trace.values.get(&index).map_or("", String::as_str)
     }
 
     /// What an access did, and the word that leads from that to the variable.
@@ -139,12 +138,12 @@ impl<'a> Scene<'a> {
             (AccessKind::Read, value) if whole => (format!("saw {value}"), " in"),
             (AccessKind::Read, value) => (format!("read {value}"), " from"),
             (AccessKind::Write, ABSENT) => ("deleted the key".into(), ""),
-            (AccessKind::Write, "no keys" | "0 elements") if whole => {
+            (AccessKind::Write, NO_KEYS | NO_ELEMENTS) if whole => {
                 ("removed everything".into(), " from")
             }
             (AccessKind::Write, value) if whole => (format!("left {value}"), " in"),
-            (AccessKind::Commute, "a key removed") => ("removed a key".into(), " from"),
-            (AccessKind::Commute, value @ ("a new key" | "a new element")) => {
+            (AccessKind::Commute, KEY_REMOVED) => ("removed a key".into(), " from"),
+            (AccessKind::Commute, value @ (NEW_KEY | NEW_ELEMENT)) => {
                 (format!("added {value}"), " to")
             }
             (AccessKind::Commute, value) if whole => (format!("appended {value}"), " to"),

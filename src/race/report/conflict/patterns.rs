@@ -2,8 +2,8 @@
 
 use super::{Case, access};
 use crate::concurrency::AccessKind::{Read, Write};
+use crate::concurrency::phrases::ABSENT;
 use crate::concurrency::simulation::{Action, Entry};
-use crate::race::analysis::ABSENT;
 use crate::race::report::variable::reference_ending_in;
 
 impl Case<'_> {
