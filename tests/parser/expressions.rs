@@ -161,7 +161,6 @@ fn what_lies_outside_the_subset_still_parses() {
     check(
         SCRIPT,
         &[
-            ("x = new component accessors=true { f() }", "(x = unsupported: an inline component)"),
             ("x = A::['f']", "(x = unsupported: a computed name after `::`)"),
             ("x = f():function (result) {};", "unsupported: a listener on a call"),
             (
@@ -171,6 +170,12 @@ fn what_lies_outside_the_subset_still_parses() {
             ("function f(a, A) {}", "f(a) {unsupported: a parameter that is declared twice}"),
         ],
     );
+}
+
+#[test]
+fn an_inline_component_keeps_its_own_functions() {
+    let code = "x = new component accessors=true { function f() {} f() }";
+    check(SCRIPT, &[(code, "(x = new {component accessors='true' f() {} f()})")]);
 }
 
 #[test]
@@ -185,7 +190,8 @@ fn variable_paths() {
     let path = |text| parse_variable(text, Span::default()).map(|path| sketch::expr(&path));
     assert_eq!(path(" local.i ").unwrap(), "LOCAL.i");
     assert_eq!(path(r#"a.b["c""d"][ 1 ]['é'].2"#).unwrap(), r#"a.b['c"d'][1]['é'].2"#);
-    for text in ["", "1a", "a.", "a b", "a[", "a[b]", "a['b]", "a[1", "f()", "é"] {
+    assert_eq!(path("a[ b.c ]").unwrap(), "a[b.c]");
+    for text in ["", "1a", "a.", "a b", "a[", "a[b[c]]", "a['b]", "a[1", "f()", "é"] {
         assert_eq!(path(text), None, "{text}");
     }
 }

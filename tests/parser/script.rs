@@ -165,8 +165,8 @@ fn components() {
                 "component static{(a = 1); (b = 2)} static f() {}",
             ),
             (
-                "component { private a = 1; }",
-                "component unsupported: an access modifier on a variable",
+                "component { private this.a = 1; }",
+                "component unsupported: an access modifier on a key of `this`",
             ),
             (
                 "interface extends='A' { string function f(a); }",

@@ -166,6 +166,7 @@ pub fn expr(value: &Expr) -> String {
         ExprKind::Append { target, value } => binary(target, "&=", value),
         ExprKind::Increment { target, by, postfix: true } => format!("({} {by:+})", expr(target)),
         ExprKind::Increment { target, by, .. } => format!("({by:+} {})", expr(target)),
+        ExprKind::InlineComponent(inline) => format!("new {{{}}}", template(inline)),
         ExprKind::Unsupported(what) => format!("unsupported: {what}"),
         resolved => panic!("the parser made a resolved node: {resolved:?}"),
     }
