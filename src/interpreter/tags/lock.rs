@@ -152,7 +152,9 @@ fn invalid_value(attribute: &str, value: &str, valid: &str) -> Error {
 fn timeout(seconds: Option<f64>) -> Duration {
     /// The wait ends this much sooner, so that the page gets the lock's error and not the request's.
     const MARGIN: Duration = Duration::from_millis(20);
-    match seconds.map(|given| (in_seconds(given) * 1000.0) as i32) {
+    /// A timespan of 11 seconds comes to 10.999…, which must not be cut to 10,999 milliseconds.
+    const ROUNDING_ERROR: f64 = 1e-6;
+    match seconds.map(|given| (in_seconds(given) * 1000.0 + ROUNDING_ERROR) as i32) {
         Some(millis @ 1..) => Duration::from_millis(millis as u64),
         _ => concurrency::deadline()
             .map_or(limits::REQUEST_TIME, |end| end.saturating_sub(concurrency::now() + MARGIN)),
