@@ -181,7 +181,7 @@ fn report(error: &value::Error) -> Status {
     let report = error.to_diagnostic();
     report.emit();
     let unreadable = error.report.is_some() && report.code.is_none_or(|code| code == "encoding");
-    if unreadable || error.ending == Some(Ending::Unsupported) {
+    if unreadable || error.ending == Some(Ending::CannotRun) {
         Status::Unable
     } else {
         Status::Fault

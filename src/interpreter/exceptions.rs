@@ -18,7 +18,7 @@ impl Frame<'_> {
         };
         let ending = outcome.as_ref().err().and_then(|error| error.ending);
         let is_interrupted = matches!(ending, Some(Ending::Interrupted(_)));
-        let runs_no_more = matches!(ending, Some(Ending::Unsupported | Ending::Interrupted(Interrupt::Abandoned)))
+        let runs_no_more = matches!(ending, Some(Ending::CannotRun | Ending::Interrupted(Interrupt::Abandoned)))
                 // Clean-up that recursed could otherwise put a timeout off for ever.
                 || (is_interrupted && self.context.is_cleaning_up);
         if attempt.finally.is_empty() || runs_no_more {
@@ -30,7 +30,7 @@ impl Frame<'_> {
         let finished = self.block(&attempt.finally);
         self.context.is_cleaning_up = was_cleaning_up;
         match finished {
-            Err(error) if error.ending == Some(Ending::Unsupported) => Err(error),
+            Err(error) if error.ending == Some(Ending::CannotRun) => Err(error),
             // Nothing that `finally` does may swallow an abort or a timeout.
             _ if ending.is_some() => outcome,
             Ok(Flow::Next) => {

@@ -89,7 +89,7 @@ impl Threads {
     }
 
     pub(super) fn note_if_unsupported(&self, error: &Error) {
-        if let (Some(family), Some(Ending::Unsupported)) = (&self.0, error.ending) {
+        if let (Some(family), Some(Ending::CannotRun)) = (&self.0, error.ending) {
             family.unsupported.get_or_init(|| error.clone());
         }
     }

@@ -196,7 +196,7 @@ fn finish(started: Vec<Pending>, unsupported: &Unsupported) -> Result<Vec<Respon
     let _ = simulation::outlive_others();
     let responses: Vec<_> = started.iter().filter_map(|pending| pending.lock().take()).collect();
     let unsupported_in = |response: &Response| {
-        let own = response.error.clone().filter(|error| error.ending == Some(Ending::Unsupported));
+        let own = response.error.clone().filter(|error| error.ending == Some(Ending::CannotRun));
         own.or_else(|| response.threads.check_supported().err())
     };
     let reached = responses.iter().find_map(unsupported_in);

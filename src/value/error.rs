@@ -44,7 +44,7 @@ pub struct Failure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// cfmini cannot run the page: it reached CFML outside the subset, or the limit on memory.
-    Unsupported,
+    CannotRun,
     /// `cfabort` or `cflocation`: the request is over, and nothing is wrong.
     Abort,
     Interrupted(Interrupt),
@@ -76,7 +76,7 @@ impl Error {
     /// `what` reads as the subject of a sentence: "the tag [cfhttp]".
     #[cold]
     pub fn unsupported(what: impl std::fmt::Display) -> Self {
-        Self::new("unsupported", format!("{what} is not supported")).ends(Ending::Unsupported)
+        Self::new("unsupported", format!("{what} is not supported")).ends(Ending::CannotRun)
     }
 
     pub fn abort() -> Self {
@@ -211,7 +211,7 @@ impl From<Exhausted> for Error {
     fn from(exhausted: Exhausted) -> Self {
         Self::new("memory", exhausted.to_string())
             .hint("look for something that grows without end, or allow more with `--max-memory`")
-            .ends(Ending::Unsupported)
+            .ends(Ending::CannotRun)
     }
 }
 

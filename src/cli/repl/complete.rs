@@ -9,33 +9,13 @@ use crate::syntax::tree::Scope;
 use crate::text::Text;
 use crate::value::Value;
 
-/// The tags that are part of the grammar, and so are not declared with the others.
-const SYNTAX_TAGS: [&str; 16] = [
-    "argument",
-    "break",
-    "case",
-    "catch",
-    "continue",
-    "defaultcase",
-    "else",
-    "elseif",
-    "finally",
-    "function",
-    "if",
-    "return",
-    "script",
-    "set",
-    "switch",
-    "try",
-];
-
 /// Where the word before the cursor starts, and the words that it could become.
 pub fn candidates(line: &str, interpreter: &mut Interpreter) -> (usize, Vec<String>) {
     let (before, typed) = last_name(line);
     let mut words: Vec<String> = if before == ":" {
         COMMANDS.map(|command| command[1..].into()).into()
     } else if before.trim_end_matches('/').ends_with('<') {
-        interpreter::tag_names().chain(SYNTAX_TAGS).map(|name| format!("cf{name}")).collect()
+        interpreter::tag_names().map(|name| format!("cf{name}")).collect()
     } else if let Some(before) = before.strip_suffix('.') {
         let start = before.trim_end_matches(|letter| is_in_name(letter) || letter == '.').len();
         let object = interpreter.enter(|frame| frame.find_path(&before[start..]));

@@ -23,6 +23,9 @@ pub struct Classes(Mutex<HashMap<Origin, Arc<Class>>>);
 /// A component's file, and for an inline one its offset there.
 type Origin = (PathBuf, Option<usize>);
 
+/// A class's parent, and its interfaces.
+type Ancestors = (Option<Arc<Class>>, Vec<Arc<Class>>);
+
 impl Drop for Classes {
     fn drop(&mut self) {
         // A static variable that holds an instance of its own class would keep that class alive.
@@ -129,13 +132,8 @@ impl Frame<'_> {
             ))
             .at(declaration.span));
         }
-        let loading = Loading { origin, outer };
-        let mut extended = self.related(template, declaration, "extends", &loading)?;
-        let mut interfaces = self.related(template, declaration, "implements", &loading)?;
-        if declaration.is_interface {
-            interfaces.append(&mut extended);
-        }
-        let parent = extended.pop();
+        let (parent, interfaces) =
+            self.ancestors(template, declaration, &Loading { origin, outer })?;
 
         // Held until the static block has run, so that no other request sees the class half ready.
         let has_statics = !declaration.static_body.is_empty();
@@ -164,18 +162,36 @@ impl Frame<'_> {
         loaded.insert(origin.clone(), class.clone());
         drop(loaded);
 
-        if has_statics {
-            let statics = &*class.blueprint.statics;
-            let mut frame = Frame {
-                home: Some(&class.blueprint),
-                ..Frame::page(self.host, self.context, statics, None)
-            };
-            if let Err(error) = frame.deeper(|frame| frame.block(&declaration.static_body)) {
-                self.host().classes().0.lock().remove(origin);
-                return Err(error);
-            }
+        if has_statics && let Err(error) = self.run_static_blocks(&class.blueprint, declaration) {
+            self.host().classes().0.lock().remove(origin);
+            return Err(error);
         }
         Ok(class)
+    }
+
+    fn run_static_blocks(
+        &mut self,
+        home: &Arc<Blueprint>,
+        declaration: &tree::Component,
+    ) -> Result<()> {
+        let page = Frame::page(self.host, self.context, &home.statics, None);
+        let mut frame = Frame { home: Some(home), ..page };
+        frame.deeper(|frame| frame.block(&declaration.static_body)).map(drop)
+    }
+
+    /// What an interface extends counts among its interfaces.
+    fn ancestors(
+        &mut self,
+        template: &Arc<Template>,
+        declaration: &tree::Component,
+        loading: &Loading,
+    ) -> Result<Ancestors> {
+        let mut extended = self.related(template, declaration, "extends", loading)?;
+        let mut interfaces = self.related(template, declaration, "implements", loading)?;
+        if declaration.is_interface {
+            interfaces.append(&mut extended);
+        }
+        Ok((extended.pop(), interfaces))
     }
 
     /// The classes that an `extends` or `implements` attribute lists.

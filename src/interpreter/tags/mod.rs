@@ -87,7 +87,27 @@ impl Definition {
     }
 }
 
-/// Without their `cf`.
+/// The tags that are part of the grammar, and so are not declared with the others.
+const SYNTAX_TAGS: [&str; 16] = [
+    "argument",
+    "break",
+    "case",
+    "catch",
+    "continue",
+    "defaultcase",
+    "else",
+    "elseif",
+    "finally",
+    "function",
+    "if",
+    "return",
+    "script",
+    "set",
+    "switch",
+    "try",
+];
+
+/// Every tag that is supported, without its `cf`.
 pub fn names() -> impl Iterator<Item = &'static str> {
     FAMILIES
         .iter()
@@ -95,6 +115,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
         .flatten()
         .map(|tag| tag.signature.name)
         .filter(|&name| name != custom::BY_NAME)
+        .chain(SYNTAX_TAGS)
 }
 
 /// A binding holds the family in its high byte and the place in that family in its low byte.
@@ -181,10 +202,8 @@ fn place_others(
 fn unknown_tag(tag: &Tag) -> Error {
     let name = tag.name.spelled.to_lowercase();
     let name = if name.contains(':') { name } else { format!("cf{name}") };
-    let known = names()
-        .chain(["set", "if", "else", "elseif", "try", "catch", "function", "return", "script"]);
     Error::unsupported(format!("the tag [{name}]"))
-        .suggest(&name, known.map(|name| format!("cf{name}")))
+        .suggest(&name, names().map(|name| format!("cf{name}")))
         .at(tag.span)
 }
 

@@ -172,9 +172,7 @@ fn record_ending(
     frame.context.threads.note_if_unsupported(&error);
     if !matches!(
         error.ending,
-        Some(
-            Ending::Unsupported | Ending::Interrupted(Interrupt::Cancelled | Interrupt::Abandoned)
-        )
+        Some(Ending::CannotRun | Ending::Interrupted(Interrupt::Cancelled | Interrupt::Abandoned))
     ) {
         // A look at the status while it was still `RUNNING` saw nothing of this.
         fate.seen.store(false, Ordering::Relaxed);
