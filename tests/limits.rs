@@ -35,6 +35,17 @@ fn memory_that_grows_in_any_way_is_refused() {
 }
 
 #[test]
+fn memory_that_sqlite_takes_counts_too() {
+    let endless =
+        "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT hex(zeroblob(500))";
+    let script = format!("queryExecute('CREATE TABLE t AS {endless} FROM n');");
+    for seed in [&[][..], &["--seed", "1"]] {
+        let command = [&["run", "--datasource", "db=jdbc:sqlite::memory:"], seed].concat();
+        with_little_memory(&command, &script).reports(2, &REFUSAL);
+    }
+}
+
+#[test]
 fn no_catch_thread_or_command_hides_the_refusal() {
     for command in [&["run"][..], &["run", "--seed", "1"], &["race"]] {
         for script in

@@ -17,6 +17,7 @@ use super::connection::{Connection, Control, Patience, Statement};
 use super::heading::Epoch;
 use super::sql::Verb;
 use super::{Datasource, Parameter, Reply, refusal, reply};
+use crate::heap::budget::{self, Exhausted};
 use crate::value::{Cells, Error, Result, Value};
 use crate::{concurrency, limits};
 
@@ -28,6 +29,15 @@ const PREPARED_STATEMENTS: usize = 128;
 thread_local! {
     /// That of the running statement, for SQLite's callbacks.
     static PATIENCE: Cell<Patience> = Cell::default();
+    /// Set while a statement is being stopped for want of memory, which its rollback may then free.
+    static EXHAUSTED: Cell<Option<Exhausted>> = const { Cell::new(None) };
+}
+
+/// For a progress handler, since SQLite does not use cfmini's allocator.
+pub fn is_out_of_memory() -> bool {
+    budget::look_soon();
+    EXHAUSTED.set(budget::check().err());
+    EXHAUSTED.get().is_some()
 }
 
 pub struct Sqlite {
@@ -49,7 +59,10 @@ impl Sqlite {
         })?;
         connection.set_prepared_statement_cache_capacity(PREPARED_STATEMENTS);
         let must_stop = || PATIENCE.get().check().is_err();
-        connection.progress_handler(INSTRUCTIONS_PER_CHECK.into(), Some(must_stop))?;
+        connection.progress_handler(
+            INSTRUCTIONS_PER_CHECK.into(),
+            Some(move || must_stop() || is_out_of_memory()),
+        )?;
         let mut since = Instant::now();
         connection.busy_handler(Some(move |tries| {
             if tries == 0 {
@@ -205,6 +218,9 @@ impl ToSql for Parameter {
 impl From<rusqlite::Error> for Error {
     #[cold]
     fn from(error: rusqlite::Error) -> Self {
+        if let Some(exhausted) = EXHAUSTED.take() {
+            return exhausted.into();
+        }
         let (cause, message) = match error {
             rusqlite::Error::SqlInputError { error, msg, .. } => (Some(error), msg),
             other => (other.sqlite_error().copied(), other.to_string()),

@@ -90,6 +90,11 @@ pub fn spend(bytes: usize) {
     }
 }
 
+/// Makes a look due, for where memory may have grown without the allocator's knowledge.
+pub fn look_soon() {
+    spend(STRIDE);
+}
+
 /// `u8::MAX` if a look is due and otherwise 0, so that a loop can test it and its own count at once.
 #[inline(always)]
 pub fn alarm() -> u8 {

@@ -74,6 +74,7 @@ impl Store {
                 let mut heard = progress.lock();
                 heard.instructions += u64::from(INSTRUCTIONS_PER_CHECK);
                 heard.instructions > limits::SIMULATED_SQL_INSTRUCTIONS
+                    || sqlite::is_out_of_memory()
             }),
         )?;
         Ok(Self {
