@@ -132,7 +132,7 @@ pub const TASKS: usize = 10_000;
 /// How many requests `race` runs at once. Every order of them is tried first.
 pub const RACE_REQUESTS: usize = 8;
 
-/// How many threads one run under `race` may start.
+/// How many threads one run under `race`, or with a timeline, may start.
 pub const RACE_TASKS: usize = 2_000;
 
 /// The steps after which `race` takes a run never to end.

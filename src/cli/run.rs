@@ -49,7 +49,7 @@ pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -
             let seed = seed.unwrap_or(1);
             let title = format!("cfmini run {} --seed {seed}", arguments.pages.join(" "));
             let (status, html) = timeline::record(&title, seed, &server, job);
-            save(file, &html).map(|()| status)
+            save(file, &html.map_err(|report| *report)?).map(|()| status)
         }
         (None, Some(seed)) => Ok(concurrency::simulate_seeded(seed, job)),
         (None, None) => Ok(job()),

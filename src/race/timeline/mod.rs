@@ -14,6 +14,7 @@ use super::report::scene::Scene;
 use super::report::{Account, story};
 use super::snapshot::Snapshot;
 use crate::concurrency::simulation::{Detail, Seeded, Settings, simulate};
+use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::server::Server;
 
@@ -36,10 +37,14 @@ pub fn record<R>(
     seed: u64,
     server: &Arc<Server>,
     job: impl FnOnce() -> R,
-) -> (R, String) {
+) -> (R, Result<String, Box<Diagnostic>>) {
     let capacity = Some(limits::TIMELINE_ACTIONS);
     let settings = Settings { seed, detail: Detail::Everything, capacity, ..Settings::default() };
     let simulated = simulate(settings, &mut Seeded::new(seed), job);
+    if simulated.trace.tasks.len() > limits::RACE_TASKS {
+        let message = format!("a timeline can show at most {} threads", limits::RACE_TASKS);
+        return (simulated.result, Err(Diagnostic::error(message).into()));
+    }
     let requests = vec![Some(0); simulated.trace.tasks.len()];
     let history = History { trace: simulated.trace, requests, has_crash: false };
     let mut snapshot = Snapshot::new(true);
@@ -64,7 +69,7 @@ pub fn record<R>(
             accounts.push(account);
         }
     }
-    (simulated.result, page(title, &[(scene, &accounts)]))
+    (simulated.result, Ok(page(title, &[(scene, &accounts)])))
 }
 
 /// A section for each run, with the faults that it shows.
