@@ -139,9 +139,23 @@ impl Server {
     /// Ends every session and application.
     pub fn shut_down(self: &Arc<Self>) {
         let sessions = self.sessions.lock().remove_all();
-        sessions.iter().for_each(|session| life_cycle::end_session(self, session));
+        for session in sessions {
+            budget::begin_job();
+            life_cycle::end_session(self, &session);
+        }
         let applications = self.applications.lock().remove_all();
         applications.iter().for_each(|application| life_cycle::end_application(self, application));
+    }
+
+    /// Lets go of all that requests have stored, as a restart would.
+    pub fn start_afresh(self: &Arc<Self>) -> value::Result<()> {
+        self.shut_down();
+        let scope = self.scope();
+        scope.clear()?;
+        let fresh = scopes::server(self.site.root()).entries();
+        fresh.into_iter().try_for_each(|(key, value)| scope.set(&key, value))?;
+        budget::look_soon();
+        value::check_memory()
     }
 
     /// The shared scopes that requests have made, in an order that does not depend on theirs.

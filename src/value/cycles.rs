@@ -137,7 +137,7 @@ fn collect_among(most: usize) {
     DUE_AT.set(collect(&mut private, false, most).at);
     SUSPECTS.set(private);
 
-    if !shared.is_empty() {
+    if !shared.is_empty() || most < usize::MAX {
         let SharedSuspects { suspects, due_at, due_by } = &mut *SHARED.lock();
         suspects.append(&mut shared);
         let now = Instant::now();

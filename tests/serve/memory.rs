@@ -81,3 +81,18 @@ fn sessions_that_never_come_back_make_way_before_they_fill_the_memory() {
     (0..800).for_each(|_| assert_eq!(served.text("/"), "1"));
     assert_eq!(served.get_as(&cookie, "/").ok(), "3");
 }
+
+#[test]
+fn scopes_that_small_requests_have_filled_are_emptied_so_that_serving_goes_on() {
+    let leak = "<cfset a = { text: repeatString('x', 200000) }><cfset a.self = a>\
+                <cfset application[createUUID()] = a><cfoutput>#structCount(application)#</cfoutput>";
+    let served = with_little_memory(&[("leak.cfm", leak)]);
+    let first = served.text("/leak.cfm");
+    assert!((0..2000).any(|_| served.get("/leak.cfm").status == 503));
+    let is_afresh = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        served.get("/leak.cfm").body == first
+    };
+    assert!((0..3000).any(is_afresh));
+    assert!(served.log().contains("all sessions and applications are ended"));
+}
