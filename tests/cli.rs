@@ -55,6 +55,13 @@ fn errors_in_the_page_give_1_and_keep_the_output_before_them() {
 }
 
 #[test]
+fn an_error_far_along_a_line_has_its_column() {
+    let padding = "<cfset a='é'>".repeat(1000);
+    run(format!("{padding}<cfset a = nope>{padding}"))
+        .reports(1, &["page.cfm:1:13012", "a = nope>"]);
+}
+
+#[test]
 fn what_is_unsupported_gives_2_even_in_a_try_or_a_thread() {
     run("<cftry><cfmail to='a'>b</cfmail><cfcatch></cfcatch></cftry>").reports(2, &["[cfmail]"]);
     run("<cfthread name='t'><cfmail to='a'>b</cfmail></cfthread>").reports(2, &["[cfmail]"]);

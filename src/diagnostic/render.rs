@@ -1,12 +1,14 @@
 //! A diagnostic as text for a person, and as an annotation for GitHub Actions.
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Label, Severity, Source, secrets};
+
+/// How much of a very long line is kept on each side of its labels. It is far more than is shown.
+const MARGIN: usize = 2_000;
 
 impl Diagnostic {
     /// The report with ANSI colours. `Display` gives it plain.
@@ -60,18 +62,21 @@ impl Diagnostic {
         }
         let footers = self.footers.iter();
         let group = Group::with_title(title)
-            .elements(sources.into_iter().map(|source| self.snippet(source)))
+            .elements(sources.into_iter().flat_map(|source| self.excerpt(source)))
             .elements(footers.map(|(heading, text)| Level::NOTE.with_name(*heading).message(text)));
         renderer.render(&[group])
     }
 
     /// The labelled lines of one file. The rest is left out, so a report's cost is not the file's size.
-    fn snippet<'a>(&'a self, source: &'a Arc<Source>) -> Snippet<'a, Annotation<'a>> {
+    fn excerpt<'a>(&'a self, source: &'a Arc<Source>) -> Vec<Element<'a>> {
         let labels = self.labels.iter().enumerate();
         let labels = labels.filter(|(_, label)| Arc::ptr_eq(source, &label.location.source));
         let ranges = labels.clone().map(|(_, label)| label.location.span.range());
         let all = ranges.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
-        let Range { start, end } = source.lines_around(all);
+        let first = labels.clone().next().map(|(_, label)| &label.location);
+        let (whole, text) = (source.lines_around(all.clone()), source.text());
+        let start = whole.start.max(text.floor_char_boundary(all.start.saturating_sub(MARGIN)));
+        let end = whole.end.min(text.ceil_char_boundary(all.end + MARGIN));
         let annotations = labels.map(|(index, label)| {
             let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
             let range = label.location.span.range();
@@ -79,11 +84,18 @@ impl Diagnostic {
             kind.span(range.start - start..range.end - start).label(text)
         });
         // A lone CR ends a line too, but the renderer knows only LF and CRLF.
-        let lines = source.text()[start..end].split("\r\n").map(|part| part.replace('\r', "\n"));
-        Snippet::source(secrets::mask(Vec::from_iter(lines).join("\r\n")))
-            .path(source.name())
+        let lines = text[start..end].split("\r\n").map(|part| part.replace('\r', "\n"));
+        let snippet = Snippet::source(secrets::mask(Vec::from_iter(lines).join("\r\n")))
             .line_start(source.line(start))
-            .annotations(annotations)
+            .annotations(annotations);
+        match first.filter(|_| start > whole.start) {
+            // The renderer would count the column from where the line was cut.
+            Some(at) => {
+                let origin = Origin::path(source.name()).line(at.line()).char_column(at.column());
+                vec![origin.into(), snippet.into()]
+            }
+            None => vec![snippet.path(source.name()).into()],
+        }
     }
 }
 
