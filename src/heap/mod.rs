@@ -32,7 +32,7 @@ pub use allocator::{Allocator, out_of_memory};
 pub use count::Count;
 pub use counted::{Ref, Weak};
 pub use guarded::{Guarded, Lockable, Open, lock_briefly};
-pub use string::Str;
+pub use string::{Str, push_str};
 
 /// A value that can be made safe for other threads.
 ///

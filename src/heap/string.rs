@@ -40,7 +40,7 @@ impl<N> Str<N> {
         unsafe {
             let this = Self::at(alloc::alloc(layout), layout);
             this.0.write(head);
-            this.bytes().copy_from_nonoverlapping(string.as_ptr(), string.len());
+            copy(string, this.bytes());
             this
         }
     }
@@ -107,6 +107,24 @@ impl<N> Str<N> {
         })
     }
 
+    /// Replaces each character beyond ASCII where it lies, and returns whether that was possible: if
+    /// nothing else holds this string, and `map` gives one of the same length for each.
+    #[inline(always)]
+    pub fn try_map_non_ascii(&mut self, map: impl Fn(char) -> Option<char>) -> bool {
+        let Some(mut rest) = self.get_mut() else { return false };
+        while let Some(start) = rest.bytes().position(|byte| !byte.is_ascii()) {
+            let old = rest[start..].chars().next().unwrap_or_default();
+            let Some(new) = map(old).filter(|new| new.len_utf8() == old.len_utf8()) else {
+                return false;
+            };
+            let place;
+            (place, rest) = rest[start..].split_at_mut(old.len_utf8());
+            // SAFETY: one whole character takes the place of another.
+            new.encode_utf8(unsafe { place.as_bytes_mut() });
+        }
+        true
+    }
+
     /// Appends `tail` if nothing else holds this string, and returns whether it did.
     #[inline(always)]
     pub fn try_push(&mut self, tail: &str) -> bool {
@@ -119,7 +137,7 @@ impl<N> Str<N> {
         }
         // SAFETY: this is the only pointer, so `tail` lies elsewhere, and there is room for it.
         unsafe {
-            self.bytes().add(len).copy_from_nonoverlapping(tail.as_ptr(), tail.len());
+            copy(tail, self.bytes().add(len));
             self.0.as_mut().len += tail.len() as u32;
         }
         true
@@ -134,6 +152,44 @@ impl<N> Str<N> {
             let moved = alloc::realloc(self.0.as_ptr().cast(), self.own_layout(), layout.size());
             std::ptr::write(self, Self::at(moved, layout));
             self.0.as_mut().capacity = capacity;
+        }
+    }
+}
+
+/// `String::push_str`, but quicker for the short pieces that pages are made of.
+#[inline(always)]
+pub fn push_str(string: &mut String, tail: &str) {
+    string.reserve(tail.len());
+    // SAFETY: there is room for `tail`, which is UTF-8 and lies elsewhere.
+    unsafe {
+        let bytes = string.as_mut_vec();
+        copy(tail, bytes.as_mut_ptr().add(bytes.len()));
+        bytes.set_len(bytes.len() + tail.len());
+    }
+}
+
+/// Calling `memcpy` costs more than copying a few bytes does.
+///
+/// # Safety
+///
+/// `to` must have room for `string`, and must not overlap it.
+#[inline(always)]
+unsafe fn copy(string: &str, to: *mut u8) {
+    let (from, len) = (string.as_ptr(), string.len());
+    // SAFETY: each arm copies the first and the last `size` bytes, where `size` is at most `len`.
+    unsafe {
+        let ends = |size: usize| {
+            to.copy_from_nonoverlapping(from, size);
+            to.add(len - size).copy_from_nonoverlapping(from.add(len - size), size);
+        };
+        match len {
+            33.. => to.copy_from_nonoverlapping(from, len),
+            16.. => ends(16),
+            8.. => ends(8),
+            4.. => ends(4),
+            2.. => ends(2),
+            1 => ends(1),
+            0 => {}
         }
     }
 }
@@ -166,6 +222,17 @@ impl<N> Drop for Str<N> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn text_of_every_short_length_is_copied_whole() {
+        let letters: String = ('0'..='z').collect();
+        for length in 0..letters.len() {
+            let (part, mut pushed) = (&letters[..length], String::from("é"));
+            push_str(&mut pushed, part);
+            assert_eq!(pushed, format!("é{part}"));
+            assert_eq!(Str::new(part, 0, ()).as_str(), part);
+        }
+    }
 
     #[test]
     fn only_a_sole_mortal_holder_changes_a_string() {

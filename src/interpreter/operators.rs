@@ -7,6 +7,7 @@ use super::Frame;
 use super::routes::{Routed, Routine, misrouted};
 use super::shape::{self, ANY, NUMBER, SLOT, Shape, VARIABLE};
 use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
+use crate::text::find_bytes;
 use crate::value::{At, Error, Result, Value, Word, number, plain_equality};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -252,10 +253,14 @@ fn plain_arithmetic(op: Arithmetic, left: f64, right: f64) -> Option<f64> {
         Arithmetic::Divide => (right != 0.0).then_some(left / right),
         // `%` on floats is a slow library call, and CFML's operands are nearly always whole.
         Arithmetic::Modulo => {
-            let (left, right) = (number::whole(left)?, number::whole(right).filter(|&it| it > 0)?);
+            let (dividend, divisor) = (left as u32, right as u32);
+            if f64::from(dividend) != left || f64::from(divisor) != right || divisor == 0 {
+                std::hint::cold_path();
+                return None;
+            }
             // Division is slow to answer, and a test for odd or even needs none.
-            let rest = if right & (right - 1) == 0 { left & (right - 1) } else { left % right };
-            Some(rest as i64 as f64)
+            let mask = divisor - 1;
+            Some(f64::from(if divisor & mask == 0 { dividend & mask } else { dividend % divisor }))
         }
         Arithmetic::IntegerDivide | Arithmetic::Power => None,
     }
@@ -271,7 +276,10 @@ fn rarer_arithmetic(op: Arithmetic, left: f64, right: f64) -> Result<f64> {
         Arithmetic::IntegerDivide if right.abs() < 1.0 => by_zero("/ by zero"),
         Arithmetic::IntegerDivide => Ok((left.trunc() / right.trunc()).trunc()),
         _ if right == 0.0 => by_zero("Division by zero is not possible"),
-        _ => Ok(left % right),
+        _ => Ok(match (number::whole(left), number::whole(right)) {
+            (Some(dividend), Some(divisor)) => (dividend % divisor) as f64,
+            _ => left % right,
+        }),
     }
 }
 
@@ -303,5 +311,6 @@ fn compare(op: Comparison, left: &Value, right: &Value) -> Result<bool> {
 
 #[inline(never)]
 fn contains(text: &Value, part: &Value) -> Result<bool> {
-    Ok(text.to_text()?.to_lower().contains(&*part.to_text()?.to_lower()))
+    let (text, part) = (text.to_text()?.to_lower(), part.to_text()?.to_lower());
+    Ok(find_bytes(text.as_bytes(), part.as_bytes()).is_some())
 }

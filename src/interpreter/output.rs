@@ -1,6 +1,7 @@
 //! The text that a task writes.
 
 use super::Frame;
+use crate::heap::push_str;
 use crate::value::{Error, Result, Value, finally};
 
 #[derive(Default)]
@@ -19,7 +20,7 @@ impl Frame<'_> {
         if output.capacity() - output.len() < text.len() {
             grow(output, text.len())?;
         }
-        output.push_str(text);
+        push_str(output, text);
         Ok(())
     }
 

@@ -27,20 +27,11 @@ impl Text {
     ) -> Self {
         let mut copy = Self::with_room(self, 0);
         copy.0.get_mut().map(ascii);
-        if self.units() == self.len() {
-            copy.notes().units.store(self.len() as u32, Relaxed);
+        if self.units() == self.len() || copy.0.try_map_non_ascii(simple) {
+            copy.notes().units.store(self.units() as u32, Relaxed);
             return copy;
         }
-        let (mut result, mut rest) = (Self::with_room("", self.len()), copy.as_str());
-        while let Some(start) = rest.bytes().position(|byte| !byte.is_ascii()) {
-            let mut others = rest[start..].chars();
-            let Some(changed) = others.next().and_then(&simple) else { return any(self).into() };
-            result.0.try_push(&rest[..start]);
-            result.0.try_push(changed.encode_utf8(&mut [0; 4]));
-            rest = others.as_str();
-        }
-        result.0.try_push(rest);
-        result
+        any(self).into()
     }
 }
 
@@ -80,12 +71,17 @@ fn fold(c: char) -> char {
 }
 
 pub(super) fn folded(string: &str) -> CompactString {
+    if is_ascii(string) {
+        let mut upper = CompactString::from(string);
+        upper.make_ascii_uppercase();
+        return upper;
+    }
     string.chars().map(fold).collect()
 }
 
 /// Setting this bit in every byte maps both cases of an ASCII letter to one.
 const CASE_BITS: u64 = 0x2020_2020_2020_2020;
-const NON_ASCII_BITS: u64 = 0x8080_8080_8080_8080;
+pub(super) const NON_ASCII_BITS: u64 = 0x8080_8080_8080_8080;
 
 /// Visits words that together hold every byte. They may overlap.
 #[inline(always)]
@@ -185,6 +181,14 @@ mod tests {
             assert_eq!(text.to_lower().as_str(), string.to_lowercase());
             assert_eq!(text.to_upper().as_str(), string.to_uppercase());
         }
+    }
+
+    #[test]
+    fn a_key_that_grows_is_no_longer_the_name_that_it_was() {
+        let (name, mut computed) = (crate::literal!("TOTAL"), Text::from("total"));
+        assert!(computed.same_key(name) && computed.is_spelling_of(name));
+        computed.push_str("s");
+        assert!(!computed.is_spelling_of(name) && !computed.same_key(name));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod case;
 mod name;
 mod position;
+mod search;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -18,6 +19,7 @@ use crate::heap::{Count, Share, Str};
 pub use case::{caseless_cmp, caseless_eq};
 pub(crate) use name::literal;
 pub use name::{Caseless, Hint, Literal, Name};
+pub use search::{find_byte, find_bytes};
 
 /// An immutable string that is cheap to clone and remembers what was worked out about it.
 ///
@@ -31,8 +33,9 @@ struct Notes {
     key_hash: AtomicU32,
     /// The length in UTF-16 units, or 0 until it is needed.
     units: AtomicU32,
-    /// For interned text, a number that all its spellings share. Otherwise 0.
-    family: u32,
+    /// A number that all spellings of an interned text share, or 0. A key that was computed gets it
+    /// when it is first found to be one of them.
+    family: AtomicU32,
     /// Where this was last found as the key of a large struct.
     hint: Hint,
     /// The last position looked up, so that a loop over the characters does not start over each time.
@@ -84,8 +87,11 @@ impl Text {
         if bytes.len() == self.len() {
             return self.clone();
         }
-        let part = Self::from(&self[bytes]);
-        if part.len() > 1 && self.notes().units.load(Relaxed) as usize == self.len() {
+        let part = match &self[bytes] {
+            one if let &[byte] = one.as_bytes() => return Self::ascii_character(byte),
+            part => Self::with_room(part, 0),
+        };
+        if self.notes().units.load(Relaxed) as usize == self.len() {
             part.notes().units.store(part.len() as u32, Relaxed);
         }
         part
@@ -97,8 +103,9 @@ impl Text {
         if !self.0.try_push(tail) {
             return self.push_to_copy(tail);
         }
-        let Notes { key_hash, units, .. } = self.notes();
+        let Notes { key_hash, units, family, .. } = self.notes();
         key_hash.store(0, Relaxed);
+        family.store(0, Relaxed);
         if let counted @ 1.. = units.load(Relaxed) {
             units.store(counted + position::count_units(tail) as u32, Relaxed);
         }
@@ -125,14 +132,29 @@ impl Text {
     /// As `same_key`, for when the hashes are known to match.
     #[inline(always)]
     pub fn same_letters(&self, other: &Self) -> bool {
-        let (a, b) = (self.as_str(), other.as_str());
-        self.is_spelling_of(other) || case::same_bytes(a, b) || caseless_cmp(a, b).is_eq()
+        self.is_spelling_of(other) || self.compare_letters(other)
+    }
+
+    #[inline(never)]
+    fn compare_letters(&self, other: &Self) -> bool {
+        let is_same = case::same_bytes(self, other) || caseless_cmp(self, other).is_eq();
+        match (self.family(), other.family()) {
+            (0, family @ 1..) if is_same => self.notes().family.store(family, Relaxed),
+            (family @ 1.., 0) if is_same => other.notes().family.store(family, Relaxed),
+            _ => {}
+        }
+        is_same
+    }
+
+    #[inline(always)]
+    fn family(&self) -> u32 {
+        self.notes().family.load(Relaxed)
     }
 
     /// Whether both are plainly one key: one allocation, or interned spellings of one name.
     #[inline(always)]
     pub fn is_spelling_of(&self, other: &Self) -> bool {
-        self.is(other) || (self.notes().family != 0 && self.notes().family == other.notes().family)
+        self.is(other) || (self.family() != 0 && self.family() == other.family())
     }
 
     /// The hint for a key that is computed, and so has no site to keep one. Threads would fight over
@@ -204,14 +226,6 @@ impl From<String> for Text {
 impl Default for Text {
     fn default() -> Self {
         crate::literal!("").clone()
-    }
-}
-
-impl fmt::Write for Text {
-    #[inline]
-    fn write_str(&mut self, tail: &str) -> fmt::Result {
-        self.push_str(tail);
-        Ok(())
     }
 }
 

@@ -53,7 +53,7 @@ impl Literal {
         let mut notes = Notes::default();
         if string.len() <= LONGEST_KEY {
             let next = families.len() as u32 + 1;
-            notes.family = *families.entry(folded(string)).or_insert(next);
+            notes.family = (*families.entry(folded(string)).or_insert(next)).into();
         }
         let literal = Self(Shared::new(Text(Str::new(string, 0, notes).immortal())));
         literals.insert(string.into(), literal.clone());

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Text;
-use super::case::is_ascii;
+use super::case::{NON_ASCII_BITS, is_ascii};
 
 /// The units of the character that starts with this byte, or 0 if none starts there.
 #[inline(always)]
@@ -13,7 +13,18 @@ fn units_from(byte: u8) -> usize {
 }
 
 pub(super) fn count_units(string: &str) -> usize {
-    if is_ascii(string) { string.len() } else { string.bytes().map(units_from).sum() }
+    if is_ascii(string) {
+        return string.len();
+    }
+    let (words, rest) = string.as_bytes().as_chunks();
+    let in_word = |bytes: &[u8; 8]| {
+        // The same two tests as in `units_from`, on the top bits of eight bytes at once.
+        let word = u64::from_le_bytes(*bytes);
+        let starts = (!word | word << 1) & NON_ASCII_BITS;
+        let pairs = word & word << 1 & word << 2 & word << 3 & NON_ASCII_BITS;
+        (((starts >> 7) + (pairs >> 7)).wrapping_mul(u64::MAX / 255) >> 56) as usize
+    };
+    words.iter().map(in_word).chain(rest.iter().copied().map(units_from)).sum()
 }
 
 #[derive(Clone, Copy, Default)]

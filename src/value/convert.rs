@@ -1,14 +1,17 @@
 //! CFML's implicit conversions. Each `as_` says whether one exists, and each `to_` says why not.
 
 use std::cell::RefCell;
-use std::fmt::Write;
 
 use super::{Date, Error, Result, Value, number};
+use crate::heap::push_str;
 use crate::literal;
 use crate::text::Text;
 
 /// `true`, `false`, `yes` or `no`.
 pub(super) fn boolean_word(text: &str) -> Option<bool> {
+    if let "true" | "false" = text {
+        return Some(text == "true");
+    }
     let text = text.trim_ascii();
     let (word, truth) = match text.len() {
         2 => ("no", false),
@@ -50,36 +53,33 @@ impl Value {
                 Ok(spell_whole(whole))
             }
             _ => {
-                let mut text = Text::with_room("", 24);
-                self.write_to(&mut text).map(|()| text)
+                let mut text = String::with_capacity(24);
+                self.write_to(&mut text).map(|()| text.into())
             }
         }
     }
 
     /// Appends the value as text, without making a string of it first.
     #[inline(always)]
-    pub fn write_to(&self, out: &mut impl Write) -> Result<()> {
-        // The only writers are strings, which cannot fail.
-        let _ = match self {
-            Self::Text(text) => out.write_str(text),
+    pub fn write_to(&self, out: &mut String) -> Result<()> {
+        match self {
+            Self::Text(text) => push_str(out, text),
             Self::Number(number) => number::write(out, number.get()),
             other => return other.write_rarer(out),
-        };
+        }
         Ok(())
     }
 
     #[inline(never)]
-    fn write_rarer(&self, out: &mut impl Write) -> Result<()> {
-        let _ = match self {
-            Self::Bool(truth) => out.write_str(if truth.get() { "true" } else { "false" }),
-            Self::Null => Ok(()),
-            Self::Date(date) => write!(out, "{date}"),
-            Self::Binary(bytes) => out.write_str(&String::from_utf8_lossy(bytes)),
-            Self::Object(object) if let Some(simple) = object.simple() => {
-                out.write_str(&simple.to_text()?)
-            }
+    fn write_rarer(&self, out: &mut String) -> Result<()> {
+        match self {
+            Self::Bool(truth) => out.push_str(if truth.get() { "true" } else { "false" }),
+            Self::Null => {}
+            Self::Date(date) => out.push_str(&date.to_string()),
+            Self::Binary(bytes) => out.push_str(&String::from_utf8_lossy(bytes)),
+            Self::Object(object) if let Some(simple) = object.simple() => simple.write_to(out)?,
             _ => return Err(self.no_text()),
-        };
+        }
         Ok(())
     }
 

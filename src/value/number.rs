@@ -1,6 +1,6 @@
 //! Numbers to and from text.
 
-use std::fmt::{self, Write};
+use crate::heap::push_str;
 
 /// Lucee shows at most this many decimals.
 const DECIMALS: usize = 12;
@@ -35,55 +35,55 @@ pub fn parse(text: &str) -> Option<f64> {
 }
 
 /// Writes a number as CFML shows it: never with an exponent, and without trailing zeros.
-#[inline]
-pub fn write(out: &mut impl Write, number: f64) -> fmt::Result {
+#[inline(never)]
+pub fn write(out: &mut String, number: f64) {
     match whole(number) {
-        Some(whole) => out.write_str(itoa::Buffer::new().format(whole)),
+        Some(whole) => push_str(out, itoa::Buffer::new().format(whole)),
         None => write_other(out, number),
     }
 }
 
 #[inline(never)]
-fn write_other(out: &mut impl Write, number: f64) -> fmt::Result {
-    if number == 0.0 {
-        return out.write_char('0');
-    }
-    if let Some(magnitude) = whole(-number) {
-        return out
-            .write_char('-')
-            .and_then(|()| out.write_str(itoa::Buffer::new().format(magnitude)));
+fn write_other(out: &mut String, number: f64) {
+    if let Some(cents) = whole(number.abs() * 100.0).filter(|&cents| cents < 1 << 40)
+        && cents as f64 / 100.0 == number.abs()
+    {
+        return write_cents(out, number < 0.0, cents);
     }
     if !number.is_finite() {
         let infinity = if number > 0.0 { "∞" } else { "-∞" };
-        return out.write_str(if number.is_nan() { "NaN" } else { infinity });
+        return out.push_str(if number.is_nan() { "NaN" } else { infinity });
     }
-    if number.abs() >= (1_u64 << 52) as f64 {
-        return write!(out, "{number}");
-    }
-    if let Some(cents) =
-        whole(number * 100.0).filter(|&cents| cents < 1 << 40 && cents as f64 / 100.0 == number)
-    {
-        return write_cents(out, cents);
+    if number.fract() == 0.0 {
+        return out.push_str(&number.to_string());
     }
     let mut buffer = zmij::Buffer::new();
     let shortest = buffer.format_finite(number);
     let decimals = shortest.bytes().rev().take_while(u8::is_ascii_digit).count();
     if decimals <= DECIMALS && shortest.as_bytes()[shortest.len() - decimals - 1] == b'.' {
-        return out.write_str(shortest);
+        return push_str(out, shortest);
     }
     match format!("{number:.DECIMALS$}").trim_end_matches('0').trim_end_matches('.') {
-        "-0" => out.write_str("0"),
-        rounded => out.write_str(rounded),
+        "-0" => out.push('0'),
+        rounded => out.push_str(rounded),
     }
 }
 
 /// Most fractions are prices, whose digits need no search.
-fn write_cents(out: &mut impl Write, cents: u64) -> fmt::Result {
+#[inline(always)]
+fn write_cents(out: &mut String, is_negative: bool, cents: u64) {
     let digit = |digit: u64| char::from(b'0' + (digit % 10) as u8);
-    out.write_str(itoa::Buffer::new().format(cents / 100))?;
-    out.write_char('.')?;
-    out.write_char(digit(cents / 10))?;
-    if cents.is_multiple_of(10) { Ok(()) } else { out.write_char(digit(cents)) }
+    if is_negative {
+        out.push('-');
+    }
+    push_str(out, itoa::Buffer::new().format(cents / 100));
+    if !cents.is_multiple_of(100) {
+        out.push('.');
+        out.push(digit(cents / 10));
+    }
+    if !cents.is_multiple_of(10) {
+        out.push(digit(cents));
+    }
 }
 
 #[cfg(test)]
@@ -97,7 +97,7 @@ mod tests {
             let digits = random.i64(..) >> random.u32(12..63);
             let number = digits as f64 / [1.0, 10.0, 100.0, 1000.0][random.usize(..4)];
             let mut text = String::new();
-            write(&mut text, number).unwrap();
+            write(&mut text, number);
             assert_eq!(text, number.to_string());
             assert_eq!(parse(&text), Some(number));
         }

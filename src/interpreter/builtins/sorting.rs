@@ -65,7 +65,7 @@ impl Order {
         let number = |index: usize| Ok(values[index].to_number()? + 0.0);
         match self.kind {
             Kind::Numeric => self.by_key(indexes, number, f64::total_cmp),
-            Kind::Text => self.by_key(indexes, text, |a, b| a.as_str().cmp(b)),
+            Kind::Text => self.by_key(indexes, text, |a, b| a.bytes().cmp(b.bytes())),
             Kind::TextNoCase => self.by_key(indexes, text, |a, b| caseless_cmp(a, b)),
             Kind::Dictionary => self.by_key(indexes, text, dictionary_order),
         }

@@ -5,10 +5,9 @@ pub(super) mod search;
 
 use std::ops::Range;
 
-use compact_str::CompactString;
-
 use super::Evaluation::Column;
 use super::{Builtin, Member, Receiver, Shortcut, builtin};
+use crate::heap::push_str;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Array, Error, Result, Struct, Value};
@@ -150,10 +149,10 @@ fn median(_: &mut Frame, args: &Args) -> Result<Value> {
 
 /// The elements as a list, each between two of `quote`.
 pub(super) fn join(array: &Array, delimiter: Option<Text>, quote: &str) -> Result<Value> {
-    let mut list = CompactString::default();
+    let mut list = String::with_capacity(64);
     for (index, element) in array.iter().take(array.len()).enumerate() {
         if index > 0 {
-            list.push_str(delimiter.as_deref().unwrap_or(","));
+            push_str(&mut list, delimiter.as_deref().unwrap_or(","));
         }
         if quote.is_empty() {
             element.write_to(&mut list)?;

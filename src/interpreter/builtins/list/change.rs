@@ -14,8 +14,11 @@ use crate::value::{Error, Result, Value};
 
 #[inline]
 fn concat(parts: &[&str]) -> Result<Value> {
-    Error::check_bytes(parts.iter().map(|part| part.len()).sum())?;
-    Ok(parts.concat().into())
+    let length = parts.iter().map(|part| part.len()).sum();
+    Error::check_bytes(length)?;
+    let mut whole = Text::with_room("", length);
+    parts.iter().for_each(|part| whole.push_str(part));
+    Ok(whole.into())
 }
 
 /// The one that is written where a function adds a delimiter.

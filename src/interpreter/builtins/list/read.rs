@@ -17,7 +17,7 @@ pub fn len(_: &mut Frame, args: &Args) -> Result<Value> {
 pub fn get_at(_: &mut Frame, args: &Args) -> Result<Value> {
     let (list, position) = (List::of(args, 2)?, args.get(1)?);
     match list.get(position) {
-        Some(span) => Ok(list.text[span].into()),
+        Some(span) => Ok(list.text.part(span).into()),
         None => Err(args.invalid(1, format_args!("invalid string list index [{position}]"))),
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::interpreter::Args;
 use crate::interpreter::builtins::string::append;
-use crate::text::Text;
+use crate::text::{Text, find_byte};
 use crate::value::{Error, Result, Value};
 use crate::{limits, literal};
 
@@ -63,18 +63,21 @@ impl List {
 
     #[inline]
     pub fn elements(&self) -> impl Iterator<Item = &str> {
-        self.spans().map(|span| &self.text[span])
+        self.spans().map(#[inline(always)] |span| &self.text[span])
     }
 
     /// The elements as `listToArray` sees them: without delimiters, each character is one.
     pub fn items(&self) -> Result<Vec<&str>> {
-        let (mut items, most) = (Vec::with_capacity(16), limits::ELEMENTS + 1);
+        let (mut items, most) = (Vec::with_capacity(32), limits::ELEMENTS + 1);
         let is_literal = self.delimiters.is_empty() || self.one_delimiter;
         if is_literal && !self.text.is_empty() {
             let parts = self.text.split(self.delimiters.as_str());
             items.extend(parts.filter(|part| self.keeps_empty || !part.is_empty()).take(most));
         } else {
-            items.extend(self.elements().take(most));
+            for element in self.elements() {
+                items.push(element);
+                Error::check_elements(items.len())?;
+            }
         }
         Error::check_elements(items.len())?;
         Ok(items)
@@ -150,7 +153,7 @@ impl Iterator for Spans<'_> {
         loop {
             let (start, rest) = (self.start, self.text.as_bytes().get(self.start..)?);
             let (length, width) = match *self.delimiters.as_bytes() {
-                [delimiter] => (rest.iter().take_while(|&&byte| byte != delimiter).count(), 1),
+                [delimiter] => (find_byte(rest, delimiter).unwrap_or(rest.len()), 1),
                 _ => first_of(&self.text[start..], self.delimiters),
             };
             self.start += length + width;
@@ -176,10 +179,10 @@ thread_local! {
 }
 
 pub fn join(items: impl IntoIterator<Item: AsRef<str>>, delimiter: &str) -> Result<Value> {
-    let mut result = String::with_capacity(32);
+    let mut result = String::with_capacity(256);
     for (index, item) in items.into_iter().enumerate() {
         if index > 0 {
-            result.push_str(delimiter);
+            append(&mut result, delimiter)?;
         }
         append(&mut result, item.as_ref())?;
     }

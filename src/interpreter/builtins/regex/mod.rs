@@ -153,7 +153,7 @@ fn substitute(
     let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
     let mut found = pattern.matches(text, 0);
     while let Some(span) = found.next(frame)? {
-        result.push_str(&text[copied..span.start]);
+        append(&mut result, &text[copied..span.start])?;
         copied = span.end;
         match template {
             Template::Plain(replacement) => append(&mut result, replacement)?,

@@ -7,7 +7,12 @@ use crate::text::Text;
 use crate::value::{Error, Result, Value};
 
 pub fn trim(_: &mut Frame, args: &Args) -> Result<Value> {
-    shorten(args, |text| text.trim_matches(is_blank))
+    // Nothing beyond ASCII is blank, so there is no need to decode characters.
+    shorten(args, |text| {
+        let is_kept = |byte| !is_blank(char::from(byte));
+        let end = text.bytes().rposition(is_kept).map_or(0, |last| last + 1);
+        &text[text.bytes().position(is_kept).unwrap_or(0)..end]
+    })
 }
 
 pub fn trim_left(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -9,6 +9,7 @@ mod search;
 
 use super::Receiver::String as Str;
 use super::{Builtin, builtin, keyword};
+use crate::heap::push_str;
 use crate::interpreter::Args;
 use crate::text::Text;
 use crate::value::{Error, Result};
@@ -121,10 +122,10 @@ pub const FUNCTIONS: &[Builtin] = &[
 pub use java::METHODS;
 
 /// Appends to a result that may be many times the size of its input.
-#[inline]
+#[inline(always)]
 pub(super) fn append(result: &mut String, part: &str) -> Result<()> {
     Error::check_bytes(result.len() + part.len())?;
-    result.push_str(part);
+    push_str(result, part);
     Ok(())
 }
 

@@ -50,7 +50,7 @@ fn substitute<const CASE: bool>(
     }
     let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
     while let Some(found) = next {
-        result.push_str(&text[copied..found.start]);
+        append(&mut result, &text[copied..found.start])?;
         copied = found.end;
         write(&mut result, found)?;
         next = if all { search::<CASE>(text, wanted, copied) } else { None };
@@ -69,7 +69,7 @@ fn replace_keys<const CASE: bool>(frame: &mut Frame, text: &str, pairs: &Struct)
     let (mut result, mut copied) = (String::new(), 0);
     while let Some((found, _, value)) = pending.iter().min_by_key(|(found, ..)| found.start) {
         frame.tick()?;
-        result.push_str(&text[copied..found.start]);
+        append(&mut result, &text[copied..found.start])?;
         append(&mut result, value)?;
         copied = found.end;
         pending.retain_mut(|(found, key, _)| {

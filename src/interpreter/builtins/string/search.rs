@@ -1,5 +1,7 @@
 //! Finding one string in another, and comparing two.
 
+use std::cmp::Ordering;
+
 use super::case::{EXACT, search, search_back};
 use super::from_zero;
 use crate::interpreter::{Args, Frame};
@@ -41,8 +43,15 @@ pub fn find_one_of(_: &mut Frame, args: &Args) -> Result<Value> {
 pub fn compare<const CASE: bool>(_: &mut Frame, args: &Args) -> Result<Value> {
     let (a, b): (Text, Text) = args.unpack()?;
     let order =
-        if CASE == EXACT { a.encode_utf16().cmp(b.encode_utf16()) } else { caseless_cmp(&a, &b) };
+        if CASE == EXACT { utf16_order(&a, &b) } else { caseless_cmp(&a, &b) };
     Ok((order as i32).into())
+}
+
+#[inline]
+fn utf16_order(a: &str, b: &str) -> Ordering {
+    let common = a.bytes().zip(b.bytes()).take_while(|(x, y)| x == y).count();
+    let start = a.floor_char_boundary(common);
+    a[start..].encode_utf16().cmp(b[start..].encode_utf16())
 }
 
 pub fn soundex(_: &mut Frame, args: &Args) -> Result<Value> {

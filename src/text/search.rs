@@ -1,0 +1,60 @@
+//! Searching short text. `memchr` is made for long text, and takes a while to get going.
+
+const SHORT: usize = 64;
+
+/// Where `wanted` first occurs.
+#[inline(always)]
+pub fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let mut at = 0;
+    while let Some(word) = bytes[at..].first_chunk() {
+        if at == SHORT {
+            return memchr::memchr(wanted, &bytes[at..]).map(|offset| at + offset);
+        }
+        // The lowest byte that is zero here is the lowest to get its top bit set.
+        let others = u64::from_le_bytes(*word) ^ (ONES * u64::from(wanted));
+        let found = others.wrapping_sub(ONES) & !others & ONES << 7;
+        if found != 0 {
+            return Some(at + found.trailing_zeros() as usize / 8);
+        }
+        at += word.len();
+    }
+    bytes[at..].iter().position(|&byte| byte == wanted).map(|offset| at + offset)
+}
+
+#[inline]
+pub fn find_bytes(bytes: &[u8], wanted: &[u8]) -> Option<usize> {
+    match wanted {
+        [] => Some(0),
+        &[only] => find_byte(bytes, only),
+        _ if bytes.len() > SHORT => memchr::memmem::find(bytes, wanted),
+        [first, others @ ..] => {
+            let mut after = 0;
+            loop {
+                after += find_byte(&bytes[after..], *first)? + 1;
+                if bytes[after..].iter().take(others.len()).eq(others) {
+                    return Some(after - 1);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_what_memchr_finds() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut some_bytes = |most| {
+            let byte = |_| if random.u8(..40) > 0 { random.u8(..2) } else { random.u8(0x7F..=0x81) };
+            Vec::from_iter((0..most).map(byte))
+        };
+        for round in 0..20_000 {
+            let (bytes, wanted) = (some_bytes(round % 131), some_bytes(round % 5));
+            assert_eq!(find_bytes(&bytes, &wanted), memchr::memmem::find(&bytes, &wanted));
+            assert_eq!(find_byte(&bytes, 0x80), memchr::memchr(0x80, &bytes));
+        }
+    }
+}
