@@ -6,6 +6,7 @@ use super::routes::misrouted;
 use super::tags::thread;
 use super::variables::KEYS_TO_SUGGEST_FROM;
 use crate::diagnostic::Span;
+use crate::literal;
 use crate::syntax::parse_variable;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site};
 use crate::text::{Hint, Text};
@@ -50,7 +51,13 @@ impl Frame<'_> {
     #[inline(never)]
     fn require_member(&self, object: Value, site: &Site, span: &Span) -> Result<Value> {
         self.now_at(span);
-        self.require(&object, &site.name.key, Some(&site.hint)).at(span)
+        let (key, hint) = (&site.name.key, Some(&site.hint));
+        if let Value::Query(query) = &object
+            && let Some(cell) = self.query_member(query, key, hint)
+        {
+            return Ok(cell);
+        }
+        self.require(&object, key, hint).at(span)
     }
 
     #[inline(never)]
@@ -225,7 +232,7 @@ impl Frame<'_> {
                     method.cloned().or_else(|| variable().filter(|_| self.sees_static(class, key)))
                 })
             }
-            Value::Query(query) => self.query_member(query, key),
+            Value::Query(query) => self.query_member(query, key, hint),
             Value::Array(_) | Value::Text(_) | Value::Binary(_) => {
                 self.find_element(object, &number::parse(key)?.into())
             }
@@ -281,13 +288,14 @@ impl Frame<'_> {
         self.find_element(object, index).map_or_else(|| self.absent(object, &index.to_text()?), Ok)
     }
 
-    pub(super) fn query_member(&self, query: &Query, key: &Text) -> Option<Value> {
+    #[inline]
+    pub(super) fn query_member(&self, query: &Query, key: &Text, hint: Option<&Hint>) -> Option<Value> {
         let row = self.current_row(query);
-        Some(match query.read(key, row) {
+        Some(match query.read(key, hint, row) {
             Some(cell) => cell,
-            None if key.eq_ignore_ascii_case("recordCount") => query.row_count().into(),
-            None if key.eq_ignore_ascii_case("currentRow") => (row + 1).into(),
-            None if key.eq_ignore_ascii_case("columnList") => {
+            None if key.same_key(literal!("RECORDCOUNT")) => query.row_count().into(),
+            None if key.same_key(literal!("CURRENTROW")) => (row + 1).into(),
+            None if key.same_key(literal!("COLUMNLIST")) => {
                 let names: Vec<_> =
                     query.column_names().iter().map(|name| name.to_uppercase()).collect();
                 names.join(",").into()

@@ -1,124 +1,81 @@
 //! Assignment in all its forms. `x++` and `x += 1` are a read and then a write, so they can race.
 
-use std::mem::ManuallyDrop;
-
-use compact_str::CompactStringExt;
-
 use super::Frame;
-use super::access::{missing_key, offset, parse_path};
-use super::builtins;
-use super::glance::exact_number;
+use super::access::parse_path;
+use super::append::appends;
 use super::operators::arithmetic;
 use super::place::Place;
 use super::routes::misrouted;
-use super::shape::{ANY, SLOT, Shape, VARIABLE};
-use crate::diagnostic::Span;
-use crate::syntax::tree::{Argument, Expr, ExprKind, Scope};
-use crate::text::Text;
+use super::target::{InSlot, Target};
+use crate::syntax::tree::{Expr, ExprKind, Scope};
 use crate::value::{At, Error, Result, Value};
-
-/// What an assignment adds to the end of its own target.
-pub(super) enum Tail<'e> {
-    Parts(&'e [Expr]),
-    /// An element of a list, and the delimiter that goes before it.
-    Element(&'e Expr, &'e str),
-}
-
-/// Whether this is `s = s & x` or `s = listAppend(s, x)`.
-pub(super) fn extends(target: &Expr, value: &Expr) -> bool {
-    let can_extend = match &value.kind {
-        ExprKind::Call(call) => {
-            matches!(call.callee.kind, ExprKind::Variable(_))
-                && call
-                    .binding
-                    .is_some_and(|it| builtins::function(it).signature.name == "listAppend")
-        }
-        _ => true,
-    };
-    can_extend && head_and_tail(value).is_some_and(|(head, _)| is_same_path(head, target))
-}
-
-/// Where such a value reads `s`, and what it adds to that.
-#[inline(always)]
-fn head_and_tail(value: &Expr) -> Option<(&Expr, Tail<'_>)> {
-    match &value.kind {
-        ExprKind::Concat(parts) => parts.split_first().map(|(s, rest)| (s, Tail::Parts(rest))),
-        ExprKind::Call(call)
-            if let [list @ Argument { name: None, .. }, element, options @ ..] =
-                &*call.arguments =>
-        {
-            let delimiter = match options {
-                [] => ",",
-                [only] => only.value.as_text().filter(|text| text.units() == 1)?,
-                _ => return None,
-            };
-            Some((&list.value, Tail::Element(&element.value, delimiter)))
-        }
-        _ => None,
-    }
-}
 
 impl Frame<'_> {
     /// `target = value`.
     #[inline(always)]
-    pub(super) fn assign_statement<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<()> {
-        let ExprKind::Assign { target, value } = &expr.kind else { misrouted() };
-        let place = self.place_of::<TARGET>(target, true)?;
+    pub(super) fn assign_statement<'e, T: Target<'e>>(&mut self, expr: &'e Expr) -> Result<()> {
+        let ExprKind::Assign { target: path, value } = &expr.kind else { misrouted() };
+        let target = T::of(self, path, true)?;
         let value = self.eval_routed(value)?;
-        self.store(place, value, &target.span)
+        target.store(self, value, &path.span)
     }
 
     /// `target += value`, `target++` and their kin.
     #[inline(always)]
-    pub(super) fn update_statement<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<()> {
-        self.update::<TARGET>(expr).map(drop)
+    pub(super) fn update_statement<'e, T: Target<'e>>(&mut self, expr: &'e Expr) -> Result<()> {
+        let path = updated_path(expr);
+        let target = T::of(self, path, false)?;
+        let Some(old) = target.poke(self, |value| value.exact_number()) else {
+            return self.update(target.into_place(), expr).map(drop);
+        };
+        let new = self.updated(old, expr)?;
+        if target.poke(self, |value| change_number(value, |_| new)).is_none() {
+            return self.store(target.into_place(), new.into(), &path.span);
+        }
+        target.discard();
+        Ok(())
     }
 
     /// `name++`, which ends most turns of most loops.
     #[inline(always)]
-    pub(super) fn increment_statement<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<()> {
-        match self.increment_in_place::<TARGET>(expr) {
+    pub(super) fn increment_statement<'e, T: Target<'e>>(&mut self, expr: &'e Expr) -> Result<()> {
+        match self.increment_in_place::<T>(expr) {
             Some(_) => Ok(()),
-            None => self.update_any_statement(expr),
+            None => self.assignment_statement(expr),
         }
     }
 
-    /// Gives the new value, if a glance finds a number there.
+    /// Gives the new value, if a glance finds a number under the name.
     #[inline(always)]
-    pub(super) fn increment_in_place<const TARGET: Shape>(&mut self, expr: &Expr) -> Option<f64> {
-        let ExprKind::Increment { target, by, .. } = &expr.kind else { return None };
-        let place = ManuallyDrop::new(match (TARGET, &target.kind) {
-            (SLOT, ExprKind::Slot(slot)) => Place::Slot(slot),
-            (VARIABLE, ExprKind::Variable(site)) => Place::Variable(site),
-            _ => return None,
-        });
-        self.poke(&place, |value| change_number(value, |old| old + by))
+    pub(super) fn increment_in_place<'e, T: Target<'e>>(&mut self, expr: &'e Expr) -> Option<f64> {
+        let ExprKind::Increment { target, by, .. } = &expr.kind else { misrouted() };
+        T::of(self, target, false).ok()?.poke(self, |value| change_number(value, |old| old + by))
+    }
+
+    /// `var local = {}`, with which old code starts a function. Lucee passes over it.
+    #[inline(always)]
+    pub(super) fn declare_local_statement(&mut self, expr: &Expr) -> Result<()> {
+        if self.call.is_some() { Ok(()) } else { self.assignment_statement(expr) }
     }
 
     #[inline(never)]
-    fn update_any_statement(&mut self, expr: &Expr) -> Result<()> {
-        self.update_statement::<ANY>(expr)
-    }
-
-    /// `s &= x` and `s = s & x`.
-    #[inline(always)]
-    pub(super) fn append_statement<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<()> {
-        self.append::<TARGET>(expr).map(drop)
+    fn assignment_statement(&mut self, expr: &Expr) -> Result<()> {
+        self.assignment(expr).map(Value::discard)
     }
 
     #[inline(always)]
     pub(super) fn assign(&mut self, target: &Expr, value: Value) -> Result<()> {
         match &target.kind {
-            ExprKind::Slot(slot) => self.store_slot(slot, value, &target.span),
+            ExprKind::Slot(slot) => InSlot(slot).store(self, value, &target.span),
+            ExprKind::Variable(site) if let Some(scope) = self.plain_variables => {
+                self.store_key(scope, site, value, &target.span)
+            }
             _ => self.assign_any(target, value),
         }
     }
 
     #[inline(never)]
     fn assign_any(&mut self, target: &Expr, value: Value) -> Result<()> {
-        if let (ExprKind::Variable(site), Some(scope)) = (&target.kind, self.plain_variables) {
-            return self.store_key(scope, site, value, &target.span);
-        }
         let place = self.place(target, true)?;
         self.store(place, value, &target.span)
     }
@@ -134,50 +91,33 @@ impl Frame<'_> {
     #[inline(never)]
     pub(super) fn assignment(&mut self, expr: &Expr) -> Result<Value> {
         match &expr.kind {
-            // Old code starts a function with `var local = {}`, which Lucee passes over.
             ExprKind::Assign { target, value }
                 if matches!(target.kind, ExprKind::Scope(Scope::Local)) && self.call.is_some() =>
             {
                 self.eval(value)
             }
-            ExprKind::Assign { target, value } if !extends(target, value) => {
+            _ if appends(expr) => self.append(expr).map(Value::from),
+            ExprKind::Assign { target, value } => {
                 let place = self.place(target, true)?;
                 let value = self.eval(value)?;
-                self.store(place, value.clone(), &target.span)?;
-                Ok(value)
+                self.store(place, value.clone(), &target.span).map(|()| value)
             }
-            ExprKind::Assign { .. } | ExprKind::Append { .. } => {
-                self.append::<ANY>(expr).map(Value::from)
+            kind => {
+                let place = self.place(updated_path(expr), false)?;
+                let (old, new) = self.update(place, expr)?;
+                let is_postfix = matches!(kind, ExprKind::Increment { postfix: true, .. });
+                Ok(Value::from(if is_postfix { old } else { new }))
             }
-            ExprKind::Increment { postfix: true, .. } => Ok(self.update::<ANY>(expr)?.0.into()),
-            _ => Ok(self.update::<ANY>(expr)?.1.into()),
         }
     }
 
     /// Gives the old and the new value.
-    #[inline(always)]
-    fn update<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<(f64, f64)> {
-        let (ExprKind::Update { target, .. } | ExprKind::Increment { target, .. }) = &expr.kind
-        else {
-            misrouted()
-        };
-        let place = self.place_of::<TARGET>(target, false)?;
-        let Some(old) = self.poke(&place, |value| exact_number(value)) else {
-            return self.update_anywhere(place, expr, &target.span);
-        };
-        let new = self.updated(old, expr)?;
-        if self.poke(&place, |value| change_number(value, |_| new)).is_none() {
-            return self.store_anywhere(place, new.into(), &target.span).map(|()| (old, new));
-        }
-        place.discard();
-        Ok((old, new))
-    }
-
     #[inline(never)]
-    fn update_anywhere(&mut self, place: Place, expr: &Expr, target: &Span) -> Result<(f64, f64)> {
-        let old = self.load(&place, *target)?.to_number().at(*target)?;
+    fn update(&mut self, place: Place, expr: &Expr) -> Result<(f64, f64)> {
+        let span = updated_path(expr).span;
+        let old = self.load(&place, span)?.to_number().at(span)?;
         let new = self.updated(old, expr)?;
-        self.store_anywhere(place, new.into(), target).map(|()| (old, new))
+        self.store(place, new.into(), &span).map(|()| (old, new))
     }
 
     #[inline(always)]
@@ -190,72 +130,13 @@ impl Frame<'_> {
             _ => misrouted(),
         }
     }
+}
 
-    /// Grows a string where it lies, so that a loop of appends is linear.
-    #[inline(always)]
-    fn append<const TARGET: Shape>(&mut self, expr: &Expr) -> Result<Text> {
-        let (target, read, tail) = match &expr.kind {
-            ExprKind::Append { target, value } => {
-                (&**target, &**target, Tail::Parts(std::slice::from_ref(value)))
-            }
-            ExprKind::Assign { target, value } if let Some((read, tail)) = head_and_tail(value) => {
-                (&**target, read, tail)
-            }
-            _ => misrouted(),
-        };
-        let place = self.place_of::<TARGET>(target, false)?;
-        let head = match self.poke(&place, |value| value.as_text().cloned()) {
-            Some(head) => head,
-            None => self.load(&place, read.span)?.to_text().at(read.span)?,
-        };
-        let (delimiter, tail) = match tail {
-            Tail::Parts([only]) => ("", self.text(only)?),
-            Tail::Parts(parts) => ("", self.join(parts)?),
-            Tail::Element(element, _) if head.is_empty() => ("", self.text(element)?),
-            Tail::Element(element, delimiter) => (delimiter, self.text(element)?),
-        };
-        Error::check_bytes(head.len() + delimiter.len() + tail.len()).at(target.span)?;
-        let mut head = Some(head);
-        let grown = self.poke(&place, |value| {
-            let Value::Text(text) = value else { return None };
-            // Letting go of `head` leaves the place as the only holder.
-            drop(head.take_if(|head| head.is(text))?);
-            if !delimiter.is_empty() {
-                text.push_str(delimiter);
-            }
-            text.push_str(&tail);
-            Some(text.clone())
-        });
-        match (grown, head) {
-            (None, Some(head)) => self.store_joined(place, head, [delimiter, &tail], target.span),
-            (grown, _) => {
-                place.discard();
-                Ok(grown.unwrap_or_default())
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn store_joined(
-        &mut self,
-        place: Place,
-        mut head: Text,
-        tail: [&str; 2],
-        span: Span,
-    ) -> Result<Text> {
-        let tail = tail.concat_compact();
-        self.now_at(span);
-        if let Some((scope, key, hint)) = self.struct_of(&place) {
-            return scope.store_joined(key, hint, head, &tail).at(span);
-        }
-        if let Place::Element(object @ Value::Array(array), position) = &place
-            && let Some(index) = position.as_number().and_then(|position| offset(position, || 0))
-        {
-            let gone = || missing_key(object, &(index + 1).to_string().into()).at(span);
-            return array.set_joined(index, head, &tail).ok_or_else(gone);
-        }
-        head.push_str(&tail);
-        self.store(place, head.clone().into(), &span).map(|()| head)
+#[inline(always)]
+fn updated_path(expr: &Expr) -> &Expr {
+    match &expr.kind {
+        ExprKind::Update { target, .. } | ExprKind::Increment { target, .. } => target,
+        _ => misrouted(),
     }
 }
 

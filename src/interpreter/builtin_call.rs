@@ -5,10 +5,9 @@ use std::mem::ManuallyDrop;
 
 use smallvec::SmallVec;
 
-use super::builtins::{self, Builtin, Evaluation, Form, Shortcut};
+use super::builtins::{self, Builtin, Evaluation, Form};
 use super::functions::Actuals;
 use super::routes::misrouted;
-use super::shape::SLOT;
 use super::{Args, Frame};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Argument, Expr, ExprKind};
@@ -23,40 +22,26 @@ impl Frame<'_> {
         self.run_on(builtin, first, &arguments[1..], &expr.span)
     }
 
+    /// `receiver.name(…)` with `N` positional arguments, where `name` is that of a member form.
     #[inline(always)]
-    pub(super) fn call_unary_shortcut(&mut self, expr: &Expr) -> Result<Value> {
-        let (builtin, [only]) = plain_call(expr);
-        let Some(Shortcut::Unary(shortcut)) = builtin.shortcut else { misrouted() };
-        if let Some(result) = self.look_at::<SLOT, _>(&only.value, shortcut) {
-            return Ok(result);
-        }
-        let value = self.eval_routed(&only.value)?;
-        let Some(result) = shortcut(&value) else { return self.run_owned(builtin, [value], expr) };
-        value.discard();
-        Ok(result)
-    }
-
-    #[inline(always)]
-    pub(super) fn call_binary_shortcut(&mut self, expr: &Expr) -> Result<Value> {
-        let (builtin, [first, second]) = plain_call(expr);
-        let Some(Shortcut::Binary(shortcut)) = builtin.shortcut else { misrouted() };
-        let (first, second) = (self.eval(&first.value)?, self.eval(&second.value)?);
-        let Some(result) = shortcut(&first, &second) else {
-            return self.run_owned(builtin, [first, second], expr);
+    pub(super) fn call_member_form<const N: usize>(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Call(call) = &expr.kind else { misrouted() };
+        let (ExprKind::Member { object, site, .. }, Some(binding), Some(arguments)) =
+            (&call.callee.kind, call.binding, call.arguments.as_array::<N>())
+        else {
+            misrouted()
         };
-        first.discard();
-        second.discard();
-        Ok(result)
-    }
-
-    #[inline(never)]
-    fn run_owned<const N: usize>(
-        &mut self,
-        builtin: &'static Builtin,
-        values: [Value; N],
-        call: &Expr,
-    ) -> Result<Value> {
-        self.run_builtin(builtin, &values, &call.span)
+        let receiver = self.eval(object)?;
+        let may_have_own = matches!(&receiver, Value::Struct(keys) if !keys.plainly_lacks(&site.name.key));
+        let is_plain = |(builtin, member): &Form| member.position == 0 && builtin.signature.accepts(N + 1);
+        let Some((builtin, member)) = builtins::member(binding, &receiver).filter(|form| is_plain(form) && !may_have_own) else {
+            return self.call_member(receiver, site, call.binding, arguments, &expr.span);
+        };
+        let chained = ManuallyDrop::new(member.chains.then(|| receiver.clone()));
+        let result = self.run_on(builtin, receiver, arguments, &expr.span);
+        let Some(chained) = ManuallyDrop::into_inner(chained) else { return result };
+        result?.discard();
+        Ok(chained)
     }
 
     /// Runs a built-in on one value and the arguments after it, of which there are at most three.
@@ -73,7 +58,11 @@ impl Frame<'_> {
             ($($argument:ident),*) => {{
                 $(let $argument = self.eval(&$argument.value)?;)*
                 let values = ManuallyDrop::new([first, $($argument),*]);
-                finally(self.run_builtin(builtin, &*values, span), || {
+                let result = match builtin.shortcut.and_then(|shortcut| shortcut.run(&*values)) {
+                    Some(result) => Ok(result),
+                    None => self.run_builtin(builtin, &*values, span),
+                };
+                finally(result, #[inline(always)] || {
                     let [first, $($argument),*] = ManuallyDrop::into_inner(values);
                     first.discard();
                     $($argument.discard();)*
@@ -99,7 +88,10 @@ impl Frame<'_> {
         self.enter_site(span);
         let args = Args { signature: &builtin.signature, values, others: &[] };
         let result = (builtin.run)(self, &args).at(span)?;
-        check_memory().at(span).map(|()| result)
+        match check_memory() {
+            Ok(()) => Ok(result),
+            Err(error) => Err(result.consume(|_| error.at(*span))),
+        }
     }
 
     /// Records which built-in call or tag is about to run.
@@ -107,29 +99,6 @@ impl Frame<'_> {
     pub(super) fn enter_site(&mut self, span: impl Borrow<Span>) {
         self.context.site = *span.borrow();
         self.now_at(span);
-    }
-
-    /// `receiver.name(…)`, where that is the member form of a built-in.
-    #[inline(never)]
-    pub(super) fn call_member_builtin(
-        &mut self,
-        (builtin, member): Form,
-        receiver: Value,
-        arguments: &[Argument],
-        span: &Span,
-    ) -> Result<Value> {
-        let chained = member.chains.then(|| receiver.clone());
-        let is_plain = builtin.signature.accepts(arguments.len() + 1)
-            && member.position == 0
-            && arguments.first().is_none_or(|first| first.name.is_none());
-        let result = if is_plain && arguments.len() <= 3 {
-            self.run_on(builtin, receiver, arguments, span)?
-        } else {
-            self.call_builtin(builtin, Some((member.position, receiver)), arguments, span)?
-        };
-        let Some(chained) = chained else { return Ok(result) };
-        result.discard();
-        Ok(chained)
     }
 
     /// Calls a built-in in any way. For a member call, `receiver` says which argument is given already.
@@ -219,7 +188,7 @@ impl Frame<'_> {
 
 /// The built-in that a node calls, and its `N` arguments.
 #[inline(always)]
-fn plain_call<const N: usize>(expr: &Expr) -> (&'static Builtin, &[Argument; N]) {
+pub(super) fn plain_call<const N: usize>(expr: &Expr) -> (&'static Builtin, &[Argument; N]) {
     match &expr.kind {
         ExprKind::Call(call)
             if let (Some(binding), Some(arguments)) = (call.binding, call.arguments.as_array()) =>

@@ -1,4 +1,4 @@
-//! Call expressions: finding what is called, and calling built-ins.
+//! Call expressions: finding what is called.
 
 use smallvec::SmallVec;
 
@@ -6,7 +6,7 @@ use super::Frame;
 use super::access::or_null;
 use super::builtins::{self, java};
 use super::functions::{Actuals, Callee, MANY};
-use super::routes::misrouted;
+use super::routes::{Routed, misrouted};
 use super::shape::{SLOT, VARIABLE};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Argument, Binding, Call, Expr, ExprKind, Scope, Site, Slot};
@@ -29,7 +29,7 @@ impl<'a> Frame<'a> {
                     return self.call_hidden_function(name, &call.arguments, span);
                 };
                 self.call_with(
-                    Callee { function, this: None, called_as: Some(&name.spelled), span },
+                    Callee::named(function, name, &span),
                     &call.arguments,
                 )
             }
@@ -43,39 +43,32 @@ impl<'a> Frame<'a> {
 
     /// `name(…)`.
     #[inline(always)]
-    pub(super) fn call_by_name<const N: usize>(&mut self, expr: &Expr) -> Result<Value> {
+    pub(super) fn call_by_name<const N: usize>(&mut self, expr: &Expr) -> Routed {
         let ExprKind::Call(call) = &expr.kind else { misrouted() };
-        let held;
-        let (function, site) = match &call.callee.kind {
-            ExprKind::Variable(site)
-                if let Some(method) = self.own_method(site, &call.callee.span) =>
-            {
-                (method, site)
-            }
-            ExprKind::Variable(site) | ExprKind::Slot(Slot { site, .. })
-                if let Some(function) = self.glance_function(&call.callee) =>
-            {
-                held = function;
-                (&held, site)
-            }
-            _ => return self.call_any(call, expr.span),
+        let Call { callee, arguments, .. } = &**call;
+        let (ExprKind::Variable(site) | ExprKind::Slot(Slot { site, .. })) = &callee.kind else {
+            misrouted()
         };
-        let called_as = Some(&*site.name.spelled);
-        self.call_with_exactly::<N>(
-            Callee { function, this: None, called_as, span: expr.span },
-            &call.arguments,
-        )
+        if let Some(method) = self.own_method(callee) {
+            return self.call_with_exactly::<N>(Callee::named(method, &site.name, &expr.span), arguments);
+        }
+        let Some(function) = self.glance_function(callee) else {
+            let result = self.call_any(call, expr.span);
+            return self.park(result);
+        };
+        self.call_with_exactly::<N>(Callee::named(&function, &site.name, &expr.span), arguments)
     }
 
     /// The class's own method is borrowed, since threads would fight over counting references to it.
     #[inline(always)]
-    fn own_method(&self, Site { name, hint }: &Site, span: &Span) -> Option<&'a Function> {
+    fn own_method(&self, callee: &Expr) -> Option<&'a Function> {
         let this = self.this?;
+        let ExprKind::Variable(Site { name, hint }) = &callee.kind else { return None };
         let variables = self.plain_variables.filter(|scope| scope.is(this.variables()))?;
         let Value::Function(method) = this.class().methods.get(&name.key, Some(hint))? else {
             return None;
         };
-        self.now_at(span);
+        self.now_at(&callee.span);
         variables.inherits(&name.key).then_some(method)
     }
 
@@ -92,20 +85,18 @@ impl<'a> Frame<'a> {
 
     /// `object.name(…)`.
     #[inline(always)]
-    pub(super) fn call_member_expression<const N: usize>(&mut self, expr: &Expr) -> Result<Value> {
+    pub(super) fn call_member_expression<const N: usize>(&mut self, expr: &Expr) -> Routed {
         let ExprKind::Call(call) = &expr.kind else { misrouted() };
         let ExprKind::Member { object, site, .. } = &call.callee.kind else { misrouted() };
-        let receiver = match (&object.kind, self.this) {
-            (ExprKind::Scope(Scope::This), Some(this)) => this.clone().into(),
-            _ => self.eval(object)?,
-        };
-        match receiver {
-            Value::Component(this) => {
-                self.now_at(&expr.span);
-                self.call_method::<N>(&this, site, &call.arguments, expr.span)
-            }
-            receiver => self.call_member(receiver, site, call.binding, &call.arguments, &expr.span),
+        let receiver = self.routed(object)?;
+        if let Value::Component(this) = &receiver {
+            self.now_at(&expr.span);
+            let result = self.call_method::<N>(this, site, &call.arguments, &expr.span);
+            receiver.discard();
+            return result;
         }
+        let result = self.call_member(receiver, site, call.binding, &call.arguments, &expr.span);
+        self.park(result)
     }
 
     /// A call passes over nearer variables of the same name that are not functions.
@@ -132,7 +123,7 @@ impl<'a> Frame<'a> {
             });
         let function = &found.ok_or_else(|| self.missing_function(name).at(span))?;
         self.call_with(
-            Callee { function, this: None, called_as: Some(&name.spelled), span },
+            Callee::named(function, name, &span),
             arguments,
         )
     }
@@ -175,7 +166,7 @@ impl<'a> Frame<'a> {
                 if let Some(Value::Function(function)) = &home.static_member(&site.name.key) =>
             {
                 let callee =
-                    Callee { function, this: None, called_as: Some(&site.name.spelled), span };
+                    Callee::named(function, &site.name, &span);
                 return self.call_with(callee, &call.arguments);
             }
             _ => {}
@@ -201,8 +192,9 @@ impl<'a> Frame<'a> {
         }
     }
 
-    #[inline(always)]
-    fn call_member(
+    /// Calls a member of any value.
+    #[inline(never)]
+    pub(super) fn call_member(
         &mut self,
         receiver: Value,
         site: &Site,
@@ -211,40 +203,29 @@ impl<'a> Frame<'a> {
         span: &Span,
     ) -> Result<Value> {
         self.now_at(span);
-        let own = match &receiver {
-            Value::Struct(structure) => structure.lookup(&site.name.key, Some(&site.hint)),
-            _ => None,
-        };
-        if let Some(Value::Function(function)) = &own {
-            let called_as = Some(&*site.name.spelled);
-            return self
-                .call_with(Callee { function, this: None, called_as, span: *span }, arguments);
-        }
-        match binding.and_then(|binding| builtins::member(binding, &receiver)) {
-            Some(form) => self.call_member_builtin(form, receiver, arguments, span),
-            None => self.call_other_member(&receiver, site, arguments, span),
-        }
-    }
-
-    #[inline(never)]
-    fn call_other_member(
-        &mut self,
-        receiver: &Value,
-        site: &Site,
-        arguments: &[Argument],
-        &span: &Span,
-    ) -> Result<Value> {
-        match receiver {
-            Value::Component(component) => {
-                self.call_method::<MANY>(component, site, arguments, span)
+        match &receiver {
+            Value::Component(this) => {
+                let result = self.call_method::<MANY>(this, site, arguments, span);
+                return result.ok_or_else(|| self.unpark_error());
+            }
+            Value::Struct(keys)
+                if let Some(Value::Function(own)) = &keys.lookup(&site.name.key, Some(&site.hint)) =>
+            {
+                return self.call_with(Callee::named(own, &site.name, span), arguments);
             }
             Value::Object(object) => {
                 let values = self.actuals(arguments)?.into_values();
                 self.enter_site(span);
-                java::call_method(self, object, &site.name, &values).at(span)
+                return java::call_method(self, object, &site.name, &values).at(span);
             }
-            _ => self.call_inherited(receiver, &site.name, arguments, span),
+            _ => {}
         }
+        let Some((builtin, member)) = binding.and_then(|it| builtins::member(it, &receiver)) else {
+            return self.call_inherited(&receiver, &site.name, arguments, *span);
+        };
+        let chained = member.chains.then(|| receiver.clone());
+        let result = self.call_builtin(builtin, Some((member.position, receiver)), arguments, span)?;
+        Ok(chained.unwrap_or(result))
     }
 
     /// A member that no built-in declares may be one that the value has from Java.
@@ -294,7 +275,7 @@ impl<'a> Frame<'a> {
         let Value::Function(function) = &value else {
             return Err(value.cannot_cast("function").at(callee.span));
         };
-        self.call_with(Callee { function, this: None, called_as: None, span }, arguments)
+        self.call_with(Callee { function, this: None, called_as: None, span: &span }, arguments)
     }
 }
 

@@ -9,7 +9,7 @@ impl Frame<'_> {
     #[inline(never)]
     pub fn call(&mut self, function: &Function, values: &[Value]) -> Result<Value> {
         let span = self.context.site;
-        let callee = Callee { function, this: None, called_as: None, span };
+        let callee = Callee { function, this: None, called_as: None, span: &span };
         let result = match (function.definition().parameters.len(), values) {
             (1, [_, surplus @ ..]) if takes_directly::<1>(function) => {
                 self.call_directly::<1>(callee, surplus, |_, at| Ok(values[at].clone()))

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Frame;
 use super::operators::operate;
 use super::routes::{Routed, misrouted};
+use crate::heap::push_str;
 use crate::syntax::tree::{self, Expr, ExprKind, Key};
 use crate::text::Text;
 use crate::value::{Array, At, Captured, Error, Function, Result, Struct, Value};
@@ -117,7 +118,7 @@ impl Frame<'_> {
     fn write_parts(&mut self, parts: &[Expr]) -> Result<()> {
         for part in parts {
             if let ExprKind::Text(text) = &part.kind {
-                self.context.scratch.push_str(text);
+                push_str(&mut self.context.scratch, text);
                 continue;
             }
             let value = self.eval(part)?;

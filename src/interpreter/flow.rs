@@ -2,7 +2,7 @@
 
 use super::Frame;
 use super::assign::is_same_path;
-use super::shape::{self, SLOT, Shape, VARIABLE};
+use super::target::{InSlot, InVariable, Target};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{
     Block, Case, Comparison, Expr, ExprKind, Loop, LoopKind, Stmt, StmtKind, Switch,
@@ -57,7 +57,7 @@ impl<'e> Counter<'e> {
         let (condition, step) = condition.as_ref().zip(step.as_ref())?;
         match (&condition.kind, &step.kind) {
             (ExprKind::Compare(op, variable, bound), ExprKind::Increment { target, .. })
-                if matches!(shape::of(variable), SLOT | VARIABLE)
+                if matches!(variable.kind, ExprKind::Slot(_) | ExprKind::Variable(_))
                     && is_same_path(variable, target) =>
             {
                 Some(Self { variable, condition, op: *op, bound, step })
@@ -193,9 +193,9 @@ impl Frame<'_> {
             LoopKind::For { start, condition, step } => {
                 start.iter().try_for_each(|start| self.effect(start))?;
                 if let Some(counter) = Counter::of(condition, step) {
-                    return match shape::of(counter.variable) {
-                        SLOT => self.count::<SLOT>(counter, body, label, &span),
-                        _ => self.count::<VARIABLE>(counter, body, label, &span),
+                    return match counter.variable.kind {
+                        ExprKind::Slot(_) => self.count::<InSlot>(counter, body, label, &span),
+                        _ => self.count::<InVariable>(counter, body, label, &span),
                     };
                 }
                 while condition.as_ref().map_or(Ok(true), |condition| self.truth(condition))? {
@@ -220,9 +220,9 @@ impl Frame<'_> {
 
     /// Runs a counting loop, whose step and test look at its variable only once where they can.
     #[inline(never)]
-    fn count<const SHAPE: Shape>(
+    fn count<'e, T: Target<'e>>(
         &mut self,
-        Counter { condition, step, op, bound, .. }: Counter,
+        Counter { condition, step, op, bound, .. }: Counter<'e>,
         body: &[Stmt],
         label: Option<&str>,
         span: &Span,
@@ -230,7 +230,7 @@ impl Frame<'_> {
         let mut goes_on = self.truth(condition)?;
         while goes_on {
             turn!(self, body, label, span);
-            let Some(count) = self.increment_in_place::<SHAPE>(step) else {
+            let Some(count) = self.increment_in_place::<T>(step) else {
                 self.effect(step)?;
                 goes_on = self.truth(condition)?;
                 continue;

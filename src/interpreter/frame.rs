@@ -40,7 +40,7 @@ pub(super) struct Call<'a> {
     /// The name that the caller used.
     pub called_as: Option<&'a Text>,
     /// Where the call was made, and the call that this place is in.
-    pub span: Span,
+    pub span: &'a Span,
     pub outer: Option<&'a Call<'a>>,
     pub surplus: &'a Surplus<'a>,
 }

@@ -7,8 +7,9 @@ use smallvec::SmallVec;
 use super::Frame;
 use super::flow::Flow;
 use super::frame::{Call, Surplus, fill};
-use super::parameters::{are_settled, fits, wrong_result};
-use super::types::conforms;
+use super::parameters::{are_settled, check_result, fits};
+use super::routes::Routed;
+use super::types::plainly_conforms;
 use crate::concurrency;
 use crate::diagnostic::Span;
 use crate::syntax::tree::{self, Argument, ExprKind, Key, Scope, Stmt, StmtKind};
@@ -22,7 +23,15 @@ pub(super) struct Callee<'c> {
     /// The component that it is called on. Without one, it runs in the caller's scopes.
     pub this: Option<&'c Component>,
     pub called_as: Option<&'c Text>,
-    pub span: Span,
+    pub span: &'c Span,
+}
+
+impl<'c> Callee<'c> {
+    /// A function that is called by a name, and on no component.
+    #[inline(always)]
+    pub fn named(function: &'c Function, name: &'c Name, span: &'c Span) -> Self {
+        Self { function, this: None, called_as: Some(&name.spelled), span }
+    }
 }
 
 /// Evaluated arguments. A call has positional or named ones, never both.
@@ -114,21 +123,34 @@ impl Frame<'_> {
     #[inline(always)]
     pub(super) fn call_with_exactly<const N: usize>(
         &mut self,
-        callee: Callee,
+        Callee { function, this, called_as, span }: Callee,
         arguments: &[Argument],
-    ) -> Result<Value> {
+    ) -> Routed {
+        /// Takes the parts of the callee one by one, since they then arrive in registers.
+        #[inline(never)]
+        fn call<const N: usize>(
+            frame: &mut Frame,
+            function: &Function,
+            this: Option<&Component>,
+            called_as: Option<&Text>,
+            span: &Span,
+            arguments: &[Argument; N],
+        ) -> Routed {
+            let result = frame.call_directly::<N>(
+                Callee { function, this, called_as, span },
+                &[],
+                #[inline(always)]
+                |frame, index| frame.eval(&arguments[index].value),
+            );
+            frame.park(result)
+        }
         match arguments.as_array::<N>() {
-            Some(arguments) if N != MANY && takes_directly::<N>(callee.function) => self
-                .call_directly::<N>(
-                    callee,
-                    &[],
-                    #[inline(always)]
-                    |frame, index| frame.eval(&arguments[index].value),
-                ),
+            Some(arguments) if N != MANY && takes_directly::<N>(function) => {
+                call(self, function, this, called_as, span, arguments)
+            }
             _ => {
-                // A copy, so that the original need not be in memory.
-                let Callee { function, this, called_as, span } = callee;
-                self.call_with(Callee { function, this, called_as, span }, arguments)
+                let result = self.call_with(Callee { function, this, called_as, span }, arguments);
+                self.park(result)
             }
         }
     }
@@ -145,18 +167,26 @@ impl Frame<'_> {
         let mut room = ManuallyDrop::new([const { None }; ROOM]);
         let mut is_settled = definition.parameters.len() == N;
         for (index, parameter) in definition.parameters[..N].iter().enumerate() {
-            let value = argument(self, index).inspect_err(|_| clear(&mut *room))?;
-            is_settled = is_settled && fits(parameter, &value);
-            first_fill(&mut room[index], value);
+            match argument(self, index) {
+                Ok(value) => {
+                    is_settled &= fits(parameter, &value);
+                    first_fill(&mut room[index], value);
+                }
+                Err(error) => {
+                    clear(&mut room[..N]);
+                    return Err(error);
+                }
+            }
         }
-        let count = slot_count(definition).min(ROOM);
-        let surplus = &Surplus::Positional(surplus);
+        let (count, surplus) = (slot_count(definition), &Surplus::Positional(surplus));
         finally(
             self.run_inline(&callee, &mut room[..count], surplus, is_settled),
             #[inline(always)]
             || {
                 clear(&mut room[..N]);
-                clear(room.get_mut(N..count).unwrap_or_default());
+                if count > N {
+                    clear(&mut room[N..count]);
+                }
             },
         )
     }
@@ -290,7 +320,7 @@ impl Frame<'_> {
         // A function that was mixed in has no file of its own to give `super` a meaning.
         frame.home = function.home().or_else(|| this.map(|this| &this.class().blueprint));
         if frame.context.simulated {
-            tell_call(function, callee.span);
+            tell_call(function, span);
         }
         let result = frame.deeper(
             #[inline(always)]
@@ -305,7 +335,7 @@ impl Frame<'_> {
                 }
             },
         );
-        result.map_err(|error| leave(error, function, callee.span))
+        result.map_err(|error| leave(error, function, span))
     }
 
     #[inline(never)]
@@ -328,10 +358,10 @@ impl Frame<'_> {
             [Stmt { kind: StmtKind::Return(Some(value)), .. }] => self.eval_routed(value)?,
             statements => self.statements_of_body(statements)?,
         };
-        if conforms(&result, &definition.returns) {
+        if plainly_conforms(&result, &definition.returns) {
             Ok(result)
         } else {
-            Err(wrong_result(definition, &result))
+            check_result(definition, result)
         }
     }
 
@@ -377,7 +407,7 @@ impl Actuals {
 }
 
 #[cold]
-fn tell_call(function: &Function, span: Span) {
+fn tell_call(function: &Function, &span: &Span) {
     match &function.definition().name {
         Some(name) => concurrency::enter_call(name, span),
         None => concurrency::enter_call(&Name::interned(function.name()), span),
@@ -386,7 +416,7 @@ fn tell_call(function: &Function, span: Span) {
 
 /// Records that an error leaves a call. One that has no position yet is the call's own fault.
 #[cold]
-fn leave(mut error: Error, function: &Function, span: Span) -> Error {
+fn leave(mut error: Error, function: &Function, &span: &Span) -> Error {
     if error.span.is_none() {
         return if span == Span::default() {
             error.at(function.definition().span)
@@ -394,6 +424,6 @@ fn leave(mut error: Error, function: &Function, span: Span) -> Error {
             error.at(span)
         };
     }
-    error.calls.push(CallSite { callee: format!("{}()", function.name()), span });
+    error.calls.push(CallSite { callee: [function.name(), "()"].concat(), span });
     error
 }

@@ -6,6 +6,9 @@
 use std::hint::cold_path;
 
 use super::Frame;
+use super::builtin_call::plain_call;
+use super::builtins::Shortcut;
+use super::routes::misrouted;
 use super::shape::{NUMBER, OWN, SLOT, Shape, VARIABLE};
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
 use crate::text::Text;
@@ -18,17 +21,6 @@ pub(super) fn defined(value: &Value) -> Option<Value> {
         return None;
     }
     Some(value.clone())
-}
-
-#[inline(always)]
-pub(super) fn exact_number(value: &Value) -> Option<f64> {
-    match value {
-        Value::Number(number) => Some(number.get()),
-        _ => {
-            cold_path();
-            None
-        }
-    }
 }
 
 /// The 0-based index of a whole position. That of position 0 lies past the end of any array.
@@ -51,7 +43,7 @@ pub(super) fn element_of(object: &Value, index: &Value) -> Option<Value> {
     }
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
     #[inline(always)]
     pub(super) fn glance_number(&self, expr: &Expr) -> Option<Value> {
         self.number_in::<NUMBER>(expr).map(Value::from)
@@ -79,7 +71,7 @@ impl Frame<'_> {
             (SLOT, ExprKind::Slot(slot)) => {
                 return look(self.slots.get(slot.index as usize)?.as_ref()?);
             }
-            (VARIABLE, ExprKind::Variable(site)) => (self.plain_variables?, site),
+            (VARIABLE, ExprKind::Variable(site)) => (self.plain_variables.or_else(|| self.innermost_captured())?, site),
             (OWN, ExprKind::Member { site, .. }) => (self.variables, site),
             _ => return None,
         };
@@ -90,7 +82,7 @@ impl Frame<'_> {
     pub(super) fn number_in<const SHAPE: Shape>(&self, expr: &Expr) -> Option<f64> {
         match (SHAPE, &expr.kind) {
             (NUMBER, ExprKind::Number(number)) => Some(*number),
-            _ => self.look_at::<SHAPE, _>(expr, exact_number),
+            _ => self.look_at::<SHAPE, _>(expr, Value::exact_number),
         }
     }
 
@@ -112,6 +104,25 @@ impl Frame<'_> {
     pub(super) fn scope_of_slot(&self, slot: &Slot) -> Option<&Struct> {
         let scopes = self.scopes.as_ref()?;
         Some(if slot.scope == Some(Scope::Arguments) { &scopes.arguments } else { &scopes.local })
+    }
+
+    /// The scope that comes first for a name in a closure, while it has no scopes of its own.
+    #[inline(always)]
+    pub(super) fn innermost_captured(&self) -> Option<&'a Struct> {
+        self.captured.first().filter(|_| self.scopes.is_none() && self.context.query_loops.is_empty())
+    }
+
+    #[inline(always)]
+    pub(super) fn glance_this(&self, _: &Expr) -> Option<Value> {
+        self.this.map(|this| this.clone().into())
+    }
+
+    /// A built-in's [`Shortcut`], on a variable where it lies.
+    #[inline(always)]
+    pub(super) fn glance_shortcut(&self, expr: &Expr) -> Option<Value> {
+        let (builtin, [only]) = plain_call(expr);
+        let Some(Shortcut::Unary(shortcut)) = builtin.shortcut else { misrouted() };
+        self.look_at::<SLOT, _>(&only.value, shortcut)
     }
 
     /// `name.key`.

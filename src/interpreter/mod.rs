@@ -9,6 +9,7 @@
 )]
 
 mod access;
+mod append;
 mod arguments;
 mod assign;
 mod builtin_call;
@@ -34,6 +35,7 @@ mod shape;
 mod sql;
 mod stack;
 mod tags;
+mod target;
 mod threads;
 mod types;
 mod variables;

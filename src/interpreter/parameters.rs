@@ -95,8 +95,13 @@ fn wrong_argument(definition: &tree::Function, index: usize, value: &Value) -> E
         .label(*span, "declared here")
 }
 
+#[inline(never)]
+pub(super) fn check_result(definition: &tree::Function, value: Value) -> Result<Value> {
+    if conforms(&value, &definition.returns) { Ok(value) } else { Err(wrong_result(definition, &value)) }
+}
+
 #[cold]
-pub(super) fn wrong_result(definition: &tree::Function, value: &Value) -> Error {
+fn wrong_result(definition: &tree::Function, value: &Value) -> Error {
     let why = cannot_cast(value, &definition.returns);
     let error = Error::expression(match value {
         Value::Text(_) => why,

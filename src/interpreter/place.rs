@@ -3,16 +3,12 @@
 use super::Frame;
 use super::access::{missing_key, offset, parse_path};
 use super::frame::fill;
-use super::glance::exact_index;
-use super::routes::misrouted;
-use super::shape::{self, ANY, ELEMENT, MEMBER, OWN, SLOT, Shape, VARIABLE};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
 use crate::text::{Hint, Name, Text};
 use crate::value::{At, Error, Result, Struct, Value, number};
 
 /// Where an assignment goes, with the path to it evaluated.
-#[repr(u8)]
 pub(super) enum Place<'e> {
     Slot(&'e Slot),
     Variable(&'e Site),
@@ -23,54 +19,23 @@ pub(super) enum Place<'e> {
     Named(Site),
 }
 
-impl Place<'_> {
-    /// Drops it in line, which is nothing at all where its kind is known to hold no value.
-    #[inline(always)]
-    pub fn discard(self) {
-        match self {
-            Self::Member(object, _) => object.discard(),
-            Self::Element(object, index) => object.consume(|_| index.discard()),
-            Self::Named(site) => drop(site),
-            Self::Slot(_) | Self::Variable(_) | Self::Scoped(..) => std::mem::forget(self),
-        }
-    }
-}
-
 impl Frame<'_> {
     /// Evaluates the path to a target. With `create`, structs that are missing on the way are made.
     #[inline(never)]
     pub(super) fn place<'e>(&mut self, target: &'e Expr, create: bool) -> Result<Place<'e>> {
-        match shape::of(target) {
-            SLOT => self.place_of::<SLOT>(target, create),
-            VARIABLE => self.place_of::<VARIABLE>(target, create),
-            OWN | MEMBER => self.place_of::<MEMBER>(target, create),
-            ELEMENT => self.place_of::<ELEMENT>(target, create),
-            _ => self.unusual_place(target),
-        }
-    }
-
-    /// The same for a target of a known shape, so that the compiler knows the kind of place too.
-    #[inline(always)]
-    pub(super) fn place_of<'e, const SHAPE: Shape>(
-        &mut self,
-        target: &'e Expr,
-        create: bool,
-    ) -> Result<Place<'e>> {
-        Ok(match (SHAPE, &target.kind) {
-            (ANY, _) => return self.place(target, create),
-            (SLOT, ExprKind::Slot(slot)) => Place::Slot(slot),
-            (VARIABLE, ExprKind::Variable(site)) => Place::Variable(site),
-            (OWN, ExprKind::Member { site, .. }) => Place::Scoped(Scope::Variables, site),
-            (MEMBER, ExprKind::Member { object, site, .. }) => match object.kind {
-                ExprKind::Scope(scope) if self.has_scope(scope).at(object.span)? => {
+        Ok(match &target.kind {
+            ExprKind::Slot(slot) => Place::Slot(slot),
+            ExprKind::Variable(site) => Place::Variable(site),
+            ExprKind::Member { object, site, .. } => match object.kind {
+                ExprKind::Scope(scope) if self.has_scope(scope).at(&object.span)? => {
                     Place::Scoped(scope, site)
                 }
                 _ => Place::Member(self.container(object, create, false)?, site),
             },
-            (ELEMENT, ExprKind::Index { object, index }) => {
+            ExprKind::Index { object, index } => {
                 Place::Element(self.container(object, create, true)?, self.eval(index)?)
             }
-            _ => misrouted(),
+            _ => return self.unusual_place(target),
         })
     }
 
@@ -108,7 +73,7 @@ impl Frame<'_> {
 
     /// The value that a target lies in. With `columns`, `query.name` is the whole column.
     #[inline(always)]
-    fn container(&mut self, path: &Expr, create: bool, columns: bool) -> Result<Value> {
+    pub(super) fn container(&mut self, path: &Expr, create: bool, columns: bool) -> Result<Value> {
         match self.glance(path) {
             Some(value) => Ok(value),
             None if create => self.touch(path, columns),
@@ -154,32 +119,6 @@ impl Frame<'_> {
         Ok(made)
     }
 
-    /// Lets `change` read or replace a simple value where it lies, if a glance would find it there.
-    #[inline(always)]
-    pub(super) fn poke<R>(
-        &mut self,
-        place: &Place,
-        change: impl FnOnce(&mut Value) -> Option<R>,
-    ) -> Option<R> {
-        let (scope, Site { name, hint }) = match place {
-            Place::Slot(slot) => match self.slots.get_mut(slot.index as usize) {
-                Some(Some(value)) => return change(value),
-                _ => (self.scope_of_slot(slot)?, &slot.site),
-            },
-            Place::Variable(site) => (self.plain_variables?, *site),
-            Place::Scoped(scope, site) => (self.loaded_scope(*scope)?, *site),
-            Place::Member(object, site) => (object.as_struct()?, *site),
-            Place::Element(Value::Array(array), Value::Number(position)) => {
-                return array.poke(exact_index(position.get())?, change);
-            }
-            Place::Element(Value::Struct(structure), Value::Text(key)) => {
-                return structure.poke_computed(key, change);
-            }
-            Place::Element(..) | Place::Named(_) => return None,
-        };
-        scope.poke(&name.key, hint, change)
-    }
-
     #[inline(never)]
     pub(super) fn load(&mut self, place: &Place, span: Span) -> Result<Value> {
         self.now_at(span);
@@ -203,31 +142,6 @@ impl Frame<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn store(&mut self, place: Place, value: Value, span: &Span) -> Result<()> {
-        match &place {
-            Place::Slot(slot) => self.store_slot(slot, value, span),
-            Place::Variable(site) if let Some(scope) = self.plain_variables => {
-                self.store_key(scope, site, value, span)
-            }
-            Place::Scoped(Scope::Variables, site) => {
-                self.store_key(self.variables, site, value, span)
-            }
-            Place::Member(Value::Struct(structure), site) => {
-                self.store_key(structure, site, value, span)
-            }
-            Place::Element(Value::Array(array), Value::Number(position))
-                if let Some(index) = exact_index(position.get()).filter(|&at| at < usize::MAX) =>
-            {
-                self.now_at(span);
-                array.set(index, value).at(span)
-            }
-            _ => return self.store_anywhere(place, value, span),
-        }?;
-        place.discard();
-        Ok(())
-    }
-
-    #[inline(always)]
     pub(super) fn store_key(
         &self,
         scope: &Struct,
@@ -240,7 +154,7 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn store_anywhere(
+    pub(super) fn store(
         &mut self,
         place: Place,
         value: Value,

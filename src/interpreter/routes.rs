@@ -4,10 +4,11 @@
 //! the resolve pass stores a [`Route`] in each, and the walker calls straight through these tables.
 //! Entry 0 of each table serves any node, such as one that was never resolved.
 
-use super::assign::extends;
+use super::append::appends;
 use super::builtins::{self, Evaluation, Shortcut};
 use super::functions::MANY;
-use super::shape::{self, ANY, ELEMENT, MEMBER, OWN, SLOT, VARIABLE};
+use super::shape::{self, OWN, SLOT, VARIABLE};
+use super::target::{InElement, InMember, InOwnScope, InScope, InSlot, InVariable};
 use super::{Frame, operators};
 use crate::syntax::tree::{Call, Comparison, Expr, ExprKind, Logic, Route, Scope};
 use crate::value::{Error, Result, Value};
@@ -78,22 +79,25 @@ routines!(NAMED, ForValue -> Routed {
     EqualsText => operators::equals_literal,
     Ternary => Frame::ternary,
     Concat => fallible!(Frame::concat),
-    Call0 => fallible!(Frame::call_by_name::<0>),
-    Call1 => fallible!(Frame::call_by_name::<1>),
-    Call2 => fallible!(Frame::call_by_name::<2>),
-    Call3 => fallible!(Frame::call_by_name::<3>),
-    CallMany => fallible!(Frame::call_by_name::<MANY>),
-    Method0 => fallible!(Frame::call_member_expression::<0>),
-    Method1 => fallible!(Frame::call_member_expression::<1>),
-    Method2 => fallible!(Frame::call_member_expression::<2>),
-    Method3 => fallible!(Frame::call_member_expression::<3>),
-    MethodMany => fallible!(Frame::call_member_expression::<MANY>),
+    Call0 => Frame::call_by_name::<0>,
+    Call1 => Frame::call_by_name::<1>,
+    Call2 => Frame::call_by_name::<2>,
+    Call3 => Frame::call_by_name::<3>,
+    CallMany => Frame::call_by_name::<MANY>,
+    Method0 => Frame::call_member_expression::<0>,
+    Method1 => Frame::call_member_expression::<1>,
+    Method2 => Frame::call_member_expression::<2>,
+    Method3 => Frame::call_member_expression::<3>,
+    MethodMany => Frame::call_member_expression::<MANY>,
     Builtin1 => fallible!(Frame::call_plain_builtin::<1>),
     Builtin2 => fallible!(Frame::call_plain_builtin::<2>),
     Builtin3 => fallible!(Frame::call_plain_builtin::<3>),
     Builtin4 => fallible!(Frame::call_plain_builtin::<4>),
-    Shortcut1 => fallible!(Frame::call_unary_shortcut),
-    Shortcut2 => fallible!(Frame::call_binary_shortcut),
+    Measure => glance_or!(Frame::glance_shortcut, Builtin1),
+    Form0 => fallible!(Frame::call_member_form::<0>),
+    Form1 => fallible!(Frame::call_member_form::<1>),
+    Form2 => fallible!(Frame::call_member_form::<2>),
+    This => glance_or!(Frame::glance_this, Any),
     HasArgument => glance_or!(Frame::glance_has_argument, Builtin2),
     IsNull => fallible!(Frame::is_null),
 });
@@ -133,26 +137,33 @@ static GLANCES: [Glance; ForValue::Element as usize + 1] = {
 
 routines!(STATEMENTS, ForEffect -> Result<()> {
     Any => Frame::eval_for_effect,
-    AssignSlot => Frame::assign_statement::<SLOT>,
-    AssignVariable => Frame::assign_statement::<VARIABLE>,
-    AssignOwn => Frame::assign_statement::<OWN>,
-    AssignMember => Frame::assign_statement::<MEMBER>,
-    AssignElement => Frame::assign_statement::<ELEMENT>,
-    UpdateSlot => Frame::update_statement::<SLOT>,
-    UpdateVariable => Frame::update_statement::<VARIABLE>,
-    UpdateOwn => Frame::update_statement::<OWN>,
-    UpdateMember => Frame::update_statement::<MEMBER>,
-    UpdateElement => Frame::update_statement::<ELEMENT>,
-    IncrementSlot => Frame::increment_statement::<SLOT>,
-    IncrementVariable => Frame::increment_statement::<VARIABLE>,
-    AppendSlot => Frame::append_statement::<SLOT>,
-    Append => Frame::append_statement::<ANY>,
+    AssignSlot => Frame::assign_statement::<InSlot>,
+    AssignVariable => Frame::assign_statement::<InVariable>,
+    AssignOwn => Frame::assign_statement::<InOwnScope>,
+    AssignScoped => Frame::assign_statement::<InScope>,
+    AssignMember => Frame::assign_statement::<InMember>,
+    AssignElement => Frame::assign_statement::<InElement>,
+    UpdateSlot => Frame::update_statement::<InSlot>,
+    UpdateVariable => Frame::update_statement::<InVariable>,
+    UpdateOwn => Frame::update_statement::<InOwnScope>,
+    UpdateScoped => Frame::update_statement::<InScope>,
+    UpdateMember => Frame::update_statement::<InMember>,
+    UpdateElement => Frame::update_statement::<InElement>,
+    AppendSlot => Frame::append_statement::<InSlot>,
+    AppendVariable => Frame::append_statement::<InVariable>,
+    AppendOwn => Frame::append_statement::<InOwnScope>,
+    AppendScoped => Frame::append_statement::<InScope>,
+    AppendMember => Frame::append_statement::<InMember>,
+    AppendElement => Frame::append_statement::<InElement>,
+    IncrementSlot => Frame::increment_statement::<InSlot>,
+    IncrementVariable => Frame::increment_statement::<InVariable>,
+    DeclareLocal => Frame::declare_local_statement,
 });
 
 /// The named routines, and then those of the operators. Any byte is an index, so none is checked.
 static VALUES: [Routine; 256] = table(NAMED, operators::ROUTINES);
 
-static EFFECTS: [fn(&mut Frame, &Expr) -> Result<()>; 16] = table(STATEMENTS, &[]);
+static EFFECTS: [fn(&mut Frame, &Expr) -> Result<()>; 32] = table(STATEMENTS, &[]);
 
 const fn table<T: Copy, const N: usize>(first: &[T], second: &[T]) -> [T; N] {
     let mut table = [first[0]; N];
@@ -216,6 +227,7 @@ fn for_value(expr: &Expr) -> ForValue {
         ExprKind::Number(_) => ForValue::Number,
         ExprKind::Text(_) => ForValue::Text,
         ExprKind::Bool(_) => ForValue::Bool,
+        ExprKind::Scope(Scope::This) => ForValue::This,
         ExprKind::Slot(_) => ForValue::Slot,
         ExprKind::Variable(_) => ForValue::Variable,
         ExprKind::Member { object, safe: false, .. } => match shape::of(object) {
@@ -259,7 +271,10 @@ fn for_call(Call { callee, arguments, binding }: &Call) -> ForValue {
         (ExprKind::Member { object, safe: false, .. }, _)
             if !matches!(object.kind, ExprKind::Scope(Scope::Super | Scope::Static)) =>
         {
-            return [Method0, Method1, Method2, Method3, MethodMany][count];
+            return match (binding, count) {
+                (Some(_), ..3) => [Form0, Form1, Form2][count],
+                _ => [Method0, Method1, Method2, Method3, MethodMany][count],
+            };
         }
         _ => return Any,
     };
@@ -274,8 +289,7 @@ fn for_call(Call { callee, arguments, binding }: &Call) -> ForValue {
         (_, Evaluation::Quiet, _)
         | (_, Evaluation::Column, ExprKind::Member { .. } | ExprKind::Index { .. }) => Any,
         _ => match (arguments.len(), builtin.shortcut) {
-            (1, Some(Shortcut::Unary(_))) => Shortcut1,
-            (2, Some(Shortcut::Binary(_))) => Shortcut2,
+            (1, Some(Shortcut::Unary(_))) if shape::of(&first.value) == SLOT => Measure,
             (1, _) => Builtin1,
             (2, _) => Builtin2,
             (3, _) => Builtin3,
@@ -287,24 +301,46 @@ fn for_call(Call { callee, arguments, binding }: &Call) -> ForValue {
 
 fn for_effect(expr: &Expr) -> ForEffect {
     use ForEffect::*;
-    let by_shape = |target: &Expr, routes: [ForEffect; 5]| {
-        let shapes = [SLOT, VARIABLE, OWN, MEMBER, ELEMENT];
-        shapes.iter().position(|&each| each == shape::of(target)).map_or(Any, |at| routes[at])
-    };
-    match &expr.kind {
-        ExprKind::Assign { target, value } if !extends(target, value) => {
-            by_shape(target, [AssignSlot, AssignVariable, AssignOwn, AssignMember, AssignElement])
+    let (target, [slot, variable, own, scoped, member, element]) = match &expr.kind {
+        ExprKind::Assign { target, value }
+            if matches!(target.kind, ExprKind::Scope(Scope::Local)) && is_new_struct(value) =>
+        {
+            return DeclareLocal;
         }
-        ExprKind::Assign { target, .. } | ExprKind::Append { target, .. } => {
-            by_shape(target, [AppendSlot, Append, Append, Append, Append])
+        ExprKind::Assign { target, .. } | ExprKind::Append { target, .. } if appends(expr) => {
+            (target, [AppendSlot, AppendVariable, AppendOwn, AppendScoped, AppendMember, AppendElement])
+        }
+        ExprKind::Assign { target, .. } => {
+            (target, [AssignSlot, AssignVariable, AssignOwn, AssignScoped, AssignMember, AssignElement])
         }
         ExprKind::Update { target, .. } => {
-            by_shape(target, [UpdateSlot, UpdateVariable, UpdateOwn, UpdateMember, UpdateElement])
+            (target, [UpdateSlot, UpdateVariable, UpdateOwn, UpdateScoped, UpdateMember, UpdateElement])
         }
-        ExprKind::Increment { target, .. } => by_shape(
-            target,
-            [IncrementSlot, IncrementVariable, UpdateOwn, UpdateMember, UpdateElement],
-        ),
+        ExprKind::Increment { target, .. } => {
+            (target, [IncrementSlot, IncrementVariable, UpdateOwn, UpdateScoped, UpdateMember, UpdateElement])
+        }
+        _ => return Any,
+    };
+    match &target.kind {
+        ExprKind::Slot(_) => slot,
+        ExprKind::Variable(_) => variable,
+        ExprKind::Member { object, .. } => match object.kind {
+            ExprKind::Scope(Scope::Variables) => own,
+            ExprKind::Scope(_) => scoped,
+            _ => member,
+        },
+        ExprKind::Index { .. } => element,
         _ => Any,
+    }
+}
+
+/// `{}` or `structNew()`.
+fn is_new_struct(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Struct(entries) => entries.is_empty(),
+        ExprKind::Call(call) if let ExprKind::Variable(site) = &call.callee.kind => {
+            call.arguments.is_empty() && site.name.is("structNew")
+        }
+        _ => false,
     }
 }

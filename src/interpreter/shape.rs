@@ -14,10 +14,6 @@ pub const SLOT: Shape = 2;
 pub const VARIABLE: Shape = 3;
 /// `variables.name`
 pub const OWN: Shape = 4;
-/// Any other `object.name`.
-pub const MEMBER: Shape = 5;
-/// `object[index]`
-pub const ELEMENT: Shape = 6;
 
 #[inline(always)]
 pub fn of(expr: &Expr) -> Shape {
@@ -25,11 +21,7 @@ pub fn of(expr: &Expr) -> Shape {
         ExprKind::Number(_) => NUMBER,
         ExprKind::Slot(_) => SLOT,
         ExprKind::Variable(_) => VARIABLE,
-        ExprKind::Member { object, .. } => match object.kind {
-            ExprKind::Scope(Scope::Variables) => OWN,
-            _ => MEMBER,
-        },
-        ExprKind::Index { .. } => ELEMENT,
+        ExprKind::Member { object, .. } if let ExprKind::Scope(Scope::Variables) = object.kind => OWN,
         _ => ANY,
     }
 }

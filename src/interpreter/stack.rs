@@ -38,7 +38,7 @@ impl<'a> Frame<'a> {
                 next = Some((include.span, call));
                 return Some((span, ""));
             }
-            next = call.map(|call| (call.span, call.outer));
+            next = call.map(|call| (*call.span, call.outer));
             Some((
                 span,
                 call.map_or("", |call| {

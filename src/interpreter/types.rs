@@ -14,6 +14,7 @@ pub(super) fn plainly_conforms(value: &Value, kind: &Type) -> bool {
         return true;
     }
     match value {
+        Value::Null => true,
         Value::Number(_) => matches!(kind, Type::Numeric),
         Value::Text(_) => matches!(kind, Type::String),
         Value::Bool(_) => matches!(kind, Type::Boolean),
@@ -26,7 +27,6 @@ pub(super) fn plainly_conforms(value: &Value, kind: &Type) -> bool {
 #[inline(never)]
 fn conforms_loosely(value: &Value, kind: &Type) -> bool {
     match kind {
-        _ if value.is_null() => true,
         Type::Any => true,
         Type::Void => matches!(value, Value::Text(text) if text.is_empty()),
         Type::String => value.to_text().is_ok(),

@@ -65,7 +65,7 @@ impl Frame<'_> {
     }
 
     fn query_loops_cell(&self, key: &Text) -> Option<Value> {
-        self.context.query_loops.iter().rev().find_map(|each| self.query_member(&each.query, key))
+        self.context.query_loops.iter().rev().find_map(|each| self.query_member(&each.query, key, None))
     }
 
     #[cold]

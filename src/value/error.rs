@@ -1,6 +1,7 @@
 //! CFML errors. Value operations fail without a position, and the evaluator adds it with [`At`].
 
 use std::borrow::Borrow;
+use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 
 use super::Value;
@@ -231,8 +232,10 @@ impl From<Box<Diagnostic>> for Error {
 pub fn finally<T>(result: Result<T>, cleanup: impl FnOnce()) -> Result<T> {
     match result {
         Ok(value) => {
+            // Code to drop the value in a panic would need it in memory too.
+            let value = ManuallyDrop::new(value);
             cleanup();
-            Ok(value)
+            Ok(ManuallyDrop::into_inner(value))
         }
         Err(error) => {
             cleanup();

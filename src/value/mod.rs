@@ -90,6 +90,16 @@ impl Value {
         })
     }
 
+    /// The number that this is, with no conversion.
+    #[inline(always)]
+    pub fn exact_number(&self) -> Option<f64> {
+        let Self::Number(number) = self else {
+            std::hint::cold_path();
+            return None;
+        };
+        Some(number.get())
+    }
+
     #[inline(always)]
     pub fn as_text(&self) -> Option<&Text> {
         match self {

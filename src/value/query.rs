@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::{Array, Result, Struct, Value};
 use crate::heap::Ref;
-use crate::text::Text;
+use crate::text::{Hint, Text};
 
 /// A column from a database. Many results have one row.
 pub type Cells = SmallVec<[Value; 1]>;
@@ -56,6 +56,7 @@ impl Query {
         Self(Ref::new(Parts { fetched, tables, bare_rows: 0.into() }))
     }
 
+    #[inline]
     fn tables(&self) -> &Tables {
         self.0.tables.get_or_init(|| {
             let mut columns = Vec::<(Text, Value)>::new();
@@ -74,17 +75,15 @@ impl Query {
         self.0.tables.get().is_none().then(|| self.0.fetched.borrow())
     }
 
-    /// As `read`, for a result that has no tables yet. It is no access.
-    #[inline]
-    pub fn peek(&self, name: &Text, row: usize) -> Option<Value> {
-        self.0.tables.get().is_none().then(|| self.read(name, row))?
-    }
-
     /// A cell as CFML reads it, if there is such a column.
     #[inline]
-    pub fn read(&self, name: &Text, row: usize) -> Option<Value> {
+    pub fn read(&self, name: &Text, hint: Option<&Hint>, row: usize) -> Option<Value> {
         let Some(columns) = self.as_fetched() else {
-            return Some(Self::cell(&self.column(name)?, row));
+            let column = self.tables().columns.lookup(name, hint)?;
+            return column.consume(|column| match column {
+                Value::Array(cells) => Some(Self::cell(cells, row)),
+                _ => None,
+            });
         };
         let (_, cells) = columns.iter().find(|(other, _)| other.same_key(name))?;
         Some(or_blank(cells.get(row).cloned()))
@@ -131,13 +130,19 @@ impl Query {
     }
 
     /// A cell as CFML reads it: null, or a row that is not there, is an empty string.
+    #[inline]
     pub fn cell(column: &Array, row: usize) -> Value {
         or_blank(column.get(row))
     }
 
     /// A copy of one row.
     pub fn row(&self, row: usize) -> Struct {
-        self.columns().into_iter().map(|(name, column)| (name, Self::cell(&column, row))).collect()
+        let mut entries = self.tables().columns.entries();
+        entries.retain_mut(|(_, place)| {
+            let cell = cells(std::mem::take(place)).map(|column| Self::cell(&column, row));
+            cell.map(|cell| *place = cell).is_some()
+        });
+        entries.into()
     }
 
     /// A new query with the same columns, and these rows.
@@ -169,6 +174,7 @@ impl Query {
     }
 }
 
+#[inline(always)]
 fn or_blank(cell: Option<Value>) -> Value {
     cell.and_then(Value::defined).unwrap_or_else(|| Text::default().into())
 }

@@ -78,6 +78,11 @@ impl Entries {
     }
 
     #[inline(always)]
+    fn plainly_lacks(&self, key: &Text) -> bool {
+        self.table.plainly_lacks(key) && matches!(self.role, Role::Plain | Role::Arguments)
+    }
+
+    #[inline(always)]
     fn inherits(&self, key: &Text) -> bool {
         matches!(self.role, Role::Instance(_)) && self.table.get(key, None).is_none()
     }
@@ -216,6 +221,12 @@ impl Struct {
             .map(|(key, value)| (key.clone(), value.clone()))
     }
 
+    /// Whether this is private, and can tell at once that the key is not there.
+    #[inline(always)]
+    pub fn plainly_lacks(&self, key: &Text) -> bool {
+        self.0.open_private().is_some_and(|entries| entries.plainly_lacks(key))
+    }
+
     /// Whether the key has a value, if this struct is private.
     #[inline(always)]
     pub fn peek_contains(&self, key: &Text) -> Option<bool> {
@@ -253,9 +264,7 @@ impl Struct {
     #[inline(always)]
     pub fn lookup(&self, key: &Text, hint: Option<&Hint>) -> Option<Value> {
         if let Some(entries) = self.0.open_private() {
-            if entries.table.plainly_lacks(key)
-                && matches!(entries.role, Role::Plain | Role::Arguments)
-            {
+            if entries.plainly_lacks(key) {
                 return None;
             }
             if let Some(value) = hint.and_then(|hint| entries.table.guess(key, hint.get())) {

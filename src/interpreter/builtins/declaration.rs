@@ -23,6 +23,17 @@ pub enum Shortcut {
     Binary(fn(&Value, &Value) -> Option<Value>),
 }
 
+impl Shortcut {
+    #[inline(always)]
+    pub fn run(self, values: &[Value]) -> Option<Value> {
+        match (self, values) {
+            (Self::Unary(shortcut), [only]) => shortcut(only),
+            (Self::Binary(shortcut), [first, second]) => shortcut(first, second),
+            _ => None,
+        }
+    }
+}
+
 /// How an argument's expression is evaluated.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Evaluation {

@@ -87,10 +87,15 @@ pub(super) fn check_unclaimed(name: &Name, span: Span) -> Result<()> {
 }
 
 /// An argument that is one of a few words, ready to be matched: trimmed, and in lower case.
+#[inline]
 fn keyword(word: &str) -> CompactString {
-    let mut word = CompactString::from(word.trim());
-    word.make_ascii_lowercase();
-    word
+    #[inline(never)]
+    fn tidy(word: &str) -> CompactString {
+        let mut word = CompactString::from(word.trim());
+        word.make_ascii_lowercase();
+        word
+    }
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) { word.into() } else { tidy(word) }
 }
 
 /// `new` with a path that is no component's.

@@ -205,7 +205,7 @@ pub(in crate::interpreter) fn invoke_on(
     let Some(Value::Function(function)) = &found else {
         return Err(Error::expression(format!("No matching function [{name}] found")));
     };
-    frame.call_actuals(Callee { function, this: None, called_as: Some(name), span }, actuals)
+    frame.call_actuals(Callee { function, this: None, called_as: Some(name), span: &span }, actuals)
 }
 
 fn is_instance_of(_: &mut Frame, args: &Args) -> Result<Value> {

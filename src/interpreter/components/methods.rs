@@ -4,6 +4,7 @@ use crate::diagnostic::Span;
 use crate::interpreter::Frame;
 use crate::interpreter::frame::Surplus;
 use crate::interpreter::functions::{Actuals, Callee};
+use crate::interpreter::routes::Routed;
 use crate::literal;
 use crate::syntax::tree::{Access, Argument, Site};
 use crate::text::{Name, Text};
@@ -16,8 +17,8 @@ impl Frame<'_> {
         this: &Component,
         site: &Site,
         arguments: &[Argument],
-        span: Span,
-    ) -> Result<Value> {
+        span: &Span,
+    ) -> Routed {
         let Site { name, hint } = site;
         // The class's own method is borrowed, since threads would fight over counting references to it.
         if let Some(Value::Function(function)) = this.class().public.get(&name.key, Some(hint))
@@ -30,7 +31,8 @@ impl Frame<'_> {
                 arguments,
             );
         }
-        self.call_other_method(this, name, arguments, span)
+        let result = self.call_other_method(this, name, arguments, span);
+        self.park(result)
     }
 
     #[inline(never)]
@@ -39,10 +41,10 @@ impl Frame<'_> {
         this: &Component,
         name: &Name,
         arguments: &[Argument],
-        span: Span,
+        span: &Span,
     ) -> Result<Value> {
         let actuals = self.actuals(arguments)?;
-        self.invoke_with(this, &name.spelled, actuals, span)
+        self.invoke_with(this, &name.spelled, actuals, *span)
     }
 
     /// Calls a method by name, as the engine does: a private one will do too.
@@ -50,7 +52,7 @@ impl Frame<'_> {
         let span = Span::default();
         match this.this().get(name).as_ref().or(this.class().methods.get(name, None)) {
             Some(Value::Function(function)) => self.call_positional(
-                Callee { function, this: Some(this), called_as: Some(name), span },
+                Callee { function, this: Some(this), called_as: Some(name), span: &span },
                 values,
             ),
             _ => Err(missing_method(this.class(), name)),
@@ -69,7 +71,7 @@ impl Frame<'_> {
         self.now_at(span);
         if let Some(function) = &self.accessible_method(this, name, span) {
             return self.call_actuals(
-                Callee { function, this: Some(this), called_as: Some(name), span },
+                Callee { function, this: Some(this), called_as: Some(name), span: &span },
                 actuals,
             );
         }
@@ -82,7 +84,7 @@ impl Frame<'_> {
         };
         actuals.number_positional();
         let values = [name.into(), Struct::with_role(Role::Arguments, actuals.named).into()];
-        let callee = Callee { function, this: Some(this), called_as: None, span };
+        let callee = Callee { function, this: Some(this), called_as: None, span: &span };
         if function.definition().parameters.is_empty() {
             let [name, arguments] = values;
             let named =
@@ -123,7 +125,7 @@ impl Frame<'_> {
             return Err(missing_method(parent, &name.spelled).at(span));
         };
         self.call_with(
-            Callee { function, this: self.this, called_as: Some(&name.spelled), span },
+            Callee { function, this: self.this, called_as: Some(&name.spelled), span: &span },
             arguments,
         )
     }
@@ -182,7 +184,7 @@ impl Frame<'_> {
         let (actuals, class) = (self.actuals(arguments)?, self.class(path, span)?);
         // There is no instance, but the class's other static functions can be called by name.
         let variables = Struct::with_role(Role::Instance(class.methods.clone()), []);
-        let callee = Callee { function, this: None, called_as: Some(&name.spelled), span };
+        let callee = Callee { function, this: None, called_as: Some(&name.spelled), span: &span };
         let mut frame =
             Frame { call: self.call, ..Frame::page(self.host, self.context, &variables, None) };
         frame.call_actuals(callee, actuals)

@@ -40,7 +40,7 @@ impl Frame<'_> {
                     return Err(methods::missing_method(this.class(), "init").at(span));
                 }
                 let callee =
-                    Callee { function, this: Some(&this), called_as: Some(literal!("init")), span };
+                    Callee { function, this: Some(&this), called_as: Some(literal!("init")), span: &span };
                 self.call_with(callee, arguments)?
             }
             _ => {
@@ -75,7 +75,7 @@ impl Frame<'_> {
             if let Some(Value::Function(function)) = &this.this().get(&format!("set{name}").into())
             {
                 self.call_positional(
-                    Callee { function, this: Some(this), called_as: None, span },
+                    Callee { function, this: Some(this), called_as: None, span: &span },
                     &[value],
                 )?;
             }

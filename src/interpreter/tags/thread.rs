@@ -135,7 +135,7 @@ pub(in crate::interpreter) fn time_so_far(
 
 fn run_body(frame: &mut Frame, definition: &tree::Function, attributes: &Struct) -> Result<()> {
     let surplus = &Surplus::Attributes(attributes);
-    let call = Call { definition, called_as: None, span: Span::default(), outer: None, surplus };
+    let call = Call { definition, called_as: None, span: &Span::default(), outer: None, surplus };
     with_slots(definition, |slots| {
         // The resolve pass gives `attributes` the first slot.
         slots[0] = Some(attributes.clone().into());

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use self::rewrite::{
-    copy_arguments_passed_by_value, drop_unseen_text, intern_path, spell_out_local,
+    copy_arguments_passed_by_value, drop_unseen_text, intern_path, spell_out_is_defined, spell_out_local,
     timeout_in_seconds,
 };
 use super::parse_variable;
@@ -179,6 +179,7 @@ impl Resolver<'_> {
     }
 
     fn expr(&mut self, expr: &mut Expr) {
+        spell_out_is_defined(expr);
         match &mut expr.kind {
             ExprKind::Concat(parts) | ExprKind::Array(parts) => {
                 parts.iter_mut().for_each(|e| self.expr(e))

@@ -1,5 +1,6 @@
 //! Changes to the tree that keep its meaning, and spare the interpreter some work.
 
+use crate::syntax::parse_variable;
 use crate::syntax::tree::{
     Argument, Arithmetic, Attribute, Block, Call, Expr, ExprKind, Function, Parameter, Scope, Stmt,
     StmtKind, Tag,
@@ -70,6 +71,20 @@ pub fn timeout_in_seconds(tag: &mut Tag) {
             let day = Box::new(Expr::new(ExprKind::Number(86_400.0), span));
             value.kind = ExprKind::Arithmetic(Arithmetic::Multiply, days, day);
         }
+    }
+}
+
+/// Rewrites `isDefined("a.b")` as `!isNull(a.b)`, so that the path is parsed once and can use slots.
+pub fn spell_out_is_defined(expr: &mut Expr) {
+    let ExprKind::Call(call) = &mut expr.kind else { return };
+    if let ExprKind::Variable(site) = &mut call.callee.kind
+        && site.name.is("isDefined")
+        && let [Argument { name: None, value }] = &mut *call.arguments
+        && let Some(path) = value.as_text().and_then(|path| parse_variable(path, value.span))
+    {
+        (site.name, *value) = (Name::interned("isNull"), path);
+        let is_null = Expr::new(std::mem::replace(&mut expr.kind, ExprKind::Null), expr.span);
+        expr.kind = ExprKind::Not(Box::new(is_null));
     }
 }
 

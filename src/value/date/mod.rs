@@ -3,6 +3,7 @@
 mod parse;
 mod zone;
 
+use std::cell::Cell;
 use std::fmt;
 
 use jiff::civil::{self, DateTime};
@@ -117,7 +118,24 @@ impl Date {
         self.civil_in(time_zone())
     }
 
+    #[inline]
     pub fn civil_in(self, zone: &TimeZone) -> DateTime {
+        thread_local! {
+            /// In the system's zone. A page that asks for one part of a date soon asks for another.
+            static LATEST: Cell<Option<(Date, DateTime)>> = const { Cell::new(None) };
+        }
+        match LATEST.get() {
+            _ if !std::ptr::eq(zone, time_zone()) => self.work_out_civil(zone),
+            Some((date, civil)) if date == self => civil,
+            _ => {
+                let civil = self.work_out_civil(zone);
+                LATEST.set(Some((self, civil)));
+                civil
+            }
+        }
+    }
+
+    fn work_out_civil(self, zone: &TimeZone) -> DateTime {
         match Timestamp::from_millisecond(self.millis()) {
             Ok(timestamp) => zone.to_datetime(timestamp),
             Err(_) => EPOCH.saturating_add(SignedDuration::from_millis(self.local_millis(zone))),

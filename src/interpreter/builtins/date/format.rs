@@ -91,6 +91,9 @@ fn name(args: &Args, names: &[&'static str]) -> Result<&'static str> {
 
 /// The mask that a word such as `short` stands for, or else the mask itself.
 fn spelled_out(style: Style, mask: &str) -> &str {
+    if mask.bytes().any(|byte| matches!(byte, b'-' | b'/' | b':' | b',')) {
+        return mask;
+    }
     match (style, &*keyword(mask)) {
         (Style::Date, "short") => "m/d/yy",
         (Style::Date, "medium") => "mmm d, yyyy",
@@ -123,9 +126,9 @@ fn format(args: &Args, style: Style, default: &str, zone_index: usize) -> Result
     let mask = mask.as_deref().unwrap_or(default);
     let formatted = match style {
         Style::DateTime if mask.eq_ignore_ascii_case("epoch") => {
-            (date.millis() / 1000).to_string().into()
+            (date.millis() / 1000).to_string()
         }
-        Style::DateTime if mask.eq_ignore_ascii_case("epochms") => date.millis().to_string().into(),
+        Style::DateTime if mask.eq_ignore_ascii_case("epochms") => date.millis().to_string(),
         _ => style.format(date, spelled_out(style, mask), &zone),
     };
     Error::check_bytes(formatted.len())?;

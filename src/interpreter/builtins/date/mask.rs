@@ -1,13 +1,15 @@
 //! Masks such as `yyyy-mm-dd`. Each of the three formatting functions reads the letters its own way.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::fmt::Write;
 
-use compact_str::CompactString;
 use jiff::civil::DateTime;
 use jiff::fmt::strtime;
 use jiff::tz::TimeZone;
 
 use super::{day_of_week, week, week_of, zone_name};
+use crate::heap::push_str;
 use crate::value::Date;
 use crate::value::date::{MONTHS, WEEKDAYS};
 
@@ -19,6 +21,7 @@ pub enum Style {
 }
 
 /// A piece of a mask.
+#[derive(Clone, Copy)]
 enum Piece {
     Literal(char),
     /// A field, by the letter that `dateTimeFormat` has for it, and how often that was repeated.
@@ -60,23 +63,45 @@ impl Style {
         })
     }
 
-    pub fn format(self, date: Date, mask: &str, zone: &TimeZone) -> CompactString {
-        let (mut out, civil) = (CompactString::default(), date.civil_in(zone));
-        for piece in self.pieces(mask) {
-            match piece {
-                Piece::Literal(letter) => out.push(letter),
-                Piece::Field(field @ ('z' | 'Z' | 'x' | 'X'), count) => {
-                    self.write_zone(&mut out, field, count, date, zone);
+    pub fn format(self, date: Date, mask: &str, zone: &TimeZone) -> String {
+        let (mut out, civil) = (String::with_capacity(32), date.civil_in(zone));
+        self.with_pieces(mask, |pieces| {
+            for &piece in pieces {
+                match piece {
+                    Piece::Literal(letter) => out.push(letter),
+                    Piece::Field(field @ ('z' | 'Z' | 'x' | 'X'), count) => {
+                        self.write_zone(&mut out, field, count, date, zone);
+                    }
+                    Piece::Field(field, count) => write_field(&mut out, field, count, civil),
                 }
-                Piece::Field(field, count) => write_field(&mut out, field, count, civil),
             }
-        }
+        });
         out
+    }
+
+    /// Reading a mask takes longer than following it, so the last few are kept.
+    fn with_pieces(self, mask: &str, job: impl FnOnce(&[Piece])) {
+        const KEPT: usize = 8;
+        const LONGEST_KEPT: usize = 64;
+        thread_local! {
+            static RECENT: RefCell<VecDeque<(Style, String, Vec<Piece>)>> = RefCell::default();
+        }
+        if mask.len() > LONGEST_KEPT {
+            return job(&Vec::from_iter(self.pieces(mask)));
+        }
+        RECENT.with_borrow_mut(|recent| {
+            if let Some((.., pieces)) = recent.iter().find(|it| it.0 == self && it.1 == mask) {
+                return job(pieces);
+            }
+            recent.truncate(KEPT - 1);
+            recent.push_front((self, mask.into(), self.pieces(mask).collect()));
+            job(&recent[0].2);
+        });
     }
 
     fn write_zone(
         self,
-        out: &mut CompactString,
+        out: &mut String,
         field: char,
         count: usize,
         at: Date,
@@ -107,8 +132,8 @@ pub fn long_zone_name(zone: &TimeZone) -> &str {
     }
 }
 
-fn write_field(out: &mut CompactString, field: char, count: usize, civil: DateTime) {
-    let mut name = |name: &str| out.push_str(if count < 4 { &name[..3] } else { name });
+fn write_field(out: &mut String, field: char, count: usize, civil: DateTime) {
+    let mut name = |name: &str| push_str(out, if count < 4 { &name[..3] } else { name });
     let half = if civil.hour() < 12 { "AM" } else { "PM" };
     let (number, width): (i16, usize) = match (field, count) {
         ('d' | 'D', 3..) | ('E', _) => return name(WEEKDAYS[day_of_week(civil) as usize - 1]),
@@ -138,7 +163,7 @@ fn write_field(out: &mut CompactString, field: char, count: usize, civil: DateTi
     let mut buffer = itoa::Buffer::new();
     let digits = buffer.format(number);
     (digits.len()..width).for_each(|_| out.push('0'));
-    out.push_str(digits);
+    push_str(out, digits);
 }
 
 /// Reads a date that was written with a `dateTimeFormat` mask.

@@ -4,6 +4,8 @@ pub(super) mod arithmetic;
 pub(super) mod format;
 mod mask;
 
+use std::borrow::Cow;
+
 use jiff::SignedDuration;
 use jiff::civil::{self, DateTime};
 use jiff::tz::TimeZone;
@@ -28,24 +30,24 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("now", &[], &[], |_, _| Ok(Date::now().into())),
     builtin("nowServer", &[], &[], |_, _| Ok(Date::now().into())),
     builtin("createDate", &["year"], &["month|months", "day|days", "timezone"], |_, args| {
-        create(day(args)?, SignedDuration::ZERO, &zone(args, 3)?).map(Value::from)
+        create(day(args)?, SignedDuration::ZERO, &*zone(args, 3)?).map(Value::from)
     }),
     builtin(
         "createDateTime",
         &["year|years"],
         &["month|months", "day|days", "hour|hours", MINUTE, SECOND, MILLISECOND, "timezone"],
-        |_, args| create(day(args)?, time(args, 3)?, &zone(args, 7)?).map(Value::from),
+        |_, args| create(day(args)?, time(args, 3)?, &*zone(args, 7)?).map(Value::from),
     ),
     builtin(
         "createTime",
         &["hour|hours"],
         &[MINUTE, SECOND, MILLISECOND, "timezone"],
         |_, args| {
-            Ok(create(DAY_ZERO, time(args, 0)?, &zone(args, 4)?)?.shown_as(Form::Time).into())
+            Ok(create(DAY_ZERO, time(args, 0)?, &*zone(args, 4)?)?.shown_as(Form::Time).into())
         },
     ),
     builtin("createODBCDate", &["date"], &["timezone"], |_, args| {
-        let midnight = create(civil(args, 0, 1)?.date(), SignedDuration::ZERO, &zone(args, 1)?)?;
+        let midnight = create(civil(args, 0, 1)?.date(), SignedDuration::ZERO, &*zone(args, 1)?)?;
         Ok(midnight.shown_as(Form::Day).into())
     }),
     builtin("createODBCDateTime", &["date"], &[], |_, args| {
@@ -105,15 +107,17 @@ fn date(args: &Args, index: usize) -> Result<Date> {
     args.get(index)
 }
 
-fn zone(args: &Args, index: usize) -> Result<TimeZone> {
-    let Some(name) = args.get::<Option<Text>>(index)? else { return Ok(time_zone().clone()) };
+#[inline]
+fn zone(args: &Args, index: usize) -> Result<Cow<'static, TimeZone>> {
+    let Some(name) = args.get::<Option<Text>>(index)? else { return Ok(Cow::Borrowed(time_zone())) };
     find_zone(&name)
+        .map(Cow::Owned)
         .ok_or_else(|| Error::expression(format!("Can't cast value [{name}] to a TimeZone")))
 }
 
 /// A date argument, as the clock in a zone argument shows it.
 fn civil(args: &Args, date_index: usize, zone_index: usize) -> Result<DateTime> {
-    Ok(date(args, date_index)?.civil_in(&zone(args, zone_index)?))
+    Ok(date(args, date_index)?.civil_in(&*zone(args, zone_index)?))
 }
 
 fn out_of_range() -> Error {

@@ -4,16 +4,16 @@ use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Result, Value};
 
-pub fn and(_: &mut Frame, args: &Args) -> Result<Value> {
-    args.unpack().map(|(a, b): (i64, i64)| (a & b).into())
+pub fn and(a: f64, b: f64) -> i64 {
+    a as i64 & b as i64
 }
 
-pub fn or(_: &mut Frame, args: &Args) -> Result<Value> {
-    args.unpack().map(|(a, b): (i64, i64)| (a | b).into())
+pub fn or(a: f64, b: f64) -> i64 {
+    a as i64 | b as i64
 }
 
-pub fn xor(_: &mut Frame, args: &Args) -> Result<Value> {
-    args.unpack().map(|(a, b): (i64, i64)| (a ^ b).into())
+pub fn xor(a: f64, b: f64) -> i64 {
+    a as i64 ^ b as i64
 }
 
 pub fn not(_: &mut Frame, args: &Args) -> Result<Value> {

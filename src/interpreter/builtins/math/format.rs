@@ -20,6 +20,17 @@ pub enum Tie {
 /// The digits of a number without its sign, with so many decimals.
 pub fn fixed(number: f64, decimals: usize, tie: Tie) -> String {
     let number = number.abs();
+    if let Some(scaled) = scaled_to_whole(number, decimals) {
+        let mut digits = String::with_capacity(32);
+        let mut buffer = itoa::Buffer::new();
+        let scaled = buffer.format(scaled);
+        digits.extend(std::iter::repeat_n('0', (decimals + 1).saturating_sub(scaled.len())));
+        digits.push_str(scaled);
+        if decimals > 0 {
+            digits.insert(digits.len() - decimals, '.');
+        }
+        return digits;
+    }
     let shortest = number.to_string();
     let (whole, fraction) = shortest.split_once('.').unwrap_or((&shortest, ""));
     if fraction.len() <= decimals {
@@ -32,6 +43,13 @@ pub fn fixed(number: f64, decimals: usize, tie: Tie) -> String {
             Tie::AsStored => (number * 2_f64.powi(fraction.len() as i32)).fract() == 0.0,
         };
     format!("{:.decimals$}", if is_tie { number.next_up() } else { number })
+}
+
+/// The digits as a whole number, where multiplying finds them: not near a tie, and with digits to spare.
+fn scaled_to_whole(number: f64, decimals: usize) -> Option<u64> {
+    let scaled = number * [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6].get(decimals)?;
+    let rounded = (scaled + 0.5) as u64;
+    (scaled < 1e12 && (rounded as f64 - scaled).abs() < 0.499).then_some(rounded)
 }
 
 fn with_commas(digits: &str) -> String {

@@ -7,22 +7,37 @@ mod radix;
 pub(super) mod random;
 
 use super::Receiver::{Boolean, Number, String as Str};
-use super::{Builtin, builtin};
+use super::{Builtin, Shortcut, builtin};
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Error, Result, Value, number};
 use format::Tie;
 
+/// Declares a function that has a result for every number, with its member form and its shortcut.
+macro_rules! total {
+    ($name:literal, $operation:expr) => {
+        builtin($name, &["number"], &[], |_, args| unary(args, $operation))
+            .members(&[Number.member($name)])
+            .shortcut(Shortcut::Unary(|value| value.exact_number().map($operation).map(Value::from)))
+    };
+}
+
+macro_rules! total_of_two {
+    ($name:literal, $operation:path) => {
+        builtin($name, &["number1", "number2"], &[], |_, args| Ok($operation(args.get(0)?, args.get(1)?).into()))
+            .members(&[Number.member($name)])
+            .shortcut(Shortcut::Binary(|a, b| Some($operation(a.exact_number()?, b.exact_number()?).into())))
+    };
+}
+
 pub const FUNCTIONS: &[Builtin] = &[
-    builtin("abs", &["number"], &[], |_, args| unary(args, f64::abs))
-        .members(&[Number.member("abs")]),
+    total!("abs", f64::abs),
     builtin("acos", &["number"], &[], |_, args| arc(args, f64::acos))
         .members(&[Number.member("acos")]),
     builtin("asin", &["number"], &[], |_, args| arc(args, f64::asin))
         .members(&[Number.member("asin")]),
-    builtin("atn", &["number"], &[], |_, args| unary(args, f64::atan))
-        .members(&[Number.member("atn")]),
-    builtin("bitAnd", &["number1", "number2"], &[], bits::and).members(&[Number.member("bitAnd")]),
+    total!("atn", f64::atan),
+    total_of_two!("bitAnd", bits::and),
     builtin("bitMaskClear", &["number", "start", "length"], &[], bits::mask_clear)
         .members(&[Number.member("bitMaskClear")]),
     builtin("bitMaskRead", &["number", "start", "length"], &[], bits::mask_read)
@@ -30,38 +45,31 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("bitMaskSet", &["number", "mask", "start", "length"], &[], bits::mask_set)
         .members(&[Number.member("bitMaskSet")]),
     builtin("bitNot", &["number"], &[], bits::not).members(&[Number.member("bitNot")]),
-    builtin("bitOr", &["number1", "number2"], &[], bits::or).members(&[Number.member("bitOr")]),
+    total_of_two!("bitOr", bits::or),
     builtin("bitSHLN", &["number", "count"], &[], bits::shift_left)
         .members(&[Number.member("bitSHLN")]),
     builtin("bitSHRN", &["number", "count"], &[], bits::shift_right)
         .members(&[Number.member("bitSHRN")]),
-    builtin("bitXor", &["number1", "number2"], &[], bits::xor).members(&[Number.member("bitXor")]),
+    total_of_two!("bitXor", bits::xor),
     builtin("booleanFormat", &["value"], &[], format::true_false)
         .members(&[Boolean.member("booleanFormat")]),
-    builtin("ceiling", &["number"], &[], |_, args| unary(args, f64::ceil))
-        .members(&[Number.member("ceiling")]),
-    builtin("cos", &["number"], &[], |_, args| unary(args, f64::cos))
-        .members(&[Number.member("cos")]),
+    total!("ceiling", f64::ceil),
+    total!("cos", f64::cos),
     builtin("createGUID", &[], &[], random::guid),
     builtin("createULID", &[], &["type", "input1", "input2"], random::ulid),
     builtin("createUniqueId", &[], &["type"], random::unique_id),
     builtin("createUUID", &[], &[], random::uuid),
     builtin("decimalFormat", &["number"], &[], format::decimal),
-    builtin("decrementValue", &["number"], &[], |_, args| unary(args, |n| n - 1.0))
-        .members(&[Number.member("decrementValue")]),
+    total!("decrementValue", |n| n - 1.0),
     builtin("dollarFormat", &["number"], &["useBrackets"], format::dollar),
-    builtin("exp", &["number"], &[], |_, args| unary(args, f64::exp))
-        .members(&[Number.member("exp")]),
-    builtin("fix", &["number"], &[], |_, args| unary(args, f64::trunc))
-        .members(&[Number.member("fix")]),
-    builtin("floor", &["number"], &[], |_, args| unary(args, f64::floor))
-        .members(&[Number.member("floor")]),
+    total!("exp", f64::exp),
+    total!("fix", f64::trunc),
+    total!("floor", f64::floor),
     builtin("formatBaseN", &["number", "radix"], &[], radix::format)
         .members(&[Number.member("formatBaseN")]),
-    builtin("incrementValue", &["number"], &[], |_, args| unary(args, |n| n + 1.0))
-        .members(&[Number.member("incrementValue")]),
+    total!("incrementValue", |n| n + 1.0),
     builtin("inputBaseN", &["string", "radix"], &[], radix::input),
-    builtin("int", &["number"], &[], int).members(&[Number.member("int")]),
+    total!("int", int),
     builtin("log", &["number"], &[], |_, args| logarithm(args, f64::ln))
         .members(&[Number.member("log")]),
     builtin("log10", &["number"], &[], |_, args| logarithm(args, f64::log10))
@@ -90,8 +98,8 @@ pub const FUNCTIONS: &[Builtin] = &[
         parse::number(args)?.map(Value::from).ok_or_else(|| parse::unreadable(args, "number"))
     }),
     builtin("lsNumberFormat", &["number"], &["mask", "locale"], format::localized),
-    builtin("max", &["number1", "number2"], &[], max).members(&[Number.member("max")]),
-    builtin("min", &["number1", "number2"], &[], min).members(&[Number.member("min")]),
+    total_of_two!("max", f64::max),
+    total_of_two!("min", f64::min),
     builtin("numberFormat", &["number"], &["mask"], format::number)
         .members(&[Number.member("numberFormat"), Str.member("numberFormat")]),
     builtin("parseNumber", &["number"], &["radix"], radix::parse),
@@ -99,13 +107,11 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("rand", &[], &["algorithm"], random::rand),
     builtin("randomize", &["number"], &["algorithm"], random::randomize),
     builtin("randRange", &["number1", "number2"], &["algorithm"], random::range),
-    builtin("round", &["number"], &["precision"], round).members(&[Number.member("round")]),
-    builtin("sgn", &["number"], &[], sign).members(&[Number.member("sgn")]),
-    builtin("sin", &["number"], &[], |_, args| unary(args, f64::sin))
-        .members(&[Number.member("sin")]),
-    builtin("sqr", &["number"], &[], square_root).members(&[Number.member("sqr")]),
-    builtin("tan", &["number"], &[], |_, args| unary(args, f64::tan))
-        .members(&[Number.member("tan")]),
+    builtin("round", &["number"], &["precision"], round).shortcut(Shortcut::Unary(|value| Some(half_up(value.exact_number()?).into()))).members(&[Number.member("round")]),
+    total!("sgn", sign),
+    total!("sin", f64::sin),
+    builtin("sqr", &["number"], &[], square_root).shortcut(Shortcut::Unary(|value| Some(value.exact_number().filter(|&it| it >= 0.0)?.sqrt().into()))).members(&[Number.member("sqr")]),
+    total!("tan", f64::tan),
     builtin("toNumeric", &["value"], &["radix"], radix::to_numeric),
     builtin("trueFalseFormat", &["value"], &[], format::true_false),
     builtin("val", &["value|string"], &[], leading_number).members(&[Str.member("val")]),
@@ -118,21 +124,13 @@ fn unary(args: &Args, operation: impl FnOnce(f64) -> f64) -> Result<Value> {
     Ok(operation(args.get(0)?).into())
 }
 
-fn max(_: &mut Frame, args: &Args) -> Result<Value> {
-    Ok(f64::max(args.get(0)?, args.get(1)?).into())
-}
-
-fn min(_: &mut Frame, args: &Args) -> Result<Value> {
-    Ok(f64::min(args.get(0)?, args.get(1)?).into())
-}
-
 /// Lucee casts to Java's `int`, which rounds towards zero and stops at the ends of 32 bits.
-fn int(_: &mut Frame, args: &Args) -> Result<Value> {
-    Ok((args.get::<f64>(0)? as i32).into())
+fn int(number: f64) -> f64 {
+    (number as i32).into()
 }
 
-fn sign(_: &mut Frame, args: &Args) -> Result<Value> {
-    unary(args, |number| if number == 0.0 { 0.0 } else { number.signum() })
+fn sign(number: f64) -> f64 {
+    if number == 0.0 { 0.0 } else { number.signum() }
 }
 
 #[inline]

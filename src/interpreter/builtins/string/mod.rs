@@ -8,7 +8,7 @@ mod replace;
 mod search;
 
 use super::Receiver::String as Str;
-use super::{Builtin, builtin, keyword};
+use super::{Builtin, Shortcut, builtin, keyword};
 use crate::heap::push_str;
 use crate::interpreter::Args;
 use crate::text::Text;
@@ -16,6 +16,8 @@ use crate::value::{Error, Result};
 use case::{ANY_CASE, EXACT};
 
 pub(super) use parts::length;
+
+const LENGTH: Shortcut = Shortcut::Unary(|value| Some((value.as_text()?.units() as i32).into()));
 
 pub const FUNCTIONS: &[Builtin] = &[
     builtin("asc", &["string"], &["position"], parts::asc).members(&[Str.member("asc")]),
@@ -43,7 +45,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("lCase", &["string"], &[], case::lower).members(&[Str.member("lCase")]),
     builtin("left", &["string", "count"], &[], parts::left).members(&[Str.member("left")]),
     builtin("len", &["value|string|object"], &[], parts::len)
-        .shortcut(super::Shortcut::Unary(|value| Some((value.as_text()?.units() as i32).into()))),
+        .shortcut(LENGTH),
     builtin("lJustify", &["string", "length"], &[], layout::justify_left)
         .members(&[Str.member("lJustify")]),
     builtin("lsLCase", &["string"], &["locale"], |frame, args| {
@@ -107,7 +109,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Str.member("spanExcluding")]),
     builtin("spanIncluding", &["string", "set"], &[], parts::span_including)
         .members(&[Str.member("spanIncluding")]),
-    builtin("stringLen", &["string"], &[], parts::len).members(&[Str.member("len")]),
+    builtin("stringLen", &["string"], &[], parts::len).shortcut(LENGTH).members(&[Str.member("len")]),
     builtin("stringSort", &["inputString"], &[], layout::sort).members(&[Str.member("sort")]),
     builtin("stripCr", &["string"], &[], layout::strip_returns).members(&[Str.member("stripCr")]),
     builtin("trim", &["string"], &[], layout::trim).members(&[Str.member("trim")]),
