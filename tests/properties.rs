@@ -38,18 +38,72 @@ fn run_script(script: &str, options: &[&str]) -> String {
 
 const NAMES: [&str; 3] = ["a", "b", "c"];
 
-/// An expression whose operands are `$a`, `$b` and `$c`.
-fn expression(operators: &'static [&'static str]) -> impl Strategy<Value = String> {
-    let operand = select(&NAMES[..]).prop_map(|name| format!("${name}"));
+/// An expression whose operands are `$a`, `$b`, `$c` and literals.
+fn expression(
+    operators: &'static [&'static str],
+    literals: &'static [&'static str],
+) -> impl Strategy<Value = String> {
+    let operand = prop_oneof![
+        3 => select(&NAMES[..]).prop_map(|name| format!("${name}")),
+        1 => select(literals).prop_map(String::from),
+    ];
     operand.prop_recursive(3, 8, 2, move |inner| {
         prop_oneof![
             6 => (inner.clone(), select(operators), inner.clone())
                 .prop_map(|(left, operator, right)| format!("({left} {operator} {right})")),
             1 => inner.clone().prop_map(|operand| format!("(-{operand})")),
+            1 => (inner.clone(), 1..4, 0..2)
+                .prop_map(|(operand, by, rest)| format!("({operand} % {by} == {rest})")),
             1 => [inner.clone(), inner.clone(), inner]
                 .prop_map(|[test, yes, no]| format!("({test} ? {yes} : {no})")),
         ]
     })
+}
+
+/// Checks that some statements print the same wherever `$a`, `$b`, `$c` and `$r` live. Each home has
+/// routines of its own, and a shared one takes the general path.
+fn assert_same_in_every_home(cases: &[(String, [&str; 3])]) {
+    /// How a variable is first stored, how it is used, and what surrounds the code.
+    const HOMES: &[[&str; 3]] = &[
+        ["application.$", "application.$", "@"],
+        ["var $", "$", "(function () { @ })();"],
+        ["local.$", "local.$", "(function () { var closure = () => 1; @ })();"],
+        ["$", "$", "(function (a, b, c, r) { @ })(0, 0, 0, 0);"],
+        [
+            "$",
+            "$",
+            "(function () { var a = 0; var b = 0; var c = 0; var r = 0; (() => { @ })(); })();",
+        ],
+        ["$", "$", "@"],
+        ["variables.$", "variables.$", "@"],
+        ["request.$", "request.$", "@"],
+        ["box.$", "box.$", "box = {}; @"],
+        ["box.in['$']", "box.in['$']", "box = {}; @"],
+        ["row[at_$]", "row[at_$]", "row = []; at_a = 1; at_b = 2; at_c = 3; at_r = 4; @"],
+    ];
+    let mut script = String::new();
+    for (code, values) in cases {
+        for [store, read, around] in HOMES {
+            let given = NAMES.iter().zip(values).chain([(&"r", &"0")]);
+            let stores =
+                given.clone().map(|(name, value)| store.replace('$', name) + " = " + value + ";");
+            let place = |code: String, (name, _): (&&str, _)| {
+                code.replace(&format!("${name}"), &read.replace('$', name))
+            };
+            let code = given.fold(code.clone(), place);
+            // The second turn meets the hints that the first one left.
+            let turns =
+                format!("loop times=2 {{ try {{ {code} }} catch (any e) {{ echo(e.type); }} }}");
+            script += &around.replace('@', &(String::from_iter(stores) + &turns + "echo('|');"));
+        }
+        script += "echo(chr(10));";
+    }
+    let output = run_script(&script, &[]);
+    assert_eq!(output.lines().count(), cases.len());
+    for (line, case) in output.lines().zip(cases) {
+        let results: Vec<_> = line.split_terminator('|').collect();
+        assert_eq!(results, [results[0]; HOMES.len()], "{case:?}");
+    }
 }
 
 #[test]
@@ -57,48 +111,34 @@ fn an_expression_does_not_depend_on_where_its_operands_live() {
     const OPERATORS: &[&str] =
         &["+", "-", "*", "/", "\\", "%", "^", "<", "<=", ">", ">=", "==", "!=", "&&", "||"];
     const VALUES: &[&str] =
-        &["0", "1", "2", "7", "(-3)", "0.5", "(-2.25)", "4294967297", "'4'", "'x'", "true"];
-    /// How the operands are stored, how they are read, and what surrounds the code.
-    const HOMES: &[(&str, &str, &str, &str)] = &[
-        ("var ", "", "(function () {", "})();"),
-        ("local.", "local.", "(function () {", "})();"),
-        ("", "", "", ""),
-        ("box.", "box.", "box = {};", ""),
-        ("application.", "application.", "", ""),
-    ];
-    let case = (expression(OPERATORS), [select(VALUES), select(VALUES), select(VALUES)]);
-    for_any(8, vec(case, 20), |cases| {
-        let mut script = String::new();
-        for (expression, values) in &cases {
-            let operands = || NAMES.iter().zip(values);
-            let store = |to| String::from_iter(operands().map(|(n, v)| format!("{to}{n} = {v};")));
-            // The second turn meets the hints that the first one left.
-            let uses = |value: &str, result: &str| {
-                format!(
-                    "loop times=2 {{ try {{
-                        echo({value} & ' '); {result} = {value}; echo({result} & ' ');
-                        {result} = 1; {result} += {value}; echo({result});
-                        if ({value}) echo(' yes '); else echo(' no ');
-                    }} catch (any e) {{ echo(e.type); }} }} echo('|');"
-                )
-            };
-            let literal = |text: String, (n, v)| text.replace(&format!("${n}"), &format!("({v})"));
-            script += &uses(&operands().fold(expression.clone(), literal), "r");
-            for (to, from, open, close) in HOMES {
-                let code = uses(&expression.replace('$', from), &format!("{from}r"));
-                script += &format!("{open} {} {to}r = 0; {code} {close}", store(to));
-            }
-            let (locals, code) = (store(&"var "), uses(&expression.replace('$', ""), "r"));
-            script += &format!("(() => {{ {locals} var r = 0; (() => {{ {code} }})(); }})();");
-            script += "echo(chr(10));";
-        }
-        let output = run_script(&script, &[]);
-        assert_eq!(output.lines().count(), cases.len());
-        for (line, case) in output.lines().zip(&cases) {
-            let results: Vec<_> = line.split_terminator('|').collect();
-            assert_eq!(results, [results[0]; HOMES.len() + 2], "{case:?}");
-        }
+        &["0", "1", "2", "7", "-3", "0.5", "-2.25", "4294967297", "'4'", "'x'", "'X'", "true"];
+    let uses = |value: String| {
+        format!(
+            "echo({value} & ' '); $r = {value}; echo($r & ' ');
+            $r = 1; $r += {value}; $r++; echo($r);
+            $r &= {value}; $r = $r & {value} & $r; $r = listAppend($r, $a); echo($r & len($r));
+            if ({value}) echo(' yes '); else echo(' no ');"
+        )
+    };
+    let case = (
+        expression(OPERATORS, &["0", "2", "3", "'x'", "'4.0'"]).prop_map(uses),
+        [select(VALUES), select(VALUES), select(VALUES)],
+    );
+    for_any(6, vec(case, 16), |cases| assert_same_in_every_home(&cases));
+}
+
+#[test]
+fn a_counting_loop_sees_what_its_body_does_to_the_counter_and_the_bound() {
+    const COMPARISONS: &[&str] = &["<", "<=", ">", ">=", "!=", "==", "==="];
+    const BOUNDS: &[&str] = &["$b", "4", "$b + 1", "len($c)", "$b--"];
+    const BODIES: &[&str] = &["", "$a += 0.5;", "$a &= '';", "$b--;", "$b = '3';", "$c &= 'x';"];
+    const VALUES: &[&str] = &["0", "1", "4", "7", "-2", "2.5", "'3'"];
+    let parts = (select(COMPARISONS), select(BOUNDS), select(&["++", "--"][..]), select(BODIES));
+    let code = parts.prop_map(|(op, bound, step, body)| {
+        format!("for ($r = 0; $a {op} {bound}; $a{step}) {{ echo($a & ' '); {body} if (++$r > 8) break; }}")
     });
+    let case = (code, [select(VALUES), select(VALUES), select(VALUES)]);
+    for_any(3, vec(case, 30), |cases| assert_same_in_every_home(&cases));
 }
 
 /// The same statements, written both ways.
@@ -155,7 +195,8 @@ fn statements() -> impl Strategy<Value = Forms> {
             "<cfsavecontent variable='s'>@</cfsavecontent><cfoutput>[#s#]</cfoutput>@",
         ),
     ];
-    let number = || expression(&["+", "-", "*"]).prop_map(|text| text.replace('$', ""));
+    let number =
+        || expression(&["+", "-", "*"], &["1", "2"]).prop_map(|text| text.replace('$', ""));
     let fill = |(script, tags): (&str, &str), value: &str, bodies: &[Forms]| {
         Forms::new(&script.replace('?', value), &tags.replace('?', value), bodies)
     };

@@ -5,6 +5,7 @@
 use std::alloc::{self, Layout};
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
+use std::ops::RangeInclusive;
 use std::ptr::NonNull;
 
 use super::Count;
@@ -99,12 +100,28 @@ impl<N> Str<N> {
 
     /// The string, if nothing else holds it.
     #[inline(always)]
-    pub fn get_mut(&mut self) -> Option<&mut str> {
+    fn get_mut(&mut self) -> Option<&mut str> {
         let len = self.head().len as usize;
         // SAFETY: as for `as_str`. This is the only pointer, and it is borrowed mutably.
         self.count().has_one_holder().then(|| unsafe {
             str::from_utf8_unchecked_mut(std::slice::from_raw_parts_mut(self.bytes(), len))
         })
+    }
+
+    /// Swaps the case of the ASCII letters in `letters`, if nothing else holds this string.
+    #[inline(always)]
+    pub fn swap_ascii_case(&mut self, letters: RangeInclusive<u8>) {
+        const ONES: u64 = u64::MAX / 255;
+        let swap = |word: u64| {
+            let from = |byte: u8| (word & (ONES * 0x7F)) + ONES * u64::from(0x80 - byte);
+            word ^ (from(*letters.start()) & !from(letters.end() + 1) & !word & ONES << 7) >> 2
+        };
+        assert!(letters.start().is_ascii_alphabetic() && letters.end().is_ascii_alphabetic());
+        let Some(string) = self.get_mut() else { return };
+        // SAFETY: only ASCII bytes change, and into others.
+        let (words, rest) = unsafe { string.as_bytes_mut() }.as_chunks_mut();
+        words.iter_mut().for_each(|word| *word = swap(u64::from_le_bytes(*word)).to_le_bytes());
+        rest.iter_mut().for_each(|byte| *byte ^= u8::from(letters.contains(byte)) << 5);
     }
 
     /// Replaces each character beyond ASCII where it lies, and returns whether that was possible: if

@@ -52,12 +52,11 @@ impl Frame<'_> {
     fn require_member(&self, object: Value, site: &Site, span: &Span) -> Result<Value> {
         self.now_at(span);
         let (key, hint) = (&site.name.key, Some(&site.hint));
-        if let Value::Query(query) = &object
-            && let Some(cell) = self.query_member(query, key, hint)
-        {
-            return Ok(cell);
-        }
-        self.require(&object, key, hint).at(span)
+        let found = match &object {
+            Value::Query(query) => self.query_member(query, key, hint),
+            _ => None,
+        };
+        found.map_or_else(|| self.require(&object, key, hint).at(span), Ok)
     }
 
     #[inline(never)]
@@ -289,7 +288,12 @@ impl Frame<'_> {
     }
 
     #[inline]
-    pub(super) fn query_member(&self, query: &Query, key: &Text, hint: Option<&Hint>) -> Option<Value> {
+    pub(super) fn query_member(
+        &self,
+        query: &Query,
+        key: &Text,
+        hint: Option<&Hint>,
+    ) -> Option<Value> {
         let row = self.current_row(query);
         Some(match query.read(key, hint, row) {
             Some(cell) => cell,

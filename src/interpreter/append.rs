@@ -97,7 +97,8 @@ impl Frame<'_> {
             target.discard();
             return Ok(());
         };
-        self.store_joined(target.into_place(), head, [delimiter, &tail], parts.target.span).map(drop)
+        self.store_joined(target.into_place(), head, [delimiter, &tail], parts.target.span)
+            .map(drop)
     }
 
     /// Appends anywhere, and gives the whole.

@@ -32,9 +32,18 @@ impl Frame<'_> {
             misrouted()
         };
         let receiver = self.eval(object)?;
-        let may_have_own = matches!(&receiver, Value::Struct(keys) if !keys.plainly_lacks(&site.name.key));
-        let is_plain = |(builtin, member): &Form| member.position == 0 && builtin.signature.accepts(N + 1);
-        let Some((builtin, member)) = builtins::member(binding, &receiver).filter(|form| is_plain(form) && !may_have_own) else {
+        if let Value::Component(this) = &receiver {
+            self.now_at(&expr.span);
+            let result = self.call_method::<N>(this, site, arguments, &expr.span);
+            return result.ok_or_else(|| self.unpark_error());
+        }
+        let may_have_own =
+            matches!(&receiver, Value::Struct(keys) if !keys.plainly_lacks(&site.name.key));
+        let is_plain =
+            |(builtin, member): &Form| member.position == 0 && builtin.signature.accepts(N + 1);
+        let Some((builtin, member)) =
+            builtins::member(binding, &receiver).filter(|form| is_plain(form) && !may_have_own)
+        else {
             return self.call_member(receiver, site, call.binding, arguments, &expr.span);
         };
         let chained = ManuallyDrop::new(member.chains.then(|| receiver.clone()));

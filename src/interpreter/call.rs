@@ -28,10 +28,7 @@ impl<'a> Frame<'a> {
                 let Some(Value::Function(function)) = &self.probe(&call.callee)? else {
                     return self.call_hidden_function(name, &call.arguments, span);
                 };
-                self.call_with(
-                    Callee::named(function, name, &span),
-                    &call.arguments,
-                )
+                self.call_with(Callee::named(function, name, &span), &call.arguments)
             }
             (ExprKind::Member { safe: true, object, .. }, _) => {
                 or_null(or_null(self.call_member_of(call, true, &span), span), object.span)
@@ -50,7 +47,8 @@ impl<'a> Frame<'a> {
             misrouted()
         };
         if let Some(method) = self.own_method(callee) {
-            return self.call_with_exactly::<N>(Callee::named(method, &site.name, &expr.span), arguments);
+            return self
+                .call_with_exactly::<N>(Callee::named(method, &site.name, &expr.span), arguments);
         }
         let Some(function) = self.glance_function(callee) else {
             let result = self.call_any(call, expr.span);
@@ -122,10 +120,7 @@ impl<'a> Frame<'a> {
                 }
             });
         let function = &found.ok_or_else(|| self.missing_function(name).at(span))?;
-        self.call_with(
-            Callee::named(function, name, &span),
-            arguments,
-        )
+        self.call_with(Callee::named(function, name, &span), arguments)
     }
 
     fn missing_function(&self, name: &Name) -> Error {
@@ -165,8 +160,7 @@ impl<'a> Frame<'a> {
             (ExprKind::Scope(Scope::Static), Some(home))
                 if let Some(Value::Function(function)) = &home.static_member(&site.name.key) =>
             {
-                let callee =
-                    Callee::named(function, &site.name, &span);
+                let callee = Callee::named(function, &site.name, &span);
                 return self.call_with(callee, &call.arguments);
             }
             _ => {}
@@ -209,7 +203,8 @@ impl<'a> Frame<'a> {
                 return result.ok_or_else(|| self.unpark_error());
             }
             Value::Struct(keys)
-                if let Some(Value::Function(own)) = &keys.lookup(&site.name.key, Some(&site.hint)) =>
+                if let Some(Value::Function(own)) =
+                    &keys.lookup(&site.name.key, Some(&site.hint)) =>
             {
                 return self.call_with(Callee::named(own, &site.name, span), arguments);
             }
@@ -224,7 +219,8 @@ impl<'a> Frame<'a> {
             return self.call_inherited(&receiver, &site.name, arguments, *span);
         };
         let chained = member.chains.then(|| receiver.clone());
-        let result = self.call_builtin(builtin, Some((member.position, receiver)), arguments, span)?;
+        let result =
+            self.call_builtin(builtin, Some((member.position, receiver)), arguments, span)?;
         Ok(chained.unwrap_or(result))
     }
 

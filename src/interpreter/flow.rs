@@ -2,12 +2,11 @@
 
 use super::Frame;
 use super::assign::is_same_path;
+use super::operators::Orderings;
 use super::target::{InSlot, InVariable, Target};
 use crate::diagnostic::Span;
-use crate::syntax::tree::{
-    Block, Case, Comparison, Expr, ExprKind, Loop, LoopKind, Stmt, StmtKind, Switch,
-};
-use crate::text::{Literal, Name};
+use crate::syntax::tree::{Block, Case, Expr, ExprKind, Loop, LoopKind, Stmt, StmtKind, Switch};
+use crate::text::{Literal, Name, split_at_any};
 use crate::value::{At, Result, Value};
 
 /// How a statement ended. It is a whole word, so that a `Result<Flow>` comes back in registers.
@@ -47,7 +46,7 @@ pub(super) use turn;
 struct Counter<'e> {
     variable: &'e Expr,
     condition: &'e Expr,
-    op: Comparison,
+    accepted: Orderings,
     bound: &'e Expr,
     step: &'e Expr,
 }
@@ -60,7 +59,7 @@ impl<'e> Counter<'e> {
                 if matches!(variable.kind, ExprKind::Slot(_) | ExprKind::Variable(_))
                     && is_same_path(variable, target) =>
             {
-                Some(Self { variable, condition, op: *op, bound, step })
+                Some(Self { variable, condition, accepted: Orderings::of(*op)?, bound, step })
             }
             _ => None,
         }
@@ -222,7 +221,7 @@ impl Frame<'_> {
     #[inline(never)]
     fn count<'e, T: Target<'e>>(
         &mut self,
-        Counter { condition, step, op, bound, .. }: Counter<'e>,
+        Counter { condition, step, accepted, bound, .. }: Counter<'e>,
         body: &[Stmt],
         label: Option<&str>,
         span: &Span,
@@ -235,7 +234,7 @@ impl Frame<'_> {
                 goes_on = self.truth(condition)?;
                 continue;
             };
-            goes_on = self.compare_number(count, op, bound, condition)?;
+            goes_on = self.compare_number(count, accepted, bound, condition)?;
         }
         Ok(Flow::Next)
     }
@@ -338,7 +337,7 @@ impl Frame<'_> {
 
 #[inline(never)]
 fn is_listed(subject: &Value, list: &str, delimiters: &str) -> Result<bool> {
-    for item in list.split(|c| delimiters.chars().any(|delimiter| delimiter == c)) {
+    for item in split_at_any(list, delimiters) {
         if subject.equals_text(item)? {
             return Ok(true);
         }

@@ -71,7 +71,9 @@ impl<'a> Frame<'a> {
             (SLOT, ExprKind::Slot(slot)) => {
                 return look(self.slots.get(slot.index as usize)?.as_ref()?);
             }
-            (VARIABLE, ExprKind::Variable(site)) => (self.plain_variables.or_else(|| self.innermost_captured())?, site),
+            (VARIABLE, ExprKind::Variable(site)) => {
+                (self.plain_variables.or_else(|| self.innermost_captured())?, site)
+            }
             (OWN, ExprKind::Member { site, .. }) => (self.variables, site),
             _ => return None,
         };
@@ -109,7 +111,9 @@ impl<'a> Frame<'a> {
     /// The scope that comes first for a name in a closure, while it has no scopes of its own.
     #[inline(always)]
     pub(super) fn innermost_captured(&self) -> Option<&'a Struct> {
-        self.captured.first().filter(|_| self.scopes.is_none() && self.context.query_loops.is_empty())
+        self.captured
+            .first()
+            .filter(|_| self.scopes.is_none() && self.context.query_loops.is_empty())
     }
 
     #[inline(always)]

@@ -3,6 +3,8 @@
 //! The common operators have a routine for each shape of their operands, so that `n - 1` is a load
 //! and a subtraction. Such a routine deals with numbers alone, and hands all else to [`apply`].
 
+use std::num::NonZero;
+
 use super::Frame;
 use super::routes::{Routed, Routine, misrouted};
 use super::shape::{self, ANY, NUMBER, SLOT, Shape, VARIABLE};
@@ -59,7 +61,8 @@ pub(super) fn choose(expr: &Expr) -> Option<usize> {
     let shape = |operand| Some(shape::of(operand)).filter(|&it| shape::is_operand(it));
     let [left_shape, right_shape] = [left, right].map(|it| usize::from(shape(it).unwrap_or(ANY)));
     let meets_text = left.as_text().or(right.as_text()).is_some();
-    (!meets_text).then_some((place * 4 + left_shape) * 4 + right_shape)
+    let has_own_route = meets_text || tests_remainder(expr).is_some_and(shape::is_operand);
+    (!has_own_route).then_some((place * 4 + left_shape) * 4 + right_shape)
 }
 
 #[inline(always)]
@@ -141,6 +144,31 @@ fn apply(frame: &mut Frame, expr: &Expr, left: Value, right: Value) -> Routed {
     Some(result)
 }
 
+/// Whether the node is `name mod 3 == 0` or its like, with the shape of the name if so.
+pub(super) fn tests_remainder(expr: &Expr) -> Option<Shape> {
+    remainder_test(expr).map(|(dividend, ..)| shape::of(dividend))
+}
+
+/// The dividend, the divisor and the remainder that is compared with.
+#[inline(always)]
+fn remainder_test(expr: &Expr) -> Option<(&Expr, f64, f64)> {
+    if let ExprKind::Compare(Comparison::Equal, left, right) = &expr.kind
+        && let ExprKind::Arithmetic(Arithmetic::Modulo, dividend, divisor) = &left.kind
+        && let (ExprKind::Number(divisor), ExprKind::Number(wanted)) = (&divisor.kind, &right.kind)
+    {
+        return Some((dividend, *divisor, *wanted));
+    }
+    None
+}
+
+/// A branch on this test is often mispredicted, so the sooner it is answered the better.
+#[inline(always)]
+pub(super) fn glance_remainder<const SHAPE: Shape>(frame: &Frame, expr: &Expr) -> Option<Value> {
+    let (dividend, divisor, wanted) = remainder_test(expr)?;
+    let rest = remainder(frame.number_in::<SHAPE>(dividend)?, divisor)?;
+    Some((rest == small_whole(wanted)?).into())
+}
+
 /// `value == "text"`, or `!=`.
 #[inline(always)]
 pub(super) fn equals_literal(frame: &mut Frame, expr: &Expr) -> Routed {
@@ -150,6 +178,21 @@ pub(super) fn equals_literal(frame: &mut Frame, expr: &Expr) -> Routed {
     match left.as_text().and_then(|text| plain_equality(text, literal)) {
         Some(equal) => left.consume(|_| Some((equal == (*op == Comparison::Equal)).into())),
         None => operate_on(frame, expr, left),
+    }
+}
+
+/// Which orders of two numbers make a comparison true.
+#[derive(Clone, Copy)]
+pub(super) struct Orderings {
+    less: bool,
+    equal: bool,
+    greater: bool,
+}
+
+impl Orderings {
+    pub fn of(op: Comparison) -> Option<Self> {
+        let [less, equal, greater] = [-1, 0, 1].map(|left| holds(op, left, 0));
+        COMMON.contains(&Operator::Compare(op)).then_some(Self { less, equal, greater })
     }
 }
 
@@ -173,7 +216,7 @@ impl Frame<'_> {
     pub(super) fn compare_number(
         &mut self,
         left: f64,
-        op: Comparison,
+        accepted: Orderings,
         right: &Expr,
         expr: &Expr,
     ) -> Result<bool> {
@@ -181,14 +224,12 @@ impl Frame<'_> {
             ExprKind::Number(number) => Ok(number),
             _ => self.eval(right)?.into_number(),
         };
-        match (op, right) {
-            (Comparison::LessOrEqual, Ok(right)) if left <= right => Ok(true),
-            (Comparison::Less, Ok(right)) if left < right => Ok(true),
-            (Comparison::GreaterOrEqual, Ok(right)) if left >= right => Ok(true),
-            (Comparison::Greater, Ok(right)) if left > right => Ok(true),
-            (_, right) => {
-                let truth =
-                    apply(self, expr, left.into(), right.map_or_else(|other| other, Value::from));
+        match right {
+            Ok(right) if left < right => Ok(accepted.less),
+            Ok(right) if left > right => Ok(accepted.greater),
+            Ok(right) if left == right => Ok(accepted.equal),
+            right => {
+                let truth = apply(self, expr, left.into(), right.map_or_else(|it| it, Value::from));
                 truth.ok_or_else(|| self.unpark_error())?.to_bool()
             }
         }
@@ -251,19 +292,27 @@ fn plain_arithmetic(op: Arithmetic, left: f64, right: f64) -> Option<f64> {
         Arithmetic::Subtract => Some(left - right),
         Arithmetic::Multiply => Some(left * right),
         Arithmetic::Divide => (right != 0.0).then_some(left / right),
-        // `%` on floats is a slow library call, and CFML's operands are nearly always whole.
-        Arithmetic::Modulo => {
-            let (dividend, divisor) = (left as u32, right as u32);
-            if f64::from(dividend) != left || f64::from(divisor) != right || divisor == 0 {
-                std::hint::cold_path();
-                return None;
-            }
-            // Division is slow to answer, and a test for odd or even needs none.
-            let mask = divisor - 1;
-            Some(f64::from(if divisor & mask == 0 { dividend & mask } else { dividend % divisor }))
-        }
+        Arithmetic::Modulo => remainder(left, right).map(f64::from),
         Arithmetic::IntegerDivide | Arithmetic::Power => None,
     }
+}
+
+/// `%` on floats is a slow library call, and CFML's operands are nearly always small and whole.
+#[inline(always)]
+fn remainder(left: f64, right: f64) -> Option<u32> {
+    let (dividend, divisor) = (small_whole(left)?, NonZero::new(small_whole(right)?)?);
+    // Division is slow to answer, and a test for odd or even needs none.
+    let mask = divisor.get() - 1;
+    Some(if divisor.get() & mask == 0 { dividend & mask } else { dividend % divisor })
+}
+
+#[inline(always)]
+fn small_whole(number: f64) -> Option<u32> {
+    if f64::from(number as u32) != number {
+        std::hint::cold_path();
+        return None;
+    }
+    Some(number as u32)
 }
 
 #[inline(never)]

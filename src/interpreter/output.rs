@@ -1,8 +1,7 @@
 //! The text that a task writes.
 
 use super::Frame;
-use crate::heap::push_str;
-use crate::value::{Error, Result, Value, finally};
+use crate::value::{Error, Result, Value, append, finally};
 
 #[derive(Default)]
 pub(super) struct Output {
@@ -16,12 +15,7 @@ pub(super) struct Output {
 impl Frame<'_> {
     #[inline(always)]
     pub fn write(&mut self, text: &str) -> Result<()> {
-        let output = &mut self.context.output.text;
-        if output.capacity() - output.len() < text.len() {
-            grow(output, text.len())?;
-        }
-        push_str(output, text);
-        Ok(())
+        append(&mut self.context.output.text, text)
     }
 
     #[inline(always)]
@@ -52,14 +46,4 @@ impl Frame<'_> {
             output.text.truncate(output.text.floor_char_boundary(length));
         })
     }
-}
-
-#[cold]
-fn grow(output: &mut String, more: usize) -> Result<()> {
-    Error::check_bytes(output.len() + more)?;
-    // Doubling stops at the limit, so that a write that fits is always within it.
-    output.reserve_exact(
-        more.max(output.len()).max(256).min(crate::limits::TEXT_BYTES - output.len()),
-    );
-    Ok(())
 }

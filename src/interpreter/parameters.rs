@@ -97,7 +97,11 @@ fn wrong_argument(definition: &tree::Function, index: usize, value: &Value) -> E
 
 #[inline(never)]
 pub(super) fn check_result(definition: &tree::Function, value: Value) -> Result<Value> {
-    if conforms(&value, &definition.returns) { Ok(value) } else { Err(wrong_result(definition, &value)) }
+    if conforms(&value, &definition.returns) {
+        Ok(value)
+    } else {
+        Err(wrong_result(definition, &value))
+    }
 }
 
 #[cold]

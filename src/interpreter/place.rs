@@ -154,12 +154,7 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn store(
-        &mut self,
-        place: Place,
-        value: Value,
-        &span: &Span,
-    ) -> Result<()> {
+    pub(super) fn store(&mut self, place: Place, value: Value, &span: &Span) -> Result<()> {
         if let Place::Slot(slot) = place {
             return self.store_slot(slot, value, &span);
         }

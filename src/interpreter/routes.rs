@@ -76,6 +76,8 @@ routines!(NAMED, ForValue -> Routed {
     Or => fallible!(Frame::short_circuit::<true>),
     Not => fallible!(Frame::not),
     Operator => operators::operate,
+    SlotRemainder => glance_or!(operators::glance_remainder::<SLOT>, Operator),
+    VariableRemainder => glance_or!(operators::glance_remainder::<VARIABLE>, Operator),
     EqualsText => operators::equals_literal,
     Ternary => Frame::ternary,
     Concat => fallible!(Frame::concat),
@@ -248,7 +250,13 @@ fn for_value(expr: &Expr) -> ForValue {
         {
             ForValue::EqualsText
         }
-        ExprKind::Arithmetic(..) | ExprKind::Compare(..) => ForValue::Operator,
+        ExprKind::Arithmetic(..) | ExprKind::Compare(..) => {
+            match operators::tests_remainder(expr) {
+                Some(SLOT) => ForValue::SlotRemainder,
+                Some(VARIABLE) => ForValue::VariableRemainder,
+                _ => ForValue::Operator,
+            }
+        }
         ExprKind::Logic(Logic::And, ..) => ForValue::And,
         ExprKind::Logic(Logic::Or, ..) => ForValue::Or,
         ExprKind::Not(_) => ForValue::Not,
@@ -307,18 +315,29 @@ fn for_effect(expr: &Expr) -> ForEffect {
         {
             return DeclareLocal;
         }
-        ExprKind::Assign { target, .. } | ExprKind::Append { target, .. } if appends(expr) => {
-            (target, [AppendSlot, AppendVariable, AppendOwn, AppendScoped, AppendMember, AppendElement])
-        }
-        ExprKind::Assign { target, .. } => {
-            (target, [AssignSlot, AssignVariable, AssignOwn, AssignScoped, AssignMember, AssignElement])
-        }
-        ExprKind::Update { target, .. } => {
-            (target, [UpdateSlot, UpdateVariable, UpdateOwn, UpdateScoped, UpdateMember, UpdateElement])
-        }
-        ExprKind::Increment { target, .. } => {
-            (target, [IncrementSlot, IncrementVariable, UpdateOwn, UpdateScoped, UpdateMember, UpdateElement])
-        }
+        ExprKind::Assign { target, .. } | ExprKind::Append { target, .. } if appends(expr) => (
+            target,
+            [AppendSlot, AppendVariable, AppendOwn, AppendScoped, AppendMember, AppendElement],
+        ),
+        ExprKind::Assign { target, .. } => (
+            target,
+            [AssignSlot, AssignVariable, AssignOwn, AssignScoped, AssignMember, AssignElement],
+        ),
+        ExprKind::Update { target, .. } => (
+            target,
+            [UpdateSlot, UpdateVariable, UpdateOwn, UpdateScoped, UpdateMember, UpdateElement],
+        ),
+        ExprKind::Increment { target, .. } => (
+            target,
+            [
+                IncrementSlot,
+                IncrementVariable,
+                UpdateOwn,
+                UpdateScoped,
+                UpdateMember,
+                UpdateElement,
+            ],
+        ),
         _ => return Any,
     };
     match &target.kind {

@@ -21,7 +21,9 @@ pub fn of(expr: &Expr) -> Shape {
         ExprKind::Number(_) => NUMBER,
         ExprKind::Slot(_) => SLOT,
         ExprKind::Variable(_) => VARIABLE,
-        ExprKind::Member { object, .. } if let ExprKind::Scope(Scope::Variables) = object.kind => OWN,
+        ExprKind::Member { object, .. } if let ExprKind::Scope(Scope::Variables) = object.kind => {
+            OWN
+        }
         _ => ANY,
     }
 }

@@ -18,7 +18,8 @@ pub(super) trait Target<'e>: Sized {
     fn into_place(self) -> Place<'e>;
 
     /// Lets `change` read or replace a simple value where it lies, if a glance would find it there.
-    fn poke<R>(&self, frame: &mut Frame, change: impl FnOnce(&mut Value) -> Option<R>) -> Option<R>;
+    fn poke<R>(&self, frame: &mut Frame, change: impl FnOnce(&mut Value) -> Option<R>)
+    -> Option<R>;
 
     fn store(self, frame: &mut Frame, value: Value, span: &Span) -> Result<()>;
 
@@ -42,7 +43,11 @@ impl<'e> Target<'e> for InSlot<'e> {
     }
 
     #[inline(always)]
-    fn poke<R>(&self, frame: &mut Frame, change: impl FnOnce(&mut Value) -> Option<R>) -> Option<R> {
+    fn poke<R>(
+        &self,
+        frame: &mut Frame,
+        change: impl FnOnce(&mut Value) -> Option<R>,
+    ) -> Option<R> {
         let Slot { index, site, .. } = self.0;
         match frame.slots.get_mut(*index as usize) {
             Some(Some(value)) => change(value),
@@ -71,7 +76,11 @@ impl<'e> Target<'e> for InVariable<'e> {
     }
 
     #[inline(always)]
-    fn poke<R>(&self, frame: &mut Frame, change: impl FnOnce(&mut Value) -> Option<R>) -> Option<R> {
+    fn poke<R>(
+        &self,
+        frame: &mut Frame,
+        change: impl FnOnce(&mut Value) -> Option<R>,
+    ) -> Option<R> {
         let scope = frame.plain_variables.or_else(|| frame.innermost_captured())?;
         scope.poke(&self.0.name.key, &self.0.hint, change)
     }
@@ -100,7 +109,11 @@ impl<'e> Target<'e> for InOwnScope<'e> {
     }
 
     #[inline(always)]
-    fn poke<R>(&self, frame: &mut Frame, change: impl FnOnce(&mut Value) -> Option<R>) -> Option<R> {
+    fn poke<R>(
+        &self,
+        frame: &mut Frame,
+        change: impl FnOnce(&mut Value) -> Option<R>,
+    ) -> Option<R> {
         frame.variables.poke(&self.0.name.key, &self.0.hint, change)
     }
 
@@ -124,7 +137,11 @@ impl<'e> Target<'e> for InScope<'e> {
     }
 
     #[inline(always)]
-    fn poke<R>(&self, frame: &mut Frame, change: impl FnOnce(&mut Value) -> Option<R>) -> Option<R> {
+    fn poke<R>(
+        &self,
+        frame: &mut Frame,
+        change: impl FnOnce(&mut Value) -> Option<R>,
+    ) -> Option<R> {
         let Place::Scoped(scope, site) = self.0 else { return None };
         frame.loaded_scope(scope)?.poke(&site.name.key, &site.hint, change)
     }
@@ -187,8 +204,12 @@ impl<'e> Target<'e> for InElement {
     #[inline(always)]
     fn poke<R>(&self, _: &mut Frame, change: impl FnOnce(&mut Value) -> Option<R>) -> Option<R> {
         match self {
-            Self(Value::Array(array), Value::Number(at)) => array.poke(exact_index(at.get())?, change),
-            Self(Value::Struct(structure), Value::Text(key)) => structure.poke_computed(key, change),
+            Self(Value::Array(array), Value::Number(at)) => {
+                array.poke(exact_index(at.get())?, change)
+            }
+            Self(Value::Struct(structure), Value::Text(key)) => {
+                structure.poke_computed(key, change)
+            }
             _ => None,
         }
     }

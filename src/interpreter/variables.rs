@@ -65,7 +65,11 @@ impl Frame<'_> {
     }
 
     fn query_loops_cell(&self, key: &Text) -> Option<Value> {
-        self.context.query_loops.iter().rev().find_map(|each| self.query_member(&each.query, key, None))
+        self.context
+            .query_loops
+            .iter()
+            .rev()
+            .find_map(|each| self.query_member(&each.query, key, None))
     }
 
     #[cold]

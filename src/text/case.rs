@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hasher};
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -11,22 +12,22 @@ use super::Text;
 
 impl Text {
     pub fn to_lower(&self) -> Self {
-        self.recased(str::make_ascii_lowercase, |c| Some(cases(c)?.lower), str::to_lowercase)
+        self.recased(b'A'..=b'Z', |c| Some(cases(c)?.lower), str::to_lowercase)
     }
 
     pub fn to_upper(&self) -> Self {
-        self.recased(str::make_ascii_uppercase, |c| Some(cases(c)?.upper), str::to_uppercase)
+        self.recased(b'a'..=b'z', |c| Some(cases(c)?.upper), str::to_uppercase)
     }
 
     #[inline(always)]
     fn recased(
         &self,
-        ascii: impl Fn(&mut str),
+        changing: RangeInclusive<u8>,
         simple: impl Fn(char) -> Option<char>,
         any: fn(&str) -> String,
     ) -> Self {
         let mut copy = Self::with_room(self, 0);
-        copy.0.get_mut().map(ascii);
+        copy.0.swap_ascii_case(changing);
         if self.units() == self.len() || copy.0.try_map_non_ascii(simple) {
             copy.notes().units.store(self.units() as u32, Relaxed);
             return copy;
@@ -172,10 +173,10 @@ mod tests {
 
     #[test]
     fn case_changes_as_the_standard_library_changes_it() {
-        let alphabet: Vec<char> = "aZ éÉßıİſΣσςЖж€😀𐐀ǅ".chars().collect();
+        let alphabet: Vec<char> = "aAzZ@[`{ éÉßıİſΣσςЖж€😀𐐀ǅ".chars().collect();
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5_000 {
-            let length = random.usize(..6);
+            let length = random.usize(..20);
             let string: String = (0..length).filter_map(|_| random.choice(&alphabet)).collect();
             let text = Text::from(string.as_str());
             assert_eq!(text.to_lower().as_str(), string.to_lowercase());

@@ -19,7 +19,7 @@ use crate::heap::{Count, Share, Str};
 pub use case::{caseless_cmp, caseless_eq};
 pub(crate) use name::literal;
 pub use name::{Caseless, Hint, Literal, Name};
-pub use search::{find_byte, find_bytes};
+pub use search::{find_bytes, first_of, split_at_any};
 
 /// An immutable string that is cheap to clone and remembers what was worked out about it.
 ///

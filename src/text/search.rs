@@ -4,7 +4,7 @@ const SHORT: usize = 64;
 
 /// Where `wanted` first occurs.
 #[inline(always)]
-pub fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
+fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
     const ONES: u64 = u64::MAX / 255;
     let mut at = 0;
     while let Some(word) = bytes[at..].first_chunk() {
@@ -40,15 +40,50 @@ pub fn find_bytes(bytes: &[u8], wanted: &[u8]) -> Option<usize> {
     }
 }
 
+/// Where the first of these characters is, and its width. The end of the text counts as one.
+#[inline(always)]
+pub fn first_of(text: &str, characters: &str) -> (usize, usize) {
+    #[inline(never)]
+    fn of_several(text: &str, characters: &str) -> (usize, usize) {
+        let found = text.char_indices().find(|&(_, c)| characters.chars().any(|other| other == c));
+        found.map_or((text.len(), 1), |(at, c)| (at, c.len_utf8()))
+    }
+    match *characters.as_bytes() {
+        [only] => (find_byte(text.as_bytes(), only).unwrap_or(text.len()), 1),
+        _ => of_several(text, characters),
+    }
+}
+
+/// The parts between any of the delimiters, empty ones included.
+#[inline]
+pub fn split_at_any<'t>(text: &'t str, delimiters: &str) -> impl Iterator<Item = &'t str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let (length, width) = first_of(text, delimiters);
+        rest = text.get(length + width..);
+        Some(&text[..length])
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
+    fn splits_as_the_standard_library_does() {
+        for (text, delimiters) in [("", ","), (",a,,bcdefghijk,", ","), ("aéb;é", "é;"), ("ab", "")]
+        {
+            assert!(split_at_any(text, delimiters).eq(text.split(|c| delimiters.contains(c))));
+        }
+    }
+
+    #[test]
     fn finds_what_memchr_finds() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut some_bytes = |most| {
-            let byte = |_| if random.u8(..40) > 0 { random.u8(..2) } else { random.u8(0x7F..=0x81) };
+            let byte =
+                |_| if random.u8(..40) > 0 { random.u8(..2) } else { random.u8(0x7F..=0x81) };
             Vec::from_iter((0..most).map(byte))
         };
         for round in 0..20_000 {

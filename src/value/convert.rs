@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use super::{Date, Error, Result, Value, number};
 use crate::heap::push_str;
-use crate::literal;
 use crate::text::Text;
+use crate::{limits, literal};
 
 /// `true`, `false`, `yes` or `no`.
 pub(super) fn boolean_word(text: &str) -> Option<bool> {
@@ -33,6 +33,24 @@ fn spell_whole(whole: u64) -> Text {
         Some((known, text)) if *known == whole => text.clone(),
         place => place.insert((whole, itoa::Buffer::new().format(whole).into())).1.clone(),
     })
+}
+
+/// Appends to a string that may grow to many times the size of any input.
+#[inline(always)]
+pub fn append(string: &mut String, part: &str) -> Result<()> {
+    #[cold]
+    fn grow(string: &mut String, more: usize) -> Result<()> {
+        Error::check_bytes(string.len() + more)?;
+        // Doubling stops at the limit, so that what fits is always within it.
+        string
+            .reserve_exact(more.max(string.len()).max(256).min(limits::TEXT_BYTES - string.len()));
+        Ok(())
+    }
+    if string.capacity() - string.len() < part.len() {
+        grow(string, part.len())?;
+    }
+    push_str(string, part);
+    Ok(())
 }
 
 impl Value {

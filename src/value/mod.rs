@@ -27,6 +27,7 @@ mod word;
 pub use array::Array;
 pub use compare::plain_equality;
 pub use component::{Blueprint, Class, Component, Methods};
+pub use convert::append;
 pub use cycles::{collect_cycles, collect_cycles_if_due};
 pub use date::Date;
 pub use error::{At, CallSite, Ending, Error, Failure, Result, finally};

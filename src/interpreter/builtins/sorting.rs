@@ -2,6 +2,7 @@
 //! indexes in their new order.
 
 use std::cmp::Ordering;
+use std::num::NonZero;
 
 use super::keyword;
 use crate::interpreter::{Args, Frame};
@@ -65,8 +66,14 @@ impl Order {
         let number = |index: usize| Ok(values[index].to_number()? + 0.0);
         match self.kind {
             Kind::Numeric => self.by_key(indexes, number, f64::total_cmp),
-            Kind::Text => self.by_key(indexes, text, |a, b| a.bytes().cmp(b.bytes())),
-            Kind::TextNoCase => self.by_key(indexes, text, |a, b| caseless_cmp(a, b)),
+            Kind::Text => {
+                let key = |index| Ok(Prefixed::new(text(index)?, |byte| *byte));
+                self.by_key(indexes, key, |a, b| a.cmp_or(b, str::cmp))
+            }
+            Kind::TextNoCase => {
+                let key = |index| Ok(Prefixed::new(text(index)?, u8::to_ascii_lowercase));
+                self.by_key(indexes, key, |a, b| a.cmp_or(b, caseless_cmp))
+            }
             Kind::Dictionary => self.by_key(indexes, text, dictionary_order),
         }
     }
@@ -81,6 +88,24 @@ impl Order {
         let mut keyed = keyed.collect::<Result<Vec<_>>>()?;
         keyed.sort_by(|(a, _), (b, _)| if self.descending { compare(b, a) } else { compare(a, b) });
         Ok(keyed.into_iter().map(|(_, index)| index).collect())
+    }
+}
+
+/// Text with its first few bytes as a number, which settles most comparisons if they are ASCII.
+struct Prefixed(Option<NonZero<u64>>, Text);
+
+impl Prefixed {
+    fn new(text: Text, fold: impl Fn(&u8) -> u8) -> Self {
+        let prefix: [u8; 8] = std::array::from_fn(|at| text.as_bytes().get(at).map_or(0, &fold));
+        Self(NonZero::new(u64::from_be_bytes(prefix)).filter(|_| prefix.is_ascii()), text)
+    }
+
+    #[inline(always)]
+    fn cmp_or(&self, other: &Self, whole: impl Fn(&str, &str) -> Ordering) -> Ordering {
+        match self.0.zip(other.0) {
+            Some((a, b)) if a != b => a.cmp(&b),
+            _ => whole(&self.1, &other.1),
+        }
     }
 }
 
@@ -152,6 +177,23 @@ fn merge_sort(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn prefixes_do_not_change_the_order_of_text() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let letters = ['\0', 'a', 'A', 'B', '_', 'é', 'ı'];
+        let mut word =
+            |length| String::from_iter((0..length).filter_map(|_| random.choice(letters)));
+        let words = Vec::from_iter((0..500).map(|index| "a".repeat(index % 9) + &word(index % 4)));
+        let values = Vec::from_iter(words.iter().map(|word| Value::from(&**word)));
+        for (kind, order) in
+            [(Kind::Text, str::cmp as fn(_, _) -> _), (Kind::TextNoCase, caseless_cmp)]
+        {
+            let mut expected = Vec::from_iter(0..words.len());
+            expected.sort_by(|&a, &b| order(words[a].as_str(), words[b].as_str()));
+            assert_eq!(Order { kind, descending: false }.arrange(&values).unwrap(), expected);
+        }
+    }
 
     #[test]
     fn a_comparator_sorts_as_the_standard_stable_sort_does() {

@@ -39,8 +39,12 @@ impl Frame<'_> {
                 {
                     return Err(methods::missing_method(this.class(), "init").at(span));
                 }
-                let callee =
-                    Callee { function, this: Some(&this), called_as: Some(literal!("init")), span: &span };
+                let callee = Callee {
+                    function,
+                    this: Some(&this),
+                    called_as: Some(literal!("init")),
+                    span: &span,
+                };
                 self.call_with(callee, arguments)?
             }
             _ => {

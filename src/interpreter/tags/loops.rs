@@ -8,7 +8,7 @@ use crate::interpreter::context::QueryLoop;
 use crate::interpreter::flow::{Flow, turn};
 use crate::interpreter::{Args, Frame, FromValue};
 use crate::syntax::tree::Tag;
-use crate::text::Text;
+use crate::text::{Text, split_at_any};
 use crate::value::{Array, Error, Query, Result, Value};
 
 pub(super) const TAGS: &[Definition] = &[tag(
@@ -71,7 +71,7 @@ fn any_loop(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     } else if has(LIST) {
         let (list, delimiters): (Text, Option<Text>) = (args.get(LIST)?, args.get(DELIMITERS)?);
         let delimiters = delimiters.as_deref().unwrap_or(",");
-        let items = list.split(|c| delimiters.contains(c)).filter(|item| !item.is_empty());
+        let items = split_at_any(&list, delimiters).filter(|item| !item.is_empty());
         each.over(
             frame,
             items.zip(1_usize..).map(|(item, position)| (position.into(), item.into())),

@@ -235,7 +235,7 @@ impl<'t> Target<'t> {
         Ok(Some(resolved.map_or(Self::Computed(path), Self::Resolved)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn assign(&self, frame: &mut Frame, value: impl Into<Value>) -> Result<()> {
         match self {
             Self::Resolved(target) => frame.assign(target, value.into()),

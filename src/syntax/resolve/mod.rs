@@ -10,8 +10,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use self::rewrite::{
-    copy_arguments_passed_by_value, drop_unseen_text, intern_path, spell_out_is_defined, spell_out_local,
-    timeout_in_seconds,
+    copy_arguments_passed_by_value, drop_unseen_text, intern_path, spell_out_is_defined,
+    spell_out_local, timeout_in_seconds,
 };
 use super::parse_variable;
 use super::tree::*;

@@ -125,9 +125,7 @@ fn format(args: &Args, style: Style, default: &str, zone_index: usize) -> Result
     let mask: Option<Text> = args.get(1)?;
     let mask = mask.as_deref().unwrap_or(default);
     let formatted = match style {
-        Style::DateTime if mask.eq_ignore_ascii_case("epoch") => {
-            (date.millis() / 1000).to_string()
-        }
+        Style::DateTime if mask.eq_ignore_ascii_case("epoch") => (date.millis() / 1000).to_string(),
         Style::DateTime if mask.eq_ignore_ascii_case("epochms") => date.millis().to_string(),
         _ => style.format(date, spelled_out(style, mask), &zone),
     };

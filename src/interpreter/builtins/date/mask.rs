@@ -99,14 +99,7 @@ impl Style {
         });
     }
 
-    fn write_zone(
-        self,
-        out: &mut String,
-        field: char,
-        count: usize,
-        at: Date,
-        zone: &TimeZone,
-    ) {
+    fn write_zone(self, out: &mut String, field: char, count: usize, at: Date, zone: &TimeZone) {
         let info = zone.to_offset_info(at.timestamp());
         let east = info.offset().seconds() / 60;
         let (sign, hours, minutes) =

@@ -109,7 +109,9 @@ fn date(args: &Args, index: usize) -> Result<Date> {
 
 #[inline]
 fn zone(args: &Args, index: usize) -> Result<Cow<'static, TimeZone>> {
-    let Some(name) = args.get::<Option<Text>>(index)? else { return Ok(Cow::Borrowed(time_zone())) };
+    let Some(name) = args.get::<Option<Text>>(index)? else {
+        return Ok(Cow::Borrowed(time_zone()));
+    };
     find_zone(&name)
         .map(Cow::Owned)
         .ok_or_else(|| Error::expression(format!("Can't cast value [{name}] to a TimeZone")))

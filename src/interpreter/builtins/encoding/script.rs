@@ -1,10 +1,9 @@
 //! `toScript`: a value as the JavaScript statements that make it.
 
 use super::markup::js_string;
-use crate::interpreter::builtins::string::append;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
-use crate::value::{Error, Result, Trail, Value};
+use crate::value::{Error, Result, Trail, Value, append};
 
 pub fn assignments(frame: &mut Frame, args: &Args) -> Result<Value> {
     let mut script = Script { frame, args, is_short: args.get(3)?, out: String::new() };

@@ -4,10 +4,9 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode, percent_encode};
 
 use super::Charset;
 use super::markup::refuse_canonicalize;
-use crate::interpreter::builtins::string::append;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
-use crate::value::{Error, Result, Value};
+use crate::value::{Error, Result, Value, append};
 
 /// `urlEncodedFormat` spares only letters and digits.
 pub fn strict(_: &mut Frame, args: &Args) -> Result<Value> {

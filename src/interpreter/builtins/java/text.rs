@@ -1,7 +1,6 @@
 //! What Java's `toString` gives for Lucee's arrays and structs. Code hashes it to make cache keys.
 
-use crate::interpreter::builtins::string::append;
-use crate::value::{Error, Result, Trail, Value};
+use crate::value::{Error, Result, Trail, Value, append};
 
 pub fn of(value: &Value) -> Result<String> {
     let mut out = String::new();

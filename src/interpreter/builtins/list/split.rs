@@ -4,9 +4,8 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use crate::interpreter::Args;
-use crate::interpreter::builtins::string::append;
-use crate::text::{Text, find_byte};
-use crate::value::{Error, Result, Value};
+use crate::text::{Text, first_of};
+use crate::value::{Error, Result, Value, append};
 use crate::{limits, literal};
 
 #[derive(Clone)]
@@ -63,7 +62,10 @@ impl List {
 
     #[inline]
     pub fn elements(&self) -> impl Iterator<Item = &str> {
-        self.spans().map(#[inline(always)] |span| &self.text[span])
+        self.spans().map(
+            #[inline(always)]
+            |span| &self.text[span],
+        )
     }
 
     /// The elements as `listToArray` sees them: without delimiters, each character is one.
@@ -151,23 +153,14 @@ impl Iterator for Spans<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Range<usize>> {
         loop {
-            let (start, rest) = (self.start, self.text.as_bytes().get(self.start..)?);
-            let (length, width) = match *self.delimiters.as_bytes() {
-                [delimiter] => (find_byte(rest, delimiter).unwrap_or(rest.len()), 1),
-                _ => first_of(&self.text[start..], self.delimiters),
-            };
+            let start = self.start;
+            let (length, width) = first_of(self.text.get(start..)?, self.delimiters);
             self.start += length + width;
             if length > 0 || self.keeps_empty {
                 return Some(start..start + length);
             }
         }
     }
-}
-
-/// Where the first delimiter is, and its width. The end of the text counts as one.
-fn first_of(text: &str, delimiters: &str) -> (usize, usize) {
-    let found = text.char_indices().find(|&(_, c)| delimiters.chars().any(|other| other == c));
-    found.map_or((text.len(), 1), |(at, c)| (at, c.len_utf8()))
 }
 
 const SHORTEST_INDEXED: usize = 128;

@@ -18,15 +18,21 @@ macro_rules! total {
     ($name:literal, $operation:expr) => {
         builtin($name, &["number"], &[], |_, args| unary(args, $operation))
             .members(&[Number.member($name)])
-            .shortcut(Shortcut::Unary(|value| value.exact_number().map($operation).map(Value::from)))
+            .shortcut(Shortcut::Unary(|value| {
+                value.exact_number().map($operation).map(Value::from)
+            }))
     };
 }
 
 macro_rules! total_of_two {
     ($name:literal, $operation:path) => {
-        builtin($name, &["number1", "number2"], &[], |_, args| Ok($operation(args.get(0)?, args.get(1)?).into()))
-            .members(&[Number.member($name)])
-            .shortcut(Shortcut::Binary(|a, b| Some($operation(a.exact_number()?, b.exact_number()?).into())))
+        builtin($name, &["number1", "number2"], &[], |_, args| {
+            Ok($operation(args.get(0)?, args.get(1)?).into())
+        })
+        .members(&[Number.member($name)])
+        .shortcut(Shortcut::Binary(|a, b| {
+            Some($operation(a.exact_number()?, b.exact_number()?).into())
+        }))
     };
 }
 
@@ -107,10 +113,16 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("rand", &[], &["algorithm"], random::rand),
     builtin("randomize", &["number"], &["algorithm"], random::randomize),
     builtin("randRange", &["number1", "number2"], &["algorithm"], random::range),
-    builtin("round", &["number"], &["precision"], round).shortcut(Shortcut::Unary(|value| Some(half_up(value.exact_number()?).into()))).members(&[Number.member("round")]),
+    builtin("round", &["number"], &["precision"], round)
+        .shortcut(Shortcut::Unary(|value| Some(half_up(value.exact_number()?).into())))
+        .members(&[Number.member("round")]),
     total!("sgn", sign),
     total!("sin", f64::sin),
-    builtin("sqr", &["number"], &[], square_root).shortcut(Shortcut::Unary(|value| Some(value.exact_number().filter(|&it| it >= 0.0)?.sqrt().into()))).members(&[Number.member("sqr")]),
+    builtin("sqr", &["number"], &[], square_root)
+        .shortcut(Shortcut::Unary(|value| {
+            Some(value.exact_number().filter(|&it| it >= 0.0)?.sqrt().into())
+        }))
+        .members(&[Number.member("sqr")]),
     total!("tan", f64::tan),
     builtin("toNumeric", &["value"], &["radix"], radix::to_numeric),
     builtin("trueFalseFormat", &["value"], &[], format::true_false),

@@ -9,12 +9,12 @@ use std::ops::Range;
 
 use super::Receiver::String as Str;
 use super::string::case::{ANY_CASE, EXACT};
-use super::string::{append, from_zero, is_all};
+use super::string::{from_zero, is_all};
 use super::{Builtin, builtin};
 use crate::interpreter::{Args, Frame};
 use crate::literal;
 use crate::text::Text;
-use crate::value::{Array, Result, Struct, Value};
+use crate::value::{Array, Result, Struct, Value, append};
 use pattern::{Groups, Pattern};
 use template::Template;
 use translate::{Options, Syntax};

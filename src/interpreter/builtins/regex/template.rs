@@ -3,8 +3,7 @@
 use smallvec::SmallVec;
 
 use super::pattern::{Groups, Pattern};
-use crate::interpreter::builtins::string::append;
-use crate::value::{Error, Result};
+use crate::value::{Error, Result, append};
 
 pub enum Template<'a> {
     Plain(&'a str),

@@ -1,10 +1,10 @@
 //! Trimming, padding, wrapping and otherwise rearranging a whole string.
 
-use super::{append, bad_parameter, is_blank};
+use super::{bad_parameter, is_blank};
 use crate::interpreter::{Args, Frame};
 use crate::literal;
 use crate::text::Text;
-use crate::value::{Error, Result, Value};
+use crate::value::{Error, Result, Value, append};
 
 pub fn trim(_: &mut Frame, args: &Args) -> Result<Value> {
     // Nothing beyond ASCII is blank, so there is no need to decode characters.
@@ -64,7 +64,10 @@ pub fn repeat(_: &mut Frame, args: &Args) -> Result<Value> {
 }
 
 pub fn reverse(_: &mut Frame, args: &Args) -> Result<Value> {
-    Ok(args.get::<Text>(0)?.chars().rev().collect::<String>().into())
+    let text: Text = args.get(0)?;
+    let mut reversed = String::with_capacity(text.len());
+    reversed.extend(text.chars().rev());
+    Ok(reversed.into())
 }
 
 pub fn sort(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -9,7 +9,6 @@ mod search;
 
 use super::Receiver::String as Str;
 use super::{Builtin, Shortcut, builtin, keyword};
-use crate::heap::push_str;
 use crate::interpreter::Args;
 use crate::text::Text;
 use crate::value::{Error, Result};
@@ -44,8 +43,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Str.member("insert").at(1)]),
     builtin("lCase", &["string"], &[], case::lower).members(&[Str.member("lCase")]),
     builtin("left", &["string", "count"], &[], parts::left).members(&[Str.member("left")]),
-    builtin("len", &["value|string|object"], &[], parts::len)
-        .shortcut(LENGTH),
+    builtin("len", &["value|string|object"], &[], parts::len).shortcut(LENGTH),
     builtin("lJustify", &["string", "length"], &[], layout::justify_left)
         .members(&[Str.member("lJustify")]),
     builtin("lsLCase", &["string"], &["locale"], |frame, args| {
@@ -109,7 +107,9 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Str.member("spanExcluding")]),
     builtin("spanIncluding", &["string", "set"], &[], parts::span_including)
         .members(&[Str.member("spanIncluding")]),
-    builtin("stringLen", &["string"], &[], parts::len).shortcut(LENGTH).members(&[Str.member("len")]),
+    builtin("stringLen", &["string"], &[], parts::len)
+        .shortcut(LENGTH)
+        .members(&[Str.member("len")]),
     builtin("stringSort", &["inputString"], &[], layout::sort).members(&[Str.member("sort")]),
     builtin("stripCr", &["string"], &[], layout::strip_returns).members(&[Str.member("stripCr")]),
     builtin("trim", &["string"], &[], layout::trim).members(&[Str.member("trim")]),
@@ -122,14 +122,6 @@ pub const FUNCTIONS: &[Builtin] = &[
 ];
 
 pub use java::METHODS;
-
-/// Appends to a result that may be many times the size of its input.
-#[inline(always)]
-pub(super) fn append(result: &mut String, part: &str) -> Result<()> {
-    Error::check_bytes(result.len() + part.len())?;
-    push_str(result, part);
-    Ok(())
-}
 
 /// What `trim` removes: the space, and the control characters before it.
 #[inline]

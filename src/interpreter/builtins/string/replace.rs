@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::case::{ANY_CASE, search};
-use super::{append, is_all};
+use super::is_all;
 use crate::interpreter::builtins::list::List;
 use crate::interpreter::{Args, Frame};
 use crate::literal;
 use crate::text::Text;
-use crate::value::{Result, Struct, Value};
+use crate::value::{Result, Struct, Value, append};
 
 pub fn replace<const CASE: bool>(frame: &mut Frame, args: &Args) -> Result<Value> {
     let text: Text = args.get(0)?;

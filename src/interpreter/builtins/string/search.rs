@@ -42,8 +42,7 @@ pub fn find_one_of(_: &mut Frame, args: &Args) -> Result<Value> {
 
 pub fn compare<const CASE: bool>(_: &mut Frame, args: &Args) -> Result<Value> {
     let (a, b): (Text, Text) = args.unpack()?;
-    let order =
-        if CASE == EXACT { utf16_order(&a, &b) } else { caseless_cmp(&a, &b) };
+    let order = if CASE == EXACT { utf16_order(&a, &b) } else { caseless_cmp(&a, &b) };
     Ok((order as i32).into())
 }
 
