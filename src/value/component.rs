@@ -12,6 +12,8 @@ use crate::text::{Hint, Name, Text};
 pub struct Blueprint {
     /// The dotted path.
     pub name: String,
+    /// The further paths that mappings give it.
+    pub other_names: Vec<String>,
     pub template: Arc<Template>,
     pub parent: Option<Arc<Class>>,
     pub interfaces: Vec<Arc<Class>>,
@@ -70,8 +72,11 @@ impl Class {
     pub fn is_a(&self, wanted: &str) -> bool {
         let parts = |name| str::rsplit(name, ['.', '/']).filter(|part| !part.is_empty());
         self.lineage().any(|class| {
-            // Either may be the longer, since a mapping gives one file several paths.
-            parts(class.name()).zip(parts(wanted)).all(|(a, b)| a.eq_ignore_ascii_case(b))
+            // Either may be the longer, since a path may be relative.
+            let is_wanted =
+                |name| parts(name).zip(parts(wanted)).all(|(a, b)| a.eq_ignore_ascii_case(b));
+            is_wanted(class.name())
+                || class.blueprint.other_names.iter().any(|name| is_wanted(name))
                 || class.blueprint.interfaces.iter().any(|interface| interface.is_a(wanted))
         }) && !wanted.is_empty()
     }

@@ -22,8 +22,6 @@ pub const FUNCTIONS: &[Builtin] = &[
         let value = frame.find_path(&args.get::<Text>(0)?)?.unwrap_or_default();
         super::decision::is_empty(frame, &Args { values: &[value], ..*args })
     }),
-    builtin("parameterExists", &["variable"], &[], |_, args| Ok((!args.value(0).is_null()).into()))
-        .first_argument(Evaluation::Quiet),
     builtin("nullValue", &[], &[], |_, _| Ok(Value::Null)),
     builtin("getVariable", &["name"], &[], get_variable),
     builtin("setVariable", &["name", "value"], &[], set_variable),
@@ -73,7 +71,11 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("getMetadata", &["object|value"], &["source"], |frame, args| {
         metadata(frame, args.value(0))
     })
-    .members(&[Array.member("getMetadata"), Query.member("getMetadata")]),
+    .members(&[
+        Array.member("getMetadata"),
+        Structure.member("getMetadata"),
+        Query.member("getMetadata"),
+    ]),
     builtin("getComponentMetadata", &["pathOrObject|pathOrCFC|path"], &[], component_metadata),
     builtin(
         "getComponentStaticScope",
@@ -233,6 +235,11 @@ fn metadata(frame: &mut Frame, value: &Value) -> Result<Value> {
         Value::Component(component) => frame.class_metadata(component.class()),
         Value::Function(function) => frame.function_metadata(function.definition()),
         Value::Query(query) => Ok(super::query::metadata(query).into()),
+        Value::Struct(_) => Ok(Value::from(Struct::from([
+            ("name", Value::from("lucee.runtime.type.StructImpl")),
+            ("type", "ordered".into()),
+            ("ordered", "ordered".into()),
+        ]))),
         Value::Array(array) => Ok(Value::from(Struct::from([
             ("name", Value::from("lucee.runtime.type.ArrayImpl")),
             ("type", "unsynchronized".into()),

@@ -11,7 +11,7 @@ use super::{contract, flag, listed_paths, text_attribute};
 use crate::concurrency::LockId;
 use crate::diagnostic::Span;
 use crate::heap::Shared;
-use crate::interpreter::Frame;
+use crate::interpreter::{Frame, Host};
 use crate::syntax::tree::{self, Access, StmtKind, Template};
 use crate::text::Text;
 use crate::value::{At, Blueprint, Class, Error, Function, Result, Value};
@@ -149,10 +149,14 @@ impl Frame<'_> {
             return Ok(class.clone());
         }
         let statics = Shared::default();
-        let mut name = dotted_name(file, self.host().root());
-        name.extend(offset.map(|offset| format!("$inline{offset}")));
+        let mut other_names = dotted_names(file, self.host());
+        if let Some(offset) = offset {
+            other_names.iter_mut().for_each(|name| *name += &format!("$inline{offset}"));
+        }
+        let name = other_names.remove(0);
         let class = Arc::new(build(Blueprint {
             name,
+            other_names,
             template: template.clone(),
             parent,
             interfaces,
@@ -250,11 +254,28 @@ fn imports(template: &Template) -> impl Iterator<Item = &Text> {
     })
 }
 
-fn dotted_name(file: &Path, root: &Path) -> String {
+/// The paths that lead to a file from the root and from the mappings, shortest first. There is at
+/// least one.
+fn dotted_names(file: &Path, host: &dyn Host) -> Vec<String> {
     let file = file.with_extension("");
-    let folders = file.strip_prefix(root).unwrap_or(&file).components();
-    let names = folders.filter(|part| matches!(part, std::path::Component::Normal(_)));
-    names.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join(".")
+    let mut paths = Vec::from_iter(file.strip_prefix(host.root()).map(Path::to_owned));
+    let mappings = host.setting("mappings");
+    for prefix in mappings.iter().flat_map(Value::as_struct).flat_map(|it| it.inspect(usize::MAX)) {
+        let prefix = Path::new("/").join(prefix.0.as_str());
+        let folder = host.expand_path(&prefix.to_string_lossy());
+        paths.extend(file.strip_prefix(folder).map(|rest| prefix.join(rest)));
+    }
+    if paths.is_empty() {
+        paths.push(file);
+    }
+    let dotted = |path: &PathBuf| {
+        let parts =
+            path.components().filter(|part| matches!(part, std::path::Component::Normal(_)));
+        Vec::from_iter(parts.map(|part| part.as_os_str().to_string_lossy())).join(".")
+    };
+    let mut names = Vec::from_iter(paths.iter().map(dotted));
+    names.sort_by_key(|name| name.matches('.').count());
+    names
 }
 
 fn build(blueprint: Blueprint) -> Class {

@@ -130,7 +130,10 @@ impl Builder<'_> {
     fn general_tag(&mut self, tag: &Opening, body: &[Piece], span: Span) -> Result<Stmt> {
         let mut attributes = self.tag_attributes(tag)?;
         let outer = self.encode_for.clone();
+        // A computed one stays on the tag, which refuses it as unsupported if it is reached.
+        let is_constant = |it: &Attribute| it.name.is("encodeFor") && it.value.as_text().is_some();
         if tag.name == "output"
+            && attributes.iter().any(is_constant)
             && let Some(target) = take_constant(&mut attributes, "encodeFor")?
         {
             self.encode_for = Some(target).filter(|it| !it.is_empty());

@@ -6,4 +6,6 @@ show([objectEquals(["a"], ["A"]), objectEquals(["a"], ["A"], true)]);
 show({a: 1}.delete("b"));
 showError(() => { return {a: 1}.delete("b", true); });
 show([[1].append({"1": 2}, true), [1].append({}, true), new StringBuilder("a").toString()]);
+show([isXml(1), isXml("a"), isXmlDoc({}), isXmlElem("<a/>"), isXmlNode([]), isXmlRoot(1), isXmlAttribute(1)]);
+show([getMetadata([:]).ordered, arrayEvery([nullValue()], (it) => true), "abc".hasPrefix("A", true)]);
 </cfscript>

@@ -8,7 +8,7 @@ function lookups() {
     return [isDefined("data[key].b"), isDefined("data[ key ].z"), isDefined("data[nothing]"), getVariable("data[key]")];
 }
 show(lookups());
-show([isDefined("form.tags[]"), empty("nothing"), empty("server"), parameterExists(nothing)]);
+show([isDefined("form.tags[]"), empty("nothing"), empty("server")]);
 show(evaluate("{a: 1, b: [2]}"));
 
 // A default is evaluated only if it is needed.

@@ -26,7 +26,25 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("isSimpleValue", &["value"], &[], |_, args| test(args, is_simple)),
     builtin("isStruct", &["variable|value"], &[], |_, args| test(args, is_struct)),
     builtin("isValid", &["type", "value"], &["min_or_pattern|min|pattern", "max"], validate),
+    builtin("isXml", &["value"], &[], may_be_xml),
+    builtin("isXmlAttribute", &["value"], &[], never),
+    builtin("isXmlDoc", &["value"], &[], never),
+    builtin("isXmlElem", &["value"], &[], never),
+    builtin("isXmlNode", &["value"], &[], never),
+    builtin("isXmlRoot", &["value"], &[], never),
 ];
+
+/// Nothing here makes a node of XML, but code that handles any value asks all the same.
+fn never(_: &mut Frame, _: &Args) -> Result<Value> {
+    Ok(false.into())
+}
+
+fn may_be_xml(_: &mut Frame, args: &Args) -> Result<Value> {
+    match args.value(0) {
+        Value::Text(text) if text.contains('<') => Err(Error::unsupported("reading XML")),
+        _ => Ok(false.into()),
+    }
+}
 
 #[inline]
 fn test(args: &Args, holds: impl FnOnce(&Value) -> bool) -> Result<Value> {

@@ -191,8 +191,9 @@ impl Walk {
     }
 
     pub fn every(&self, frame: &mut Frame) -> Result<Value> {
-        // Lucee answers no for an empty array, unless the walk is parallel.
-        if matches!(&self.items, Items::Array(array) if self.threads == 1 && array.is_empty()) {
+        // Lucee answers no for an array without values, unless the walk is parallel.
+        if matches!(&self.items, Items::Array(array) if self.threads == 1 && array.iter().all(|it| it.is_null()))
+        {
             return Ok(false.into());
         }
         Ok((!self.finds(frame, false)?).into())

@@ -22,12 +22,10 @@ pub const METHODS: &[Builtin] = &[
     method!("codePointAt", ["index"], [], code_point_at),
     method!("compareTo", ["other"], [], compare_to::<EXACT>),
     method!("compareToIgnoreCase", ["other"], [], compare_to::<ANY_CASE>),
-    method!("hasPrefix", ["prefix"], [], |_, args| {
-        args.unpack().map(|(text, prefix): (Text, Text)| text.starts_with(&*prefix).into())
-    }),
-    method!("hasSuffix", ["suffix"], [], |_, args| {
-        args.unpack().map(|(text, suffix): (Text, Text)| text.ends_with(&*suffix).into())
-    }),
+    method!("hasPrefix", ["prefix"], ["ignoreCase"], |_, args| has_part(args, |a, b| a
+        .starts_with(b))),
+    method!("hasSuffix", ["suffix"], ["ignoreCase"], |_, args| has_part(args, |a, b| a
+        .ends_with(b))),
     method!("concat", ["other"], [], concat),
     method!("contains", ["other"], [], |_, args| test(args, |a, b| a.contains(b))),
     method!("endsWith", ["suffix"], [], |_, args| test(args, |a, b| a.ends_with(b))),
@@ -159,4 +157,9 @@ fn to_char_array(_: &mut Frame, args: &Args) -> Result<Value> {
     let text: Text = args.get(0)?;
     Error::check_elements(text.units())?;
     Ok(text.chars().map(character).collect::<Array>().into())
+}
+
+fn has_part(args: &Args, has: fn(&str, &str) -> bool) -> Result<Value> {
+    let (text, part, any_case): (Text, Text, bool) = args.unpack()?;
+    Ok(if any_case { has(&text.to_lower(), &part.to_lower()) } else { has(&text, &part) }.into())
 }
