@@ -209,7 +209,7 @@ impl<'a> Frame<'a> {
                 return self.call_with(Callee::named(own, &site.name, span), arguments);
             }
             Value::Object(object) => {
-                let values = self.actuals(arguments)?.into_values();
+                let values = self.values_in_order(arguments)?;
                 self.enter_site(span);
                 return java::call_method(self, object, &site.name, &values).at(span);
             }
@@ -233,7 +233,7 @@ impl<'a> Frame<'a> {
         arguments: &[Argument],
         span: Span,
     ) -> Result<Value> {
-        let values = self.actuals(arguments)?.into_values();
+        let values = self.values_in_order(arguments)?;
         self.enter_site(span);
         let result = java::call_inherited(receiver, name, &values).at(span)?;
         result.ok_or_else(|| builtins::missing_member(receiver, name).at(span))
@@ -273,13 +273,19 @@ impl<'a> Frame<'a> {
         };
         self.call_with(Callee { function, this: None, called_as: None, span: &span }, arguments)
     }
-}
 
-impl Actuals {
     /// The values in the order given, for a callee whose parameters have no names.
-    fn into_values(self) -> SmallVec<[Value; 4]> {
-        let mut values = self.positional;
-        values.extend(self.named.into_iter().map(|(_, value)| value));
-        values
+    #[inline(always)]
+    fn values_in_order(&mut self, arguments: &[Argument]) -> Result<SmallVec<[Value; 4]>> {
+        let mut values = SmallVec::new();
+        if arguments.first().is_some_and(|first| first.name.is_some()) {
+            let Actuals { positional, named } = self.actuals(arguments)?;
+            values.extend(positional.into_iter().chain(named.into_iter().map(|(_, value)| value)));
+        } else {
+            for argument in arguments {
+                values.push(self.eval_routed(&argument.value)?);
+            }
+        }
+        Ok(values)
     }
 }

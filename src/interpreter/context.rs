@@ -34,10 +34,12 @@ pub(super) struct Context {
     pub label: Option<Name>,
     /// The class that each path has meant at each place, so that `new` looks for a file only once.
     pub classes: HashMap<(Span, Text), Arc<Class>>,
+    /// The same for the files that have been included, which `runOnce` also asks about.
+    pub included: HashMap<(Span, Text), Arc<Template>>,
     /// How the file of the running custom tag ends, if one is running.
     pub exit: Option<Exit>,
-    /// The files that this task has included, for `runOnce`.
-    pub included: Vec<Arc<Template>>,
+    /// The file, line and column of places that errors have passed through.
+    pub places: HashMap<Span, Option<(Text, usize, usize)>>,
     /// The includes that are running, outermost first.
     pub includes: Vec<Inclusion>,
     /// The result of every lock that succeeded, which is always the same.

@@ -1,5 +1,7 @@
 //! `try`, `catch` and `finally`, and errors as CFML sees them.
 
+use smallvec::SmallVec;
+
 use super::Frame;
 use super::flow::Flow;
 use crate::concurrency::Interrupt;
@@ -81,22 +83,22 @@ impl Frame<'_> {
     }
 
     /// The error as the struct that a `catch` block gets.
-    pub fn exception(&self, error: &Error) -> Value {
+    pub fn exception(&mut self, error: &Error) -> Value {
         let left = error.span.into_iter().chain(error.calls.iter().map(|call| call.span));
         let spans = left.chain(self.stack(Span::default()).skip(1).map(|(span, _)| span));
-        let mut trace = format!("{}: {}", error.kind, error.message);
-        let tag_context =
-            spans.take(PLACES_IN_CONTEXT).filter_map(|span| span.locate()).map(|at| {
-                let (path, line) = (at.source.path().to_string_lossy(), at.line());
-                trace.extend(["\n\tat ", &path, ":", itoa::Buffer::new().format(line)]);
-                Struct::from([
-                    (literal!("template").clone(), Value::from(&*path)),
-                    (literal!("line").clone(), line.into()),
-                    (literal!("column").clone(), at.column().into()),
-                    (literal!("type").clone(), literal!("cfml").into()),
-                ])
-            });
-        let tag_context: Array = tag_context.collect();
+        let spans: SmallVec<[Span; 16]> = spans.take(PLACES_IN_CONTEXT).collect();
+        let (mut trace, mut places) = (String::with_capacity(256), Vec::with_capacity(spans.len()));
+        trace.extend([&error.kind, ": ", &error.message]);
+        for (path, line, column) in spans.into_iter().filter_map(|span| self.place_of(span)) {
+            trace.extend(["\n\tat ", &path, ":", itoa::Buffer::new().format(line)]);
+            places.push(Value::from(Struct::from([
+                (literal!("template").clone(), Value::from(path)),
+                (literal!("line").clone(), line.into()),
+                (literal!("column").clone(), column.into()),
+                (literal!("type").clone(), literal!("cfml").into()),
+            ])));
+        }
+        let tag_context = Array::from(places);
         let nothing = || Value::from(Text::default());
         let common = [
             (literal!("Message"), Value::from(&*error.message)),
@@ -112,6 +114,10 @@ impl Frame<'_> {
         ];
         let mut entries = Vec::from(common.map(|(key, value)| (key.clone(), value)));
         for (key, value) in &error.fields {
+            if let Some((_, place)) = entries.iter_mut().find(|(known, _)| known.as_str() == *key) {
+                *place = Value::clone(value);
+                continue;
+            }
             match value.as_struct().filter(|_| *key == EARLIER) {
                 // The trace has grown since then.
                 Some(earlier) => {
@@ -122,7 +128,22 @@ impl Frame<'_> {
                 None => entries.push((Text::from(*key), Value::clone(value))),
             }
         }
-        Struct::from_iter(entries).into()
+        Struct::from(entries).into()
+    }
+
+    /// The file, line and column of a span.
+    fn place_of(&mut self, span: Span) -> Option<(Text, usize, usize)> {
+        /// Only evaluated text has no end of places.
+        const KEPT: usize = 4096;
+        let places = &mut self.context.places;
+        if places.len() == KEPT {
+            places.clear();
+        }
+        let locate = || {
+            let at = span.locate()?;
+            Some(((*at.source.path().to_string_lossy()).into(), at.line(), at.column()))
+        };
+        places.entry(span).or_insert_with(locate).clone()
     }
 }
 

@@ -49,7 +49,7 @@ impl Frame<'_> {
             ExprKind::Arithmetic(..) | ExprKind::Compare(..) => {
                 operate(self, expr).ok_or_else(|| self.unpark_error())
             }
-            ExprKind::Negate(operand) => Ok((-self.number(operand)?).into()),
+            ExprKind::Negate(_) => self.negate(expr),
             ExprKind::Logic(..) => self.logic(expr),
             ExprKind::Not(_) => self.not(expr),
             ExprKind::Ternary(_) => self.ternary(expr).ok_or_else(|| self.unpark_error()),
@@ -102,7 +102,17 @@ impl Frame<'_> {
     #[inline(always)]
     pub(super) fn concat(&mut self, expr: &Expr) -> Result<Value> {
         let ExprKind::Concat(parts) = &expr.kind else { misrouted() };
-        self.join(parts).map(Value::from)
+        let [head, tail] = &parts[..] else { return self.join(parts).map(Value::from) };
+        // Two parts are the rule, and are copied only once.
+        let (first, second) = (self.eval_routed(head)?, self.eval_routed(tail)?);
+        let (mut one, mut other) = (itoa::Buffer::new(), itoa::Buffer::new());
+        let joined = match first.plain_text(&mut one).zip(second.plain_text(&mut other)) {
+            Some((first, second)) => pair(first, second),
+            None => pair_of_values([(&first, head), (&second, tail)]),
+        };
+        first.discard();
+        second.discard();
+        joined.map(Value::from).at(&tail.span)
     }
 
     #[inline(never)]
@@ -170,6 +180,17 @@ impl Frame<'_> {
             Captured { scopes, variables: self.variables.clone(), this: self.this.cloned() };
         Ok(Function::new(definition.clone(), self.home.cloned(), Some(captured)).into())
     }
+}
+
+#[inline(always)]
+fn pair(head: &str, tail: &str) -> Result<Text> {
+    Error::check_bytes(head.len() + tail.len()).map(|()| Text::pair(head, tail))
+}
+
+#[inline(never)]
+fn pair_of_values(parts: [(&Value, &Expr); 2]) -> Result<Text> {
+    let [head, tail] = parts.map(|(value, part)| value.to_text().at(part.span));
+    pair(&head?, &tail?)
 }
 
 /// Sets `a.b.c` in a struct literal, making the structs on the way.

@@ -18,11 +18,12 @@ enum Operator {
     Compare(Comparison),
 }
 
-const COMMON: [Operator; 11] = [
+const COMMON: [Operator; 12] = [
     Operator::Arithmetic(Arithmetic::Add),
     Operator::Arithmetic(Arithmetic::Subtract),
     Operator::Arithmetic(Arithmetic::Multiply),
     Operator::Arithmetic(Arithmetic::Divide),
+    Operator::Arithmetic(Arithmetic::IntegerDivide),
     Operator::Arithmetic(Arithmetic::Modulo),
     Operator::Compare(Comparison::Less),
     Operator::Compare(Comparison::LessOrEqual),
@@ -50,7 +51,7 @@ pub(super) const ROUTINES: &[Routine] = {
             by_right::<$op, VARIABLE>(),
         ]),*]};
     }
-    const ALL: [[[Routine; 4]; 4]; COMMON.len()] = by_operator!(0 1 2 3 4 5 6 7 8 9 10);
+    const ALL: [[[Routine; 4]; 4]; COMMON.len()] = by_operator!(0 1 2 3 4 5 6 7 8 9 10 11);
     ALL.as_flattened().as_flattened()
 };
 
@@ -236,6 +237,12 @@ impl Frame<'_> {
     }
 
     #[inline(always)]
+    pub(super) fn negate(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Negate(operand) = &expr.kind else { misrouted() };
+        Ok((-self.number(operand)?).into())
+    }
+
+    #[inline(always)]
     pub(super) fn not(&mut self, expr: &Expr) -> Result<Value> {
         let ExprKind::Not(operand) = &expr.kind else { misrouted() };
         Ok((!self.truth(operand)?).into())
@@ -292,8 +299,14 @@ fn plain_arithmetic(op: Arithmetic, left: f64, right: f64) -> Option<f64> {
         Arithmetic::Subtract => Some(left - right),
         Arithmetic::Multiply => Some(left * right),
         Arithmetic::Divide => (right != 0.0).then_some(left / right),
-        Arithmetic::Modulo => remainder(left, right).map(f64::from),
-        Arithmetic::IntegerDivide | Arithmetic::Power => None,
+        Arithmetic::Modulo => remainder(left, right).map(f64::from).or_else(|| {
+            let (dividend, divisor) = (number::whole(left)?, NonZero::new(number::whole(right)?)?);
+            Some((dividend % divisor) as i64 as f64)
+        }),
+        Arithmetic::IntegerDivide => {
+            Some((small_whole(left)? / NonZero::new(small_whole(right)?)?).into())
+        }
+        Arithmetic::Power => (right == 2.0).then_some(left * left),
     }
 }
 
@@ -325,10 +338,7 @@ fn rarer_arithmetic(op: Arithmetic, left: f64, right: f64) -> Result<f64> {
         Arithmetic::IntegerDivide if right.abs() < 1.0 => by_zero("/ by zero"),
         Arithmetic::IntegerDivide => Ok((left.trunc() / right.trunc()).trunc()),
         _ if right == 0.0 => by_zero("Division by zero is not possible"),
-        _ => Ok(match (number::whole(left), number::whole(right)) {
-            (Some(dividend), Some(divisor)) => (dividend % divisor) as f64,
-            _ => left % right,
-        }),
+        _ => Ok(left % right),
     }
 }
 

@@ -58,6 +58,13 @@ impl Text {
         Self(Str::new(string, more, Notes::default()))
     }
 
+    #[inline(always)]
+    pub fn pair(head: &str, tail: &str) -> Self {
+        let mut pair = Str::new(head, tail.len(), Notes::default());
+        pair.try_push(tail);
+        Self(pair)
+    }
+
     /// Code that takes a string apart makes these by the million.
     #[inline]
     fn ascii_character(byte: u8) -> Self {
@@ -113,8 +120,7 @@ impl Text {
 
     #[inline(never)]
     fn push_to_copy(&mut self, tail: &str) {
-        *self = Self::with_room(self, tail.len());
-        self.0.try_push(tail);
+        *self = Self::pair(self, tail);
     }
 
     /// Whether both are one allocation.

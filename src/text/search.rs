@@ -24,20 +24,17 @@ fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
 
 #[inline]
 pub fn find_bytes(bytes: &[u8], wanted: &[u8]) -> Option<usize> {
-    match wanted {
-        [] => Some(0),
-        &[only] => find_byte(bytes, only),
-        _ if bytes.len() > SHORT => memchr::memmem::find(bytes, wanted),
-        [first, others @ ..] => {
-            let mut after = 0;
-            loop {
-                after += find_byte(&bytes[after..], *first)? + 1;
-                if bytes[after..].iter().take(others.len()).eq(others) {
-                    return Some(after - 1);
-                }
-            }
+    /// How often the first byte may lead nowhere before a proper search pays.
+    const TRIES: usize = 8;
+    let Some((&first, others)) = wanted.split_first() else { return Some(0) };
+    let mut after = 0;
+    for _ in 0..TRIES {
+        after += find_byte(&bytes[after..], first)? + 1;
+        if bytes[after..].iter().take(others.len()).eq(others) {
+            return Some(after - 1);
         }
     }
+    memchr::memmem::find(&bytes[after..], wanted).map(|offset| after + offset)
 }
 
 /// Where the first of these characters is, and its width. The end of the text counts as one.

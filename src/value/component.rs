@@ -70,11 +70,15 @@ impl Class {
 
     /// Whether this is, extends or implements the component with that dotted path or last name.
     pub fn is_a(&self, wanted: &str) -> bool {
-        let parts = |name| str::rsplit(name, ['.', '/']).filter(|part| !part.is_empty());
+        fn parts(name: &str) -> impl Iterator<Item = &[u8]> {
+            name.as_bytes()
+                .rsplit(|byte| matches!(byte, b'.' | b'/'))
+                .filter(|part| !part.is_empty())
+        }
         self.lineage().any(|class| {
             // Either may be the longer, since a path may be relative.
             let is_wanted =
-                |name| parts(name).zip(parts(wanted)).all(|(a, b)| a.eq_ignore_ascii_case(b));
+                |name: &str| parts(name).zip(parts(wanted)).all(|(a, b)| a.eq_ignore_ascii_case(b));
             is_wanted(class.name())
                 || class.blueprint.other_names.iter().any(|name| is_wanted(name))
                 || class.blueprint.interfaces.iter().any(|interface| interface.is_a(wanted))

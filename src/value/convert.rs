@@ -77,6 +77,16 @@ impl Value {
         }
     }
 
+    /// The text of a string or a whole number, which takes no allocation.
+    #[inline(always)]
+    pub fn plain_text<'t>(&'t self, digits: &'t mut itoa::Buffer) -> Option<&'t str> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Number(number) => Some(digits.format(number::whole(number.get())?)),
+            _ => None,
+        }
+    }
+
     /// Appends the value as text, without making a string of it first.
     #[inline(always)]
     pub fn write_to(&self, out: &mut String) -> Result<()> {

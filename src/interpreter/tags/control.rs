@@ -30,12 +30,18 @@ pub(super) const TAGS: &[Definition] = &[
 ];
 
 fn include(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
-    let template = find_page(frame, tag, &args.get::<Text>(0)?)?;
+    let key = (tag.span, args.get::<Text>(0)?);
+    let known = frame.context.included.get(&key).cloned();
+    let is_new_here = known.is_none();
+    let template = known.map_or_else(|| find_page(frame, tag, &key.1), Ok)?;
     let included = &mut frame.context.included;
-    if !included.iter().any(|earlier| Arc::ptr_eq(earlier, &template)) {
-        included.push(template.clone());
-    } else if args.get::<Option<bool>>(1)? == Some(true) {
+    if args.get::<Option<bool>>(1)? == Some(true)
+        && included.values().any(|earlier| Arc::ptr_eq(earlier, &template))
+    {
         return Ok(Flow::Next);
+    }
+    if is_new_here {
+        included.insert(key, template.clone());
     }
     frame.including(tag.span, |frame| run_page(frame, tag, &template))?;
     publish_functions(frame, &template).map(|()| Flow::Next)

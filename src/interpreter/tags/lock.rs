@@ -166,6 +166,9 @@ fn timeout(seconds: Option<f64>) -> Duration {
 #[inline]
 pub(super) fn in_seconds(timeout: f64) -> f64 {
     const SECONDS_IN_DAY: f64 = 86_400.0;
+    if f64::from(timeout as u32) == timeout {
+        return timeout;
+    }
     let is_whole = |number: f64| (number - number.round()).abs() < 1e-6;
     let is_long = timeout > 3600.0 / SECONDS_IN_DAY;
     if is_whole(timeout * 1000.0) || (is_long && !is_whole(timeout * SECONDS_IN_DAY)) {

@@ -54,7 +54,7 @@ pub fn copy_arguments_passed_by_value(function: &mut Function) {
 }
 
 /// Turns `createTimeSpan(…)` into seconds where it is a timeout. Its value is a plain number of days,
-/// which could not always be told from one of seconds.
+/// which could not always be told from one of seconds. A quoted number is read once, here.
 pub fn timeout_in_seconds(tag: &mut Tag) {
     let name = match tag.name.key.as_str() {
         "LOCK" => "timeout",
@@ -62,7 +62,9 @@ pub fn timeout_in_seconds(tag: &mut Tag) {
         _ => return,
     };
     for Attribute { value, .. } in tag.attributes.iter_mut().filter(|it| it.name.is(name)) {
-        if let ExprKind::Call(call) = &value.kind
+        if let Some(seconds) = value.as_text().and_then(|text| text.parse::<u32>().ok()) {
+            value.kind = ExprKind::Number(seconds.into());
+        } else if let ExprKind::Call(call) = &value.kind
             && matches!(&call.callee.kind, ExprKind::Variable(site) if site.name.is("createTimeSpan"))
         {
             let span = value.span;

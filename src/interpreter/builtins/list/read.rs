@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::List;
-use crate::interpreter::builtins::string::case::{equal, search};
+use crate::interpreter::builtins::string::case::{EXACT, equal, search};
 use crate::interpreter::{Args, Frame};
 use crate::literal;
 use crate::text::Text;
@@ -90,6 +90,11 @@ fn position(index: Option<usize>) -> Value {
 
 pub fn find<const CASE: bool>(_: &mut Frame, args: &Args) -> Result<Value> {
     let (list, wanted): (List, Text) = (List::of(args, 2)?, args.get(1)?);
+    if CASE == EXACT
+        && let Some(index) = list.search(&wanted)
+    {
+        return Ok(position(index));
+    }
     let is_wanted =
         |span: Range<usize>| span.len() == wanted.len() && equal::<CASE>(&list.text[span], &wanted);
     Ok(position(list.spans().position(is_wanted)))

@@ -88,20 +88,36 @@ impl List {
     #[inline]
     pub fn count(&self) -> usize {
         self.indexed(<[_]>::len).unwrap_or_else(|| {
-            match (self.delimiters.as_bytes(), self.text.as_bytes()) {
-                // Counting the bytes that start an element needs no branch.
-                (&[delimiter], text @ [first, rest @ ..]) if !self.keeps_empty => {
-                    // A sum that fits in a byte is worked out sixteen at a time.
-                    let starts = |(before, after): (&[u8], &[u8])| {
-                        let is_start = |(&a, &b)| u8::from((a == delimiter) & (b != delimiter));
-                        usize::from(before.iter().zip(after).map(is_start).sum::<u8>())
-                    };
-                    text.chunks(128).zip(rest.chunks(128)).map(starts).sum::<usize>()
-                        + usize::from(*first != delimiter)
-                }
-                _ => self.spans().count(),
-            }
+            self.only_delimiter()
+                .map_or_else(|| self.spans().count(), |it| count(self.text.as_bytes(), it))
         })
+    }
+
+    /// The delimiter, where it is one byte and empty elements do not count. Most lists are like that.
+    #[inline]
+    fn only_delimiter(&self) -> Option<u8> {
+        self.delimiters
+            .as_bytes()
+            .first()
+            .copied()
+            .filter(|_| self.delimiters.len() == 1 && !self.keeps_empty)
+    }
+
+    /// The index of an element, found as text and not element by element. `None` if that will not do.
+    pub fn search(&self, wanted: &str) -> Option<Option<usize>> {
+        let (delimiter, text, wanted) =
+            (self.only_delimiter()?, self.text.as_bytes(), wanted.as_bytes());
+        if text.len() < SHORTEST_INDEXED || wanted.is_empty() || wanted.contains(&delimiter) {
+            return None;
+        }
+        let is_edge = |byte: Option<&u8>| byte.is_none_or(|&byte| byte == delimiter);
+        let is_whole =
+            |&at: &usize| is_edge(text[..at].last()) && is_edge(text.get(at + wanted.len()));
+        Some(
+            memchr::memmem::find_iter(text, wanted)
+                .find(is_whole)
+                .map(|at| count(&text[..at], delimiter)),
+        )
     }
 
     /// The bytes of the element at a position that counts from 1.
@@ -137,6 +153,19 @@ impl List {
             Some(look(recent[0].1.get_or_insert_with(starts)))
         })
     }
+}
+
+/// Counts the bytes that start an element, which needs no branch.
+#[inline]
+fn count(text: &[u8], delimiter: u8) -> usize {
+    let Some((&first, rest)) = text.split_first() else { return 0 };
+    // A sum that fits in a byte is worked out sixteen at a time.
+    let starts = |(before, after): (&[u8], &[u8])| {
+        let is_start = |(&a, &b)| u8::from((a == delimiter) & (b != delimiter));
+        usize::from(before.iter().zip(after).map(is_start).sum::<u8>())
+    };
+    text.chunks(128).zip(rest.chunks(128)).map(starts).sum::<usize>()
+        + usize::from(first != delimiter)
 }
 
 struct Spans<'a> {
@@ -185,6 +214,15 @@ pub fn join(items: impl IntoIterator<Item: AsRef<str>>, delimiter: &str) -> Resu
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_search_finds_only_whole_elements() {
+        let text = (0..200).map(|number| format!("{},", number * 37 % 120).repeat(2) + ",");
+        let list = List::new(String::from_iter(text).into(), ",".into());
+        for wanted in (0..130).map(|number| number.to_string()) {
+            assert_eq!(list.search(&wanted), Some(list.elements().position(|it| it == wanted)));
+        }
+    }
 
     #[test]
     fn a_long_list_gives_the_same_elements_once_it_is_indexed() {

@@ -23,10 +23,12 @@ pub struct Pattern {
     class: Option<Class>,
 }
 
-/// A pattern such as `\s+` or `[^0-9]`. Many are, and in ASCII text a table finds them several
-/// times faster than an automaton does.
+/// A pattern such as `\s+` or `[^0-9]`. Many are, and a table finds them several times faster than
+/// an automaton does.
 struct Class {
-    members: [bool; 256],
+    ascii: [bool; 128],
+    /// The other characters that have been met.
+    others: RefCell<HashMap<char, bool>>,
     repeats: bool,
 }
 
@@ -83,9 +85,12 @@ impl Pattern {
                 fancy_regex::Error::ParseError(_, why) => malformed(&why),
                 other => malformed(&other),
             })?;
-        let is_member = |byte| byte < 128 && matches!(regex.is_match(&[byte as u8][..]), Ok(true));
-        let class = (translated.lone_class.filter(|_| subject.is_ascii))
-            .map(|repeats| Class { members: std::array::from_fn(is_member), repeats });
+        let is_member = |byte| matches!(regex.is_match(&[byte as u8][..]), Ok(true));
+        let class = translated.lone_class.map(|repeats| Class {
+            ascii: std::array::from_fn(is_member),
+            others: RefCell::default(),
+            repeats,
+        });
         Ok(Self { regex, syntax: options.syntax, class })
     }
 
@@ -93,7 +98,7 @@ impl Pattern {
     #[inline(always)]
     pub fn find(&self, text: &str, from: usize) -> Result<Option<Range<usize>>> {
         match &self.class {
-            Some(class) => Ok(class.find(text.as_bytes(), from)),
+            Some(class) => Ok(class.find(&self.regex, text, from)),
             None => Ok(self.regex.find_from_pos(text, from).map_err(runaway)?.map(|m| m.range())),
         }
     }
@@ -152,12 +157,43 @@ impl Matches<'_> {
 }
 
 impl Class {
-    #[inline]
-    fn find(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
-        let is_member = |&byte: &u8| self.members[usize::from(byte)];
-        let start = from + text[from..].iter().position(is_member)?;
-        let more = text[start + 1..].iter().take_while(|byte| self.repeats && is_member(byte));
-        Some(start..start + 1 + more.count())
+    #[inline(always)]
+    fn find(&self, regex: &Regex, text: &str, from: usize) -> Option<Range<usize>> {
+        let (mut start, mut end) = (from, from);
+        loop {
+            let (is_member, width) = self.at(regex, text, end)?;
+            end += width;
+            if is_member {
+                break;
+            }
+            start = end;
+        }
+        while self.repeats
+            && let Some((true, width)) = self.at(regex, text, end)
+        {
+            end += width;
+        }
+        Some(start..end)
+    }
+
+    /// Whether the character at this byte is a member, and its width.
+    #[inline(always)]
+    fn at(&self, regex: &Regex, text: &str, byte: usize) -> Option<(bool, usize)> {
+        match self.ascii.get(usize::from(*text.as_bytes().get(byte)?)) {
+            Some(&is_member) => Some((is_member, 1)),
+            None => self.beyond_ascii(regex, &text[byte..]),
+        }
+    }
+
+    #[inline(never)]
+    fn beyond_ascii(&self, regex: &Regex, rest: &str) -> Option<(bool, usize)> {
+        const KEPT: usize = 4096;
+        let (c, mut known) = (rest.chars().next()?, self.others.borrow_mut());
+        if known.len() == KEPT {
+            known.clear();
+        }
+        let ask = || matches!(regex.is_match(&rest[..c.len_utf8()]), Ok(true));
+        Some((*known.entry(c).or_insert_with(ask), c.len_utf8()))
     }
 }
 
@@ -172,13 +208,14 @@ mod tests {
 
     #[test]
     fn the_table_for_a_lone_class_agrees_with_the_automaton() {
-        let text = Text::from("a1 _Z\t\n--9x.. ~");
-        for source in [r"\s+", r"\W", "[^a-z0-9]+", "[[:upper:]]", "-+", ".", r"\."] {
-            for ignores_case in [false, true] {
+        let texts = ["a1 _Z\t\n--9x.. ~", "éÉß\u{a0}\u{2028}K\u{212a}😀 é"].map(Text::from);
+        for source in [r"\s+", r"\W", "[^a-z0-9]+", "[[:upper:]]", "-+", ".", r"\.", "é+", "k"] {
+            for (text, ignores_case) in texts.iter().flat_map(|text| [(text, false), (text, true)])
+            {
                 let options = Options { ignores_case, ..Syntax::Perl.into() };
-                let mut pattern = Pattern::compile(source, options, Subject::of(&text)).unwrap();
+                let mut pattern = Pattern::compile(source, options, Subject::of(text)).unwrap();
                 let all = |p: &Pattern| {
-                    Vec::from_iter((0..=text.len()).map(|from| p.find(&text, from).unwrap()))
+                    Vec::from_iter(text.char_indices().map(|(from, _)| p.find(text, from).unwrap()))
                 };
                 let by_table = all(&pattern);
                 assert!(pattern.class.take().is_some(), "{source}");

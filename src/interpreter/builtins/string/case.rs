@@ -34,8 +34,14 @@ pub fn search<const CASE: bool>(text: &str, wanted: &str, from: usize) -> Option
             })
         }
         _ => {
-            let mut starts = text[from..].char_indices().map(|(at, _)| from + at);
-            starts.find(|&at| starts_with::<CASE>(&text[at..], wanted)).map(|at| at - from)
+            let first = wanted.as_bytes()[0];
+            // A letter beyond ASCII may start with another byte in its other case.
+            let may_start = |byte: &u8| match first {
+                ..0x80 => byte.eq_ignore_ascii_case(&first),
+                _ => *byte >= 0xC0,
+            };
+            let mut starts = (0..rest.len()).filter(|&at| may_start(&rest[at]));
+            starts.find(|&at| starts_with::<CASE>(&text[from + at..], wanted))
         }
     };
     offset.map(|offset| from + offset..from + offset + wanted.len())
