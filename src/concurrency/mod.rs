@@ -28,6 +28,6 @@ pub use hooks::{
 };
 pub use locks::{Held, Holder, LockFailure, LockId, LockMode, LockRequest, LockScope, LockTable};
 pub use simulation::{is_simulated, simulate_seeded};
-pub use stack::{on_os_stack, stack_left, with_big_stack};
+pub use stack::{on_os_stack, stack_left, stack_pointer, with_big_stack};
 pub use task::{Interrupt, Task, TaskId};
 pub use task::{checkpoint, current, current_task, name_current, random, sleep, spawn};

@@ -15,7 +15,7 @@ thread_local! {
 }
 
 #[inline(always)]
-fn stack_pointer() -> usize {
+pub fn stack_pointer() -> usize {
     let marker = 0u8;
     (&raw const marker).addr()
 }

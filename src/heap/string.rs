@@ -113,8 +113,11 @@ impl<N> Str<N> {
     pub fn swap_ascii_case(&mut self, letters: RangeInclusive<u8>) {
         const ONES: u64 = u64::MAX / 255;
         let swap = |word: u64| {
-            let from = |byte: u8| (word & (ONES * 0x7F)) + ONES * u64::from(0x80 - byte);
-            word ^ (from(*letters.start()) & !from(letters.end() + 1) & !word & ONES << 7) >> 2
+            // The sum carries into the top bit of each byte whose lower seven reach `least`.
+            let reaches = |least: u8| (word & (ONES * 0x7F)) + ONES * u64::from(0x80 - least);
+            let in_range = reaches(*letters.start()) & !reaches(letters.end() + 1);
+            let top_bits = in_range & !word & (ONES * 0x80);
+            word ^ (top_bits >> 2)
         };
         assert!(letters.start().is_ascii_alphabetic() && letters.end().is_ascii_alphabetic());
         let Some(string) = self.get_mut() else { return };

@@ -3,8 +3,9 @@
 
 use compact_str::CompactStringExt;
 
-use super::access::{missing_key, offset};
+use super::access::offset;
 use super::assign::is_same_path;
+use super::missing::missing_key;
 use super::place::Place;
 use super::routes::misrouted;
 use super::target::Target;

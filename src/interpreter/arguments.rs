@@ -209,7 +209,7 @@ fn as_array(value: &Value) -> Result<Array> {
         }
         Value::Binary(bytes) => {
             Error::check_elements(bytes.len())?;
-            Ok(bytes.iter().map(|&byte| i32::from(byte as i8)).collect())
+            Ok(bytes.iter().copied().map(Value::from_byte).collect())
         }
         other => Err(other.cannot_cast("array")),
     }

@@ -1,10 +1,10 @@
 //! Assignment in all its forms. `x++` and `x += 1` are a read and then a write, so they can race.
 
 use super::Frame;
-use super::access::parse_path;
 use super::append::appends;
-use super::operators::arithmetic;
+use super::arithmetic::arithmetic;
 use super::place::Place;
+use super::probe::parse_path;
 use super::routes::misrouted;
 use super::target::{InSlot, Target};
 use crate::syntax::tree::{Expr, ExprKind, Scope};

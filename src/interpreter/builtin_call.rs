@@ -5,12 +5,13 @@ use std::mem::ManuallyDrop;
 
 use smallvec::SmallVec;
 
+use super::actuals::Actuals;
 use super::builtins::{self, Builtin, Evaluation, Form};
-use super::functions::Actuals;
 use super::routes::misrouted;
 use super::{Args, Frame};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Argument, Expr, ExprKind};
+use crate::text::Text;
 use crate::value::{At, Error, Result, Value, check_memory, finally};
 
 impl Frame<'_> {
@@ -35,7 +36,7 @@ impl Frame<'_> {
         if let Value::Component(this) = &receiver {
             self.now_at(&expr.span);
             let result = self.call_method::<N>(this, site, arguments, &expr.span);
-            return result.ok_or_else(|| self.unpark_error());
+            return result.ok_or_else(|| self.take_failure());
         }
         let may_have_own =
             matches!(&receiver, Value::Struct(keys) if !keys.plainly_lacks(&site.name.key));
@@ -69,7 +70,7 @@ impl Frame<'_> {
                 let values = ManuallyDrop::new([first, $($argument),*]);
                 let result = match builtin.shortcut.and_then(|shortcut| shortcut.run(&*values)) {
                     Some(result) => Ok(result),
-                    None => self.run_builtin(builtin, &*values, span),
+                    None => self.run_builtin(builtin, &*values, &[], span),
                 };
                 finally(result, #[inline(always)] || {
                     let [first, $($argument),*] = ManuallyDrop::into_inner(values);
@@ -92,10 +93,11 @@ impl Frame<'_> {
         &mut self,
         builtin: &'static Builtin,
         values: &[Value],
+        others: &[(Text, Value)],
         span: &Span,
     ) -> Result<Value> {
         self.enter_site(span);
-        let args = Args { signature: &builtin.signature, values, others: &[] };
+        let args = Args { signature: &builtin.signature, values, others };
         let result = (builtin.run)(self, &args).at(span)?;
         match check_memory() {
             Ok(()) => Ok(result),
@@ -147,7 +149,7 @@ impl Frame<'_> {
         if !builtin.signature.accepts(values.len()) {
             return Err(wrong_count(builtin, values.len()).at(span));
         }
-        self.run_builtin(builtin, &values, &span)
+        self.run_builtin(builtin, &values, &[], &span)
     }
 
     #[inline(never)]
@@ -190,8 +192,7 @@ impl Frame<'_> {
             return Err(Error::expression(message).at(span));
         }
         let values: Vec<_> = values.into_iter().map(Option::unwrap_or_default).collect();
-        self.enter_site(span);
-        (builtin.run)(self, &Args { signature, values: &values, others: &others }).at(span)
+        self.run_builtin(builtin, &values, &others, &span)
     }
 }
 

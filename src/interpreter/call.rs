@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use super::Frame;
-use super::access::or_null;
+use super::actuals::Actuals;
 use super::builtins::{self, java};
-use super::functions::{Actuals, Callee, MANY};
+use super::functions::{Callee, MANY};
+use super::probe::or_null;
 use super::routes::{Routed, misrouted};
 use super::shape::{SLOT, VARIABLE};
 use crate::diagnostic::Span;
@@ -52,7 +53,7 @@ impl<'a> Frame<'a> {
         }
         let Some(function) = self.glance_function(callee) else {
             let result = self.call_any(call, expr.span);
-            return self.park(result);
+            return self.route_result(result);
         };
         self.call_with_exactly::<N>(Callee::named(&function, &site.name, &expr.span), arguments)
     }
@@ -94,7 +95,7 @@ impl<'a> Frame<'a> {
             return result;
         }
         let result = self.call_member(receiver, site, call.binding, &call.arguments, &expr.span);
-        self.park(result)
+        self.route_result(result)
     }
 
     /// A call passes over nearer variables of the same name that are not functions.
@@ -200,7 +201,7 @@ impl<'a> Frame<'a> {
         match &receiver {
             Value::Component(this) => {
                 let result = self.call_method::<MANY>(this, site, arguments, span);
-                return result.ok_or_else(|| self.unpark_error());
+                return result.ok_or_else(|| self.take_failure());
             }
             Value::Struct(keys)
                 if let Some(Value::Function(own)) =

@@ -52,7 +52,7 @@ pub(super) struct Context {
     /// What the `return` under way gives back.
     pub returned: Value,
     /// The error of the routine that has just failed.
-    pub parked: Option<Error>,
+    pub failure: Option<Error>,
     /// Where strings are put together. Each use takes the end of it, so uses can nest.
     pub scratch: String,
     pub depth: usize,
@@ -70,14 +70,9 @@ impl Context {
         /// Room for the deepest expression or block that the parser lets through, between two calls.
         const RESERVE: usize = limits::STACK_BYTES / 4;
         self.simulated = concurrency::is_simulated();
-        self.stack_floor = stack_position().saturating_sub(concurrency::stack_left()) + RESERVE;
+        self.stack_floor =
+            concurrency::stack_pointer().saturating_sub(concurrency::stack_left()) + RESERVE;
     }
-}
-
-#[inline(always)]
-pub(super) fn stack_position() -> usize {
-    let marker = 0_u8;
-    (&raw const marker).addr()
 }
 
 pub(super) struct QueryLoop {

@@ -22,7 +22,7 @@ impl Frame<'_> {
     /// As `eval`, for a node that is unlikely to be a bare variable.
     #[inline(always)]
     pub(super) fn eval_routed(&mut self, expr: &Expr) -> Result<Value> {
-        self.routed(expr).ok_or_else(|| self.unpark_error())
+        self.routed(expr).ok_or_else(|| self.take_failure())
     }
 
     #[inline(never)]
@@ -41,18 +41,18 @@ impl Frame<'_> {
             ExprKind::Slot(slot) => self.slot(slot, expr.span),
             ExprKind::Scope(scope) => self.scope_value(*scope, expr.span),
             ExprKind::Member { safe: true, .. } => self.probe(expr).map(Option::unwrap_or_default),
-            ExprKind::Member { .. } => self.any_member(expr),
-            ExprKind::Index { .. } => self.any_index(expr),
+            ExprKind::Member { .. } => self.member_expression(expr),
+            ExprKind::Index { .. } => self.index_expression(expr),
             ExprKind::Static { component, name } => self.static_member(component, name, expr.span),
             ExprKind::Call(call) => self.call_any(call, expr.span),
             ExprKind::New(new) => self.new_expression(new, expr.span),
             ExprKind::Arithmetic(..) | ExprKind::Compare(..) => {
-                operate(self, expr).ok_or_else(|| self.unpark_error())
+                operate(self, expr).ok_or_else(|| self.take_failure())
             }
             ExprKind::Negate(_) => self.negate(expr),
             ExprKind::Logic(..) => self.logic(expr),
             ExprKind::Not(_) => self.not(expr),
-            ExprKind::Ternary(_) => self.ternary(expr).ok_or_else(|| self.unpark_error()),
+            ExprKind::Ternary(_) => self.ternary(expr).ok_or_else(|| self.take_failure()),
             ExprKind::Elvis(first, fallback) => self.elvis(first, fallback),
             ExprKind::Assign { .. }
             | ExprKind::Update { .. }
@@ -73,7 +73,7 @@ impl Frame<'_> {
         let ExprKind::Ternary(parts) = &expr.kind else { misrouted() };
         let [condition, yes, no] = &**parts;
         let holds = self.truth(condition);
-        if !self.park(holds)? {
+        if !self.route_result(holds)? {
             return self.routed(no);
         }
         // This keeps it a branch, which the processor can run ahead of the test.

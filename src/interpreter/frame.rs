@@ -8,7 +8,7 @@ use std::borrow::Borrow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::context::{Context, stack_position};
+use super::context::Context;
 use super::{Host, builtins};
 use crate::concurrency;
 use crate::diagnostic::Span;
@@ -150,7 +150,7 @@ impl<'a> Frame<'a> {
     #[inline(always)]
     pub(super) fn deeper<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let depth = self.context.depth;
-        if depth >= limits::CALL_DEPTH || stack_position() < self.context.stack_floor {
+        if depth >= limits::CALL_DEPTH || concurrency::stack_pointer() < self.context.stack_floor {
             return Err(too_deep());
         }
         self.tick()?;
@@ -186,13 +186,6 @@ impl<'a> Frame<'a> {
         let definition = self.call.filter(|_| self.scopes.is_none())?.definition;
         let index = definition.parameters.iter().position(|p| p.name.key.same_key(key))?;
         self.slots.get_mut(index)
-    }
-}
-
-#[inline(always)]
-pub(super) fn fill(slot: &mut Option<Value>, value: Value) {
-    if let Some(old) = slot.replace(value) {
-        old.discard();
     }
 }
 

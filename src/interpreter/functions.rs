@@ -2,17 +2,16 @@
 
 use std::mem::ManuallyDrop;
 
-use smallvec::SmallVec;
-
 use super::Frame;
 use super::flow::Flow;
-use super::frame::{Call, Surplus, fill};
+use super::frame::{Call, Surplus};
 use super::parameters::{are_settled, check_result, fits};
 use super::routes::Routed;
+use super::slots::{ROOM, clear, fill, first_fill, slot_count, with_slots};
 use super::types::plainly_conforms;
 use crate::concurrency;
 use crate::diagnostic::Span;
-use crate::syntax::tree::{self, Argument, ExprKind, Key, Scope, Stmt, StmtKind};
+use crate::syntax::tree::{self, Argument, Key, Stmt, StmtKind};
 use crate::text::{Name, Text};
 use crate::value::{CallSite, Component, Error, Function, Result, Value, finally};
 
@@ -34,58 +33,8 @@ impl<'c> Callee<'c> {
     }
 }
 
-/// Evaluated arguments. A call has positional or named ones, never both.
-#[derive(Default)]
-pub(super) struct Actuals {
-    pub positional: SmallVec<[Value; 4]>,
-    pub named: SmallVec<[(Text, Value); 4]>,
-}
-
 /// Stands for any number of arguments, named ones too, where a routine is compiled for a number.
 pub(super) const MANY: usize = 4;
-
-/// How many slots a call has room for on the stack.
-const ROOM: usize = 10;
-
-#[inline(always)]
-fn slot_count(definition: &tree::Function) -> usize {
-    definition.parameters.len() + definition.locals.len()
-}
-
-/// Runs `job` with empty slots, which are on the stack unless there are very many.
-#[inline(always)]
-pub(super) fn with_slots<T>(
-    definition: &tree::Function,
-    job: impl FnOnce(&mut [Option<Value>]) -> Result<T>,
-) -> Result<T> {
-    let mut few = ManuallyDrop::new([const { None }; ROOM]);
-    let mut many = None;
-    let slots = match few.get_mut(..slot_count(definition)) {
-        Some(slots) => slots,
-        None => many.insert(vec![None; slot_count(definition)]),
-    };
-    finally(
-        job(slots),
-        #[inline(always)]
-        || clear(slots),
-    )
-}
-
-/// Most slots hold numbers, which need no dropping.
-#[inline(always)]
-fn clear(slots: &mut [Option<Value>]) {
-    for slot in slots {
-        if let Some(value) = slot.take_if(|value| value.is_counted()) {
-            value.discard();
-        }
-    }
-}
-
-/// Fills a slot that is known to be empty.
-#[inline(always)]
-fn first_fill(slot: &mut Option<Value>, value: Value) {
-    std::mem::forget(slot.replace(value));
-}
 
 /// Whether `N` arguments all have parameters, and the function's slots fit on the stack.
 #[inline(always)]
@@ -142,7 +91,7 @@ impl Frame<'_> {
                 #[inline(always)]
                 |frame, index| frame.eval(&arguments[index].value),
             );
-            frame.park(result)
+            frame.route_result(result)
         }
         match arguments.as_array::<N>() {
             Some(arguments) if N != MANY && takes_directly::<N>(function) => {
@@ -150,7 +99,7 @@ impl Frame<'_> {
             }
             _ => {
                 let result = self.call_with(Callee { function, this, called_as, span }, arguments);
-                self.park(result)
+                self.route_result(result)
             }
         }
     }
@@ -216,76 +165,6 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn call_with_any(&mut self, callee: Callee, arguments: &[Argument]) -> Result<Value> {
-        let actuals = self.actuals(arguments)?;
-        self.call_actuals(callee, actuals)
-    }
-
-    /// Evaluates arguments, with any `argumentCollection` spread out.
-    #[inline(never)]
-    pub(super) fn actuals(&mut self, arguments: &[Argument]) -> Result<Actuals> {
-        let mut actuals = Actuals::default();
-        for Argument { name, value } in arguments {
-            let name = match name {
-                None => None,
-                Some(Key::Name(name)) => Some(Text::clone(&name.spelled)),
-                Some(Key::Computed(name)) => Some(self.text(name)?),
-                Some(Key::Path(path)) => {
-                    Some(path.iter().map(Name::to_string).collect::<Vec<_>>().join(".").into())
-                }
-            };
-            let (span, is_collection) = (value.span, name.as_ref().is_some_and(is_collection));
-            if is_collection
-                && matches!(value.kind, ExprKind::Scope(Scope::Arguments))
-                && let Some(own) = self.arguments_in_slots()
-            {
-                let spelled_out = actuals.named.len();
-                actuals.named.extend(own);
-                actuals.named.rotate_left(spelled_out);
-                continue;
-            }
-            match (name, self.eval(value)?) {
-                (None, value) => actuals.positional.push(value),
-                (Some(_), all) if is_collection && !all.is_simple() => {
-                    self.now_at(span);
-                    actuals.spread(&all);
-                }
-                (Some(name), value) => actuals.named.push((name, value)),
-            }
-        }
-        if !actuals.positional.is_empty() && !actuals.named.is_empty() {
-            actuals.number_positional();
-        }
-        Ok(actuals)
-    }
-
-    #[inline(never)]
-    pub(super) fn call_actuals(&mut self, callee: Callee, actuals: Actuals) -> Result<Value> {
-        if actuals.named.is_empty() {
-            return self.call_positional(callee, &actuals.positional);
-        }
-        let definition = callee.function.definition();
-        let parameters = &definition.parameters;
-        with_slots(definition, |slots| {
-            let mut surplus = vec![];
-            for (name, value) in actuals.named {
-                let by_number = || {
-                    name.parse::<usize>()
-                        .ok()?
-                        .checked_sub(1)
-                        .filter(|&i| i < parameters.len() && slots[i].is_none())
-                };
-                match parameters.iter().position(|p| p.name.key.same_key(&name)).or_else(by_number)
-                {
-                    Some(index) => slots[index] = value.defined().or(slots[index].take()),
-                    None => surplus.push((name, value)),
-                }
-            }
-            self.run_function(&callee, slots, &Surplus::Named(&surplus))
-        })
-    }
-
-    #[inline(never)]
     pub(super) fn run_function(
         &mut self,
         callee: &Callee,
@@ -296,6 +175,7 @@ impl Frame<'_> {
         self.run_inline(callee, slots, surplus, is_settled)
     }
 
+    /// `is_settled` says that no parameter needs its default, or a closer look at its type.
     #[inline(always)]
     fn run_inline(
         &mut self,
@@ -382,27 +262,6 @@ impl Frame<'_> {
     #[inline(never)]
     fn silent_body(&mut self, definition: &tree::Function) -> Result<Value> {
         self.silently(|frame| frame.statements_of_body(&definition.body))
-    }
-}
-
-fn is_collection(name: &Text) -> bool {
-    name.eq_ignore_ascii_case("argumentCollection")
-}
-
-impl Actuals {
-    /// Adds the entries of an `argumentCollection`. Arguments that are spelled out win over them.
-    pub fn spread(&mut self, all: &Value) {
-        match (all, all.as_struct()) {
-            (Value::Array(values), _) => self.positional.extend(values.to_vec()),
-            (_, Some(entries)) => self.named.insert_many(0, entries.entries()),
-            _ => {}
-        }
-    }
-
-    /// Turns positional arguments into ones named `1`, `2` and so on.
-    pub fn number_positional(&mut self) {
-        let numbered = self.positional.drain(..).enumerate();
-        self.named.extend(numbered.map(|(index, value)| ((index + 1).to_string().into(), value)));
     }
 }
 

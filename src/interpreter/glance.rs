@@ -1,7 +1,8 @@
 //! Shortcuts for the commonest reads: of private values, where the last look found them.
 //!
 //! A glance has no effect and never fails. At anything absent, shared or of another type it gives
-//! `None`, and the general path starts over.
+//! `None`, and the general path starts over. It is made of a container's `peek`, as a quick change is
+//! of its `poke`. A *probe* is something else: CFML's quiet read, which finds all that is there.
 
 use std::hint::cold_path;
 

@@ -9,8 +9,10 @@
 )]
 
 mod access;
+mod actuals;
 mod append;
 mod arguments;
+mod arithmetic;
 mod assign;
 mod builtin_call;
 pub mod builtins;
@@ -26,14 +28,19 @@ mod functions;
 mod glance;
 mod host;
 mod library;
+mod loops;
+mod missing;
 mod operators;
 mod output;
 mod parameters;
 mod place;
+mod probe;
 mod routes;
 mod shape;
+mod slots;
 mod sql;
 mod stack;
+mod switch;
 mod tags;
 mod target;
 mod threads;

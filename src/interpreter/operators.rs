@@ -1,16 +1,15 @@
-//! Arithmetic, comparison and logic.
+//! Evaluating operators.
 //!
 //! The common operators have a routine for each shape of their operands, so that `n - 1` is a load
 //! and a subtraction. Such a routine deals with numbers alone, and hands all else to [`apply`].
 
-use std::num::NonZero;
-
 use super::Frame;
+use super::arithmetic::{arithmetic, plain_arithmetic, remainder, small_whole};
 use super::routes::{Routed, Routine, misrouted};
 use super::shape::{self, ANY, NUMBER, SLOT, Shape, VARIABLE};
 use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
 use crate::text::find_bytes;
-use crate::value::{At, Error, Result, Value, Word, number, plain_equality};
+use crate::value::{At, Result, Value, Word, plain_equality};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Operator {
@@ -133,11 +132,13 @@ fn operate_on(frame: &mut Frame, expr: &Expr, left: Value) -> Routed {
 fn apply(frame: &mut Frame, expr: &Expr, left: Value, right: Value) -> Routed {
     let Some((operator, first, second)) = parts(expr) else { misrouted() };
     let result = match operator {
-        Operator::Compare(op) => frame.park(compare(op, &left, &right).at(&expr.span))?.into(),
+        Operator::Compare(op) => {
+            frame.route_result(compare(op, &left, &right).at(&expr.span))?.into()
+        }
         Operator::Arithmetic(op) => {
-            let left = frame.park(left.to_number().at(&first.span))?;
-            let right = frame.park(right.to_number().at(&second.span))?;
-            frame.park(arithmetic(op, left, right).at(&expr.span))?.into()
+            let left = frame.route_result(left.to_number().at(&first.span))?;
+            let right = frame.route_result(right.to_number().at(&second.span))?;
+            frame.route_result(arithmetic(op, left, right).at(&expr.span))?.into()
         }
     };
     left.discard();
@@ -231,7 +232,7 @@ impl Frame<'_> {
             Ok(right) if left == right => Ok(accepted.equal),
             right => {
                 let truth = apply(self, expr, left.into(), right.map_or_else(|it| it, Value::from));
-                truth.ok_or_else(|| self.unpark_error())?.to_bool()
+                truth.ok_or_else(|| self.take_failure())?.to_bool()
             }
         }
     }
@@ -279,66 +280,6 @@ fn to_bool(value: Value, expr: &Expr) -> Result<Word<bool>> {
     match value.into_number() {
         Ok(number) => Ok((number != 0.0).into()),
         Err(other) => other.to_bool().map(Word::from).at(&expr.span),
-    }
-}
-
-#[inline(always)]
-pub(super) fn arithmetic(op: Arithmetic, left: f64, right: f64) -> Result<f64> {
-    match op {
-        Arithmetic::Add => Ok(left + right),
-        Arithmetic::Subtract => Ok(left - right),
-        _ => rarer_arithmetic(op, left, right),
-    }
-}
-
-/// What needs no call and cannot fail.
-#[inline(always)]
-fn plain_arithmetic(op: Arithmetic, left: f64, right: f64) -> Option<f64> {
-    match op {
-        Arithmetic::Add => Some(left + right),
-        Arithmetic::Subtract => Some(left - right),
-        Arithmetic::Multiply => Some(left * right),
-        Arithmetic::Divide => (right != 0.0).then_some(left / right),
-        Arithmetic::Modulo => remainder(left, right).map(f64::from).or_else(|| {
-            let (dividend, divisor) = (number::whole(left)?, NonZero::new(number::whole(right)?)?);
-            Some((dividend % divisor) as i64 as f64)
-        }),
-        Arithmetic::IntegerDivide => {
-            Some((small_whole(left)? / NonZero::new(small_whole(right)?)?).into())
-        }
-        Arithmetic::Power => (right == 2.0).then_some(left * left),
-    }
-}
-
-/// `%` on floats is a slow library call, and CFML's operands are nearly always small and whole.
-#[inline(always)]
-fn remainder(left: f64, right: f64) -> Option<u32> {
-    let (dividend, divisor) = (small_whole(left)?, NonZero::new(small_whole(right)?)?);
-    // Division is slow to answer, and a test for odd or even needs none.
-    let mask = divisor.get() - 1;
-    Some(if divisor.get() & mask == 0 { dividend & mask } else { dividend % divisor })
-}
-
-#[inline(always)]
-fn small_whole(number: f64) -> Option<u32> {
-    if f64::from(number as u32) != number {
-        std::hint::cold_path();
-        return None;
-    }
-    Some(number as u32)
-}
-
-#[inline(never)]
-fn rarer_arithmetic(op: Arithmetic, left: f64, right: f64) -> Result<f64> {
-    let by_zero = |message: &str| Err(Error::new("java.lang.ArithmeticException", message));
-    match op {
-        _ if let Some(number) = plain_arithmetic(op, left, right) => Ok(number),
-        _ if left.is_nan() || right.is_nan() => Ok(f64::NAN),
-        Arithmetic::Power => Ok(left.powf(right)),
-        Arithmetic::IntegerDivide if right.abs() < 1.0 => by_zero("/ by zero"),
-        Arithmetic::IntegerDivide => Ok((left.trunc() / right.trunc()).trunc()),
-        _ if right == 0.0 => by_zero("Division by zero is not possible"),
-        _ => Ok(left % right),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::Frame;
 use super::arguments::ordinal;
-use super::frame::fill;
 use super::glance::defined;
+use super::slots::fill;
 use super::types::{conforms, plainly_conforms};
 use crate::syntax::tree::{self, Parameter, Type};
 use crate::value::{Error, Result, Value};
@@ -70,13 +70,9 @@ pub(super) fn fits(parameter: &Parameter, value: &Value) -> bool {
     !value.is_null() && plainly_conforms(value, &parameter.kind)
 }
 
-fn name_of(definition: &tree::Function) -> &str {
-    definition.name.as_ref().map_or("closure", |name| &name.spelled)
-}
-
 #[cold]
 fn not_passed(definition: &tree::Function, parameter: &Parameter) -> Error {
-    let (name, function) = (&parameter.name, name_of(definition));
+    let (name, function) = (&parameter.name, definition.shown_name());
     Error::expression(format!(
         "The parameter [{name}] to function [{function}] is required but was not passed in."
     ))
@@ -90,7 +86,8 @@ fn cannot_cast(value: &Value, kind: &Type) -> String {
 #[cold]
 fn wrong_argument(definition: &tree::Function, index: usize, value: &Value) -> Error {
     let Parameter { name, kind, span, .. } = &definition.parameters[index];
-    let (function, position, why) = (name_of(definition), ordinal(index), cannot_cast(value, kind));
+    let (function, position, why) =
+        (definition.shown_name(), ordinal(index), cannot_cast(value, kind));
     Error::expression(format!("Invalid call of the function [{function}], {position} Argument [{name}] is of invalid type, {why}"))
         .label(*span, "declared here")
 }
@@ -110,7 +107,10 @@ fn wrong_result(definition: &tree::Function, value: &Value) -> Error {
     let error = Error::expression(match value {
         Value::Text(_) => why,
         _ => {
-            format!("The function [{}] has an invalid return value , [{why}]", name_of(definition))
+            format!(
+                "The function [{}] has an invalid return value , [{why}]",
+                definition.shown_name()
+            )
         }
     });
     error.label(definition.span, "the type of the result is declared here")

@@ -1,8 +1,10 @@
 //! Where an assignment goes: following the path to its target, and loading and storing there.
 
 use super::Frame;
-use super::access::{missing_key, offset, parse_path};
-use super::frame::fill;
+use super::access::offset;
+use super::missing::missing_key;
+use super::probe::parse_path;
+use super::slots::fill;
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
 use crate::text::{Hint, Name, Text};
@@ -255,7 +257,7 @@ impl Frame<'_> {
                 Some(column) if !column.is_empty() => column.set(self.current_row(query), value),
                 _ => Err(missing_key(object, &key)),
             },
-            (Value::Object(_), _) => Err(super::access::missing_key(object, &key)),
+            (Value::Object(_), _) => Err(missing_key(object, &key)),
             _ => Err(Error::expression(format!(
                 "Can't assign value to an Object of this type [{}] with key [{key}]",
                 object.type_name()

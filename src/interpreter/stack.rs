@@ -39,12 +39,7 @@ impl<'a> Frame<'a> {
                 return Some((span, ""));
             }
             next = call.map(|call| (*call.span, call.outer));
-            Some((
-                span,
-                call.map_or("", |call| {
-                    call.definition.name.as_ref().map_or("closure", |name| &name.spelled)
-                }),
-            ))
+            Some((span, call.map_or("", |call| call.definition.shown_name())))
         })
     }
 }

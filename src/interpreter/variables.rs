@@ -1,8 +1,8 @@
 //! Scopes, and the order in which an unscoped name is looked for in them.
 
 use super::Frame;
-use super::access::missing_key;
 use super::glance::defined;
+use super::missing::{missing_key, no_variable};
 use super::routes::misrouted;
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
@@ -127,8 +127,7 @@ impl Frame<'_> {
 
     #[cold]
     pub(super) fn missing_variable(&self, name: &Name) -> Error {
-        Error::expression(format!("variable [{}] doesn't exist", *name.key))
-            .suggest(&name.key, self.visible_names())
+        no_variable(&name.key).suggest(&name.key, self.visible_names())
     }
 
     pub(super) fn visible_names(&self) -> Vec<String> {

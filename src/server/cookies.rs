@@ -11,6 +11,7 @@ use super::script_protect::Filter;
 use super::settings::Settings;
 use crate::heap::Shared;
 use crate::text::Text;
+use crate::value::date::DAY_MILLIS;
 use crate::value::{Date, Error, Result, Struct, Value};
 
 /// The cookie that carries the session's id.
@@ -140,7 +141,8 @@ fn same_site(word: String) -> Result<SameSite> {
 
 /// `now`, `never`, a number of days or a date. `None` lasts until the browser is closed.
 fn expiry(lifetime: &Value) -> Result<Option<OffsetDateTime>> {
-    let in_days = |days: f64| Date::now().millis().saturating_add((days * 86_400_000.0) as i64);
+    let in_days =
+        |days: f64| Date::now().millis().saturating_add((days * DAY_MILLIS as f64) as i64);
     let millis = match lifetime {
         Value::Text(word) if word.is_empty() => return Ok(None),
         Value::Text(word) if word.eq_ignore_ascii_case("now") => 0,

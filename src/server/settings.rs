@@ -8,9 +8,8 @@ use std::time::Duration;
 use super::paths::{self, SLASHES};
 use crate::heap::Shared;
 use crate::text::{Text, caseless_eq};
+use crate::value::date::DAY_SECONDS;
 use crate::value::{Error, Result, Struct, Value, date};
-
-const DAY_SECONDS: f64 = 86_400.0;
 
 pub struct Settings {
     pub name: String,

@@ -20,8 +20,9 @@ pub(super) fn count_units(string: &str) -> usize {
     let in_word = |bytes: &[u8; 8]| {
         // The same two tests as in `units_from`, on the top bits of eight bytes at once.
         let word = u64::from_le_bytes(*bytes);
-        let starts = (!word | word << 1) & NON_ASCII_BITS;
-        let pairs = word & word << 1 & word << 2 & word << 3 & NON_ASCII_BITS;
+        let starts = (!word | (word << 1)) & NON_ASCII_BITS;
+        let pairs = word & (word << 1) & (word << 2) & (word << 3) & NON_ASCII_BITS;
+        // The product adds all eight bytes up in the highest.
         (((starts >> 7) + (pairs >> 7)).wrapping_mul(u64::MAX / 255) >> 56) as usize
     };
     words.iter().map(in_word).chain(rest.iter().copied().map(units_from)).sum()

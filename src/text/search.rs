@@ -13,7 +13,7 @@ fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
         }
         // The lowest byte that is zero here is the lowest to get its top bit set.
         let others = u64::from_le_bytes(*word) ^ (ONES * u64::from(wanted));
-        let found = others.wrapping_sub(ONES) & !others & ONES << 7;
+        let found = others.wrapping_sub(ONES) & !others & (ONES * 0x80);
         if found != 0 {
             return Some(at + found.trailing_zeros() as usize / 8);
         }

@@ -52,6 +52,6 @@ impl Function {
     }
 
     pub fn name(&self) -> &str {
-        self.definition().name.as_ref().map_or("closure", |name| &name.spelled)
+        self.definition().shown_name()
     }
 }

@@ -62,6 +62,11 @@ pub enum Value {
 }
 
 impl Value {
+    /// A byte of binary data, which is signed as in Java.
+    pub fn from_byte(byte: u8) -> Self {
+        i32::from(byte.cast_signed()).into()
+    }
+
     #[inline]
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)

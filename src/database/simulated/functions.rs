@@ -4,8 +4,8 @@ use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::Value;
 use rusqlite::{Connection, Result, params_from_iter};
 
-use crate::concurrency;
 use crate::value::Date;
+use crate::{concurrency, limits};
 
 thread_local! {
     /// Where SQLite's own date functions can still be reached.
@@ -16,7 +16,10 @@ pub fn install(connection: &Connection) -> Result<()> {
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_INNOCUOUS;
     connection.create_scalar_function("random", 0, flags, |_| Ok(concurrency::random() as i64))?;
     connection.create_scalar_function("randomblob", 1, flags, |call| {
-        let length = call.get::<u16>(0)?.max(1);
+        let length = call.get::<i64>(0)?.max(1);
+        if length > limits::TEXT_BYTES as i64 {
+            return Err(rusqlite::Error::UserFunctionError("string or blob too big".into()));
+        }
         Ok(Vec::from_iter((0..length).map(|_| concurrency::random() as u8)))
     })?;
     let clocks = [

@@ -5,7 +5,8 @@ use super::array::search::Case;
 use super::{Builtin, Evaluation, builtin};
 use crate::concurrency;
 use crate::diagnostic::Source;
-use crate::interpreter::functions::{Actuals, Callee};
+use crate::interpreter::actuals::Actuals;
+use crate::interpreter::functions::Callee;
 use crate::interpreter::prepare;
 use crate::interpreter::{Args, Frame};
 use crate::syntax::{self, Dialect};
@@ -23,7 +24,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         super::decision::is_empty(frame, &Args { values: &[value], ..*args })
     }),
     builtin("nullValue", &[], &[], |_, _| Ok(Value::Null)),
-    builtin("getVariable", &["name"], &[], get_variable),
+    builtin("getVariable", &["name"], &[], |frame, args| frame.require_path(&args.get::<Text>(0)?)),
     builtin("setVariable", &["name", "value"], &[], set_variable),
     builtin("evaluate", &["expression"], &[], evaluate_all).open(),
     builtin(
@@ -91,13 +92,6 @@ pub const FUNCTIONS: &[Builtin] = &[
         Ok(super::all().map(|it| (it.signature.name, "".into())).collect::<Struct>().into())
     }),
 ];
-
-fn get_variable(frame: &mut Frame, args: &Args) -> Result<Value> {
-    let path: Text = args.get(0)?;
-    frame
-        .find_path(&path)?
-        .ok_or_else(|| Error::expression(format!("variable [{path}] doesn't exist")))
-}
 
 fn set_variable(frame: &mut Frame, args: &Args) -> Result<Value> {
     let (path, value): (Text, Value) = args.unpack()?;

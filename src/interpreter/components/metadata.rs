@@ -73,7 +73,7 @@ impl Frame<'_> {
             defaults.map(|(key, text)| (key, text.into())),
             &function.metadata,
             [
-                ("name", function.name.as_ref().map_or("closure", |name| &name.spelled).into()),
+                ("name", function.shown_name().into()),
                 ("access", access.into()),
                 ("returntype", function.returns.name().into()),
                 ("output", function.output.unwrap_or(true).into()),

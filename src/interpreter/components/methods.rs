@@ -2,8 +2,9 @@
 
 use crate::diagnostic::Span;
 use crate::interpreter::Frame;
+use crate::interpreter::actuals::Actuals;
 use crate::interpreter::frame::Surplus;
-use crate::interpreter::functions::{Actuals, Callee};
+use crate::interpreter::functions::Callee;
 use crate::interpreter::routes::Routed;
 use crate::literal;
 use crate::syntax::tree::{Access, Argument, Site};
@@ -32,7 +33,7 @@ impl Frame<'_> {
             );
         }
         let result = self.call_other_method(this, name, arguments, span);
-        self.park(result)
+        self.route_result(result)
     }
 
     #[inline(never)]
@@ -89,7 +90,7 @@ impl Frame<'_> {
             let [name, arguments] = values;
             let named =
                 [("missingMethodName".into(), name), ("missingMethodArguments".into(), arguments)];
-            return crate::interpreter::functions::with_slots(function.definition(), |slots| {
+            return crate::interpreter::slots::with_slots(function.definition(), |slots| {
                 self.run_function(&callee, slots, &Surplus::Named(&named))
             });
         }

@@ -11,7 +11,8 @@ use std::sync::Arc;
 pub use classes::Classes;
 
 use super::Frame;
-use super::functions::{Actuals, Callee};
+use super::actuals::Actuals;
+use super::functions::Callee;
 use crate::diagnostic::Span;
 use crate::literal;
 use crate::syntax::tree::{self, Access, Attribute, ExprKind, New, Template};

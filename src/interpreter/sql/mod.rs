@@ -16,6 +16,7 @@ use super::{Args, Frame, Signature};
 use crate::concurrency;
 use crate::database::{Options, Reply, Statement, Transaction, failure};
 use crate::text::Text;
+use crate::value::date::DAY_SECONDS;
 use crate::value::{Array, Error, Query, Result, Struct, Value};
 
 /// The options of `queryExecute`, which are the first attributes of `cfquery` too.
@@ -140,7 +141,6 @@ impl Signature {
 }
 
 fn options(attributes: &Args) -> Result<Options> {
-    const DAY_SECONDS: f64 = 86_400.0;
     if attributes.values.is_empty() {
         return Ok(Options::default());
     }

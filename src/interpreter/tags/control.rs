@@ -7,7 +7,7 @@ use crate::interpreter::builtins::{self, system};
 use crate::interpreter::flow::Flow;
 use crate::interpreter::types::conforms;
 use crate::interpreter::{Args, Frame};
-use crate::syntax::tree::{Access, Tag, Template, Type};
+use crate::syntax::tree::{Access, Expr, ExprKind, Tag, Template, Type};
 use crate::text::Text;
 use crate::value::{CallSite, Error, Result, Value};
 
@@ -85,7 +85,16 @@ fn param(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
         (Some(value), _) => value,
         // By its name, a new key keeps its letter case.
         (None, Some(default)) if name.contains('.') => {
-            frame.assign_path(&name, default.clone()).map(|()| default)?
+            match target {
+                Target::Resolved(Expr { kind: ExprKind::Member { object, site, .. }, .. })
+                    if let ExprKind::Scope(scope) = object.kind
+                        && frame.has_scope(scope)? =>
+                {
+                    frame.scope(scope)?.set(&site.name.spelled, default.clone())?
+                }
+                _ => frame.assign_path(&name, default.clone())?,
+            }
+            default
         }
         (None, Some(default)) => target.assign(frame, default.clone()).map(|()| default)?,
         (None, None) => {

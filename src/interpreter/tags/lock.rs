@@ -14,6 +14,7 @@ use crate::interpreter::flow::Flow;
 use crate::interpreter::{Args, Frame};
 use crate::syntax::tree::{Scope, Tag};
 use crate::text::Text;
+use crate::value::date::DAY_SECONDS;
 use crate::value::{Component, Error, Result, Role, Struct, Value, Watch};
 use crate::{limits, literal};
 
@@ -165,17 +166,16 @@ fn timeout(seconds: Option<f64>) -> Duration {
 /// mostly gives itself away: as seconds, it would not be a whole number of milliseconds.
 #[inline]
 pub(super) fn in_seconds(timeout: f64) -> f64 {
-    const SECONDS_IN_DAY: f64 = 86_400.0;
     if f64::from(timeout as u32) == timeout {
         return timeout;
     }
     let is_whole = |number: f64| (number - number.round()).abs() < 1e-6;
-    let is_long = timeout > 3600.0 / SECONDS_IN_DAY;
-    if is_whole(timeout * 1000.0) || (is_long && !is_whole(timeout * SECONDS_IN_DAY)) {
+    let is_long = timeout > 3600.0 / DAY_SECONDS;
+    if is_whole(timeout * 1000.0) || (is_long && !is_whole(timeout * DAY_SECONDS)) {
         return timeout;
     }
     // The extra half keeps a rounding error from costing a millisecond.
-    ((timeout * SECONDS_IN_DAY * 1000.0).round() + 0.5) / 1000.0
+    ((timeout * DAY_SECONDS * 1000.0).round() + 0.5) / 1000.0
 }
 
 fn outcome(role: Role, error_text: &str) -> Struct {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::{Definition, Target, body, tag};
-use crate::interpreter::access::missing_key;
 use crate::interpreter::context::QueryLoop;
 use crate::interpreter::flow::{Flow, turn};
+use crate::interpreter::missing::missing_key;
 use crate::interpreter::{Args, Frame, FromValue};
 use crate::syntax::tree::Tag;
 use crate::text::{Text, split_at_any};
@@ -184,8 +184,7 @@ pub(super) fn query_loop(
 
 fn find_query(frame: &mut Frame, named: Value) -> Result<Query> {
     let Value::Text(path) = &named else { return Query::from_value(&named) };
-    let missing = || Error::expression(format!("variable [{path}] doesn't exist"));
-    Query::from_value(&frame.find_path(path)?.ok_or_else(missing)?)
+    Query::from_value(&frame.require_path(path)?)
 }
 
 fn row_range(args: &Args) -> Result<Range<usize>> {

@@ -1,9 +1,9 @@
 //! `cfinvoke` and `cfobject`.
 
 use super::{Definition, Target, body, tag};
+use crate::interpreter::actuals::Actuals;
 use crate::interpreter::builtins::reflection;
 use crate::interpreter::flow::Flow;
-use crate::interpreter::functions::Actuals;
 use crate::interpreter::{Args, Frame};
 use crate::syntax::tree::Tag;
 use crate::text::Text;

@@ -10,7 +10,7 @@ use crate::diagnostic::Span;
 use crate::heap::Shared;
 use crate::interpreter::flow::Flow;
 use crate::interpreter::frame::{Call, Surplus};
-use crate::interpreter::functions::with_slots;
+use crate::interpreter::slots::with_slots;
 use crate::interpreter::threads::{Fate, Thread};
 use crate::interpreter::{Args, Frame};
 use crate::literal;

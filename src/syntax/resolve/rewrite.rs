@@ -1,4 +1,4 @@
-//! Changes to the tree that keep its meaning, and spare the interpreter some work.
+//! Rewrites of the tree that leave the interpreter fewer forms to know, or less work to do.
 
 use crate::syntax::parse_variable;
 use crate::syntax::tree::{

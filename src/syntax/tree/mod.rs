@@ -74,6 +74,11 @@ pub struct Function {
 }
 
 impl Function {
+    /// As it was written. Messages call one without a name `closure`.
+    pub fn shown_name(&self) -> &str {
+        self.name.as_ref().map_or("closure", |name| &name.spelled)
+    }
+
     /// A function that is public, untyped and without parameters.
     pub fn bare(name: Option<Name>, body: Block, Location { source, span }: Location) -> Self {
         Self {

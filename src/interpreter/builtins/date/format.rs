@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 use super::mask::{self, Style};
 use super::{civil, date, day_of_week, is_date, week, zone};
 use crate::interpreter::Args;
+use crate::interpreter::builtins::string::check_locale;
 use crate::interpreter::builtins::{Builtin, Receiver, builtin, keyword};
 use crate::text::Text;
 use crate::value::date::{MONTHS, WEEKDAYS};
@@ -72,13 +73,8 @@ pub const FUNCTIONS: &[Builtin] = &[
     }),
 ];
 
-/// Refuses any locale but Lucee's default.
 fn in_english<'a>(args: &'a Args, index: usize) -> Result<&'a Args<'a>> {
-    let locale: Text = args.get(index)?;
-    match &*keyword(&locale) {
-        "" | "en" | "en_us" | "en-us" | "english (us)" | "english (united states)" => Ok(args),
-        _ => Err(Error::unsupported(format!("the locale [{locale}]"))),
-    }
+    check_locale(args, index).map(|()| args)
 }
 
 fn name(args: &Args, names: &[&'static str]) -> Result<&'static str> {

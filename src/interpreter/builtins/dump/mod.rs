@@ -30,9 +30,8 @@ pub fn dump(frame: &mut Frame, args: &Args) -> Result<Value> {
     let mut label: Option<Text> = args.named("label")?;
     let value = match args.named::<Option<Text>>("eval")? {
         Some(path) => {
-            let missing = || Error::expression(format!("variable [{path}] doesn't exist"));
             label.get_or_insert_with(|| path.clone());
-            frame.find_path(&path)?.ok_or_else(missing)?
+            frame.require_path(&path)?
         }
         None => args.value(0).clone(),
     };

@@ -26,7 +26,8 @@ pub struct Pattern {
 /// A pattern such as `\s+` or `[^0-9]`. Many are, and a table finds them several times faster than
 /// an automaton does.
 struct Class {
-    ascii: [bool; 128],
+    /// By first byte. `None` beyond ASCII, where that does not settle it.
+    members: [Option<bool>; 256],
     /// The other characters that have been met.
     others: RefCell<HashMap<char, bool>>,
     repeats: bool,
@@ -87,7 +88,7 @@ impl Pattern {
             })?;
         let is_member = |byte| matches!(regex.is_match(&[byte as u8][..]), Ok(true));
         let class = translated.lone_class.map(|repeats| Class {
-            ascii: std::array::from_fn(is_member),
+            members: std::array::from_fn(|byte| (byte < 128).then(|| is_member(byte))),
             others: RefCell::default(),
             repeats,
         });
@@ -159,32 +160,30 @@ impl Matches<'_> {
 impl Class {
     #[inline(always)]
     fn find(&self, regex: &Regex, text: &str, from: usize) -> Option<Range<usize>> {
-        let (mut start, mut end) = (from, from);
-        loop {
-            let (is_member, width) = self.at(regex, text, end)?;
-            end += width;
-            if is_member {
-                break;
-            }
-            start = end;
-        }
-        while self.repeats
-            && let Some((true, width)) = self.at(regex, text, end)
-        {
-            end += width;
-        }
-        Some(start..end)
+        let start = self.skip(false, regex, text, from);
+        let first = *text.as_bytes().get(start)?;
+        let second = if first.is_ascii() { start + 1 } else { text.ceil_char_boundary(start + 1) };
+        Some(start..if self.repeats { self.skip(true, regex, text, second) } else { second })
     }
 
-    /// Whether the character at this byte is a member, and its width.
+    /// Where the run of members, or of others, ends.
     #[inline(always)]
-    fn at(&self, regex: &Regex, text: &str, byte: usize) -> Option<(bool, usize)> {
-        match self.ascii.get(usize::from(*text.as_bytes().get(byte)?)) {
-            Some(&is_member) => Some((is_member, 1)),
-            None => self.beyond_ascii(regex, &text[byte..]),
+    fn skip(&self, members: bool, regex: &Regex, text: &str, mut at: usize) -> usize {
+        while let Some(&byte) = text.as_bytes().get(at) {
+            at += match self.members[usize::from(byte)] {
+                known if known == Some(members) => 1,
+                None if let Some((is_member, width)) = self.beyond_ascii(regex, &text[at..])
+                    && is_member == members =>
+                {
+                    width
+                }
+                _ => break,
+            };
         }
+        at
     }
 
+    /// Whether the first character is a member, and its width.
     #[inline(never)]
     fn beyond_ascii(&self, regex: &Regex, rest: &str) -> Option<(bool, usize)> {
         const KEPT: usize = 4096;

@@ -1,16 +1,17 @@
-//! Chooses, once for each expression, the routines that suit its shape.
+//! The routines that evaluate expressions, each for a shape of node.
 //!
 //! Asking at every visit what a node and its children are would cost more than most nodes' work. So
 //! the resolve pass stores a [`Route`] in each, and the walker calls straight through these tables.
 //! Entry 0 of each table serves any node, such as one that was never resolved.
 
-use super::append::appends;
-use super::builtins::{self, Evaluation, Shortcut};
+mod choose;
+
+pub(super) use self::choose::choose;
 use super::functions::MANY;
-use super::shape::{self, OWN, SLOT, VARIABLE};
+use super::shape::{OWN, SLOT, VARIABLE};
 use super::target::{InElement, InMember, InOwnScope, InScope, InSlot, InVariable};
 use super::{Frame, operators};
-use crate::syntax::tree::{Call, Comparison, Expr, ExprKind, Logic, Route, Scope};
+use crate::syntax::tree::{Expr, ExprKind};
 use crate::value::{Error, Result, Value};
 
 /// A `Result<Value>` comes back through memory, and this in two registers. `None` means that an
@@ -42,7 +43,7 @@ macro_rules! fallible {
     ($method:expr) => {
         |frame: &mut Frame, expr| {
             let result = $method(frame, expr);
-            frame.park(result)
+            frame.route_result(result)
         }
     };
 }
@@ -51,12 +52,13 @@ macro_rules! fallible {
 macro_rules! glance_or {
     ($glance:expr, $otherwise:ident) => {
         |frame: &mut Frame, expr| {
-            $glance(&*frame, expr).or_else(|| NAMED[ForValue::$otherwise as usize](frame, expr))
+            $glance(&*frame, expr)
+                .or_else(|| VALUE_ROUTINES[ForValue::$otherwise as usize](frame, expr))
         }
     };
 }
 
-routines!(NAMED, ForValue -> Routed {
+routines!(VALUE_ROUTINES, ForValue -> Routed {
     Any => fallible!(Frame::eval_any),
     Number => glance_or!(Frame::glance_number, Any),
     Text => glance_or!(Frame::glance_text, Any),
@@ -96,10 +98,10 @@ routines!(NAMED, ForValue -> Routed {
     Builtin2 => fallible!(Frame::call_plain_builtin::<2>),
     Builtin3 => fallible!(Frame::call_plain_builtin::<3>),
     Builtin4 => fallible!(Frame::call_plain_builtin::<4>),
-    Measure => glance_or!(Frame::glance_shortcut, Builtin1),
-    Form0 => fallible!(Frame::call_member_form::<0>),
-    Form1 => fallible!(Frame::call_member_form::<1>),
-    Form2 => fallible!(Frame::call_member_form::<2>),
+    SlotShortcut => glance_or!(Frame::glance_shortcut, Builtin1),
+    MemberBuiltin0 => fallible!(Frame::call_member_form::<0>),
+    MemberBuiltin1 => fallible!(Frame::call_member_form::<1>),
+    MemberBuiltin2 => fallible!(Frame::call_member_form::<2>),
     This => glance_or!(Frame::glance_this, Any),
     HasArgument => glance_or!(Frame::glance_has_argument, Builtin2),
     IsNull => fallible!(Frame::is_null),
@@ -138,7 +140,7 @@ static GLANCES: [Glance; ForValue::Element as usize + 1] = {
     }
 };
 
-routines!(STATEMENTS, ForEffect -> Result<()> {
+routines!(EFFECT_ROUTINES, ForEffect -> Result<()> {
     Any => Frame::eval_for_effect,
     AssignSlot => Frame::assign_statement::<InSlot>,
     AssignVariable => Frame::assign_statement::<InVariable>,
@@ -164,9 +166,9 @@ routines!(STATEMENTS, ForEffect -> Result<()> {
 });
 
 /// The named routines, and then those of the operators. Any byte is an index, so none is checked.
-static VALUES: [Routine; 256] = table(NAMED, operators::ROUTINES);
+static VALUES: [Routine; 256] = table(VALUE_ROUTINES, operators::ROUTINES);
 
-static EFFECTS: [fn(&mut Frame, &Expr) -> Result<()>; 32] = table(STATEMENTS, &[]);
+static EFFECTS: [fn(&mut Frame, &Expr) -> Result<()>; 32] = table(EFFECT_ROUTINES, &[]);
 
 const fn table<T: Copy, const N: usize>(first: &[T], second: &[T]) -> [T; N] {
     let mut table = [first[0]; N];
@@ -197,19 +199,20 @@ impl Frame<'_> {
         EFFECTS[usize::from(expr.route.effect) % EFFECTS.len()](self, expr)
     }
 
+    /// A result in the form in which a routine returns it. See [`Routed`].
     #[inline(always)]
-    pub(super) fn park<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.park_error(error)).ok()
+    pub(super) fn route_result<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.leave_failure(error)).ok()
     }
 
     #[cold]
-    fn park_error(&mut self, error: Error) {
-        self.context.parked = Some(error);
+    fn leave_failure(&mut self, error: Error) {
+        self.context.failure = Some(error);
     }
 
     #[cold]
-    pub(super) fn unpark_error(&mut self) -> Error {
-        self.context.parked.take().expect("a routine that fails parks its error")
+    pub(super) fn take_failure(&mut self) -> Error {
+        self.context.failure.take().expect("a routine that fails leaves its error")
     }
 }
 
@@ -217,151 +220,4 @@ impl Frame<'_> {
 #[cold]
 pub(super) fn misrouted() -> ! {
     unreachable!("a node's route suits its shape")
-}
-
-/// The route of a node whose children have theirs.
-pub(super) fn choose(expr: &Expr) -> Route {
-    let value = operators::choose(expr).map_or(for_value(expr) as usize, |at| NAMED.len() + at);
-    Route { value: value as u8, effect: for_effect(expr) as u8 }
-}
-
-fn for_value(expr: &Expr) -> ForValue {
-    match &expr.kind {
-        ExprKind::Number(_) => ForValue::Number,
-        ExprKind::Text(_) => ForValue::Text,
-        ExprKind::Bool(_) => ForValue::Bool,
-        ExprKind::Scope(Scope::This) => ForValue::This,
-        ExprKind::Slot(_) => ForValue::Slot,
-        ExprKind::Variable(_) => ForValue::Variable,
-        ExprKind::Member { object, safe: false, .. } => match shape::of(object) {
-            _ if shape::of(expr) == OWN => ForValue::OwnMember,
-            SLOT => ForValue::SlotMember,
-            VARIABLE => ForValue::VariableMember,
-            _ => ForValue::Member,
-        },
-        ExprKind::Index { object, index } => match shape::of(object) {
-            _ if !shape::is_operand(shape::of(index)) => ForValue::Element,
-            SLOT => ForValue::SlotElement,
-            VARIABLE => ForValue::VariableElement,
-            OWN => ForValue::OwnElement,
-            _ => ForValue::Element,
-        },
-        ExprKind::Compare(Comparison::Equal | Comparison::NotEqual, _, right)
-            if right.as_text().is_some() =>
-        {
-            ForValue::EqualsText
-        }
-        ExprKind::Arithmetic(..) | ExprKind::Compare(..) => {
-            match operators::tests_remainder(expr) {
-                Some(SLOT) => ForValue::SlotRemainder,
-                Some(VARIABLE) => ForValue::VariableRemainder,
-                _ => ForValue::Operator,
-            }
-        }
-        ExprKind::Logic(Logic::And, ..) => ForValue::And,
-        ExprKind::Logic(Logic::Or, ..) => ForValue::Or,
-        ExprKind::Not(_) => ForValue::Not,
-        ExprKind::Negate(_) => ForValue::Negate,
-        ExprKind::Ternary(_) => ForValue::Ternary,
-        ExprKind::Concat(_) => ForValue::Concat,
-        ExprKind::Call(call) => for_call(call),
-        _ => ForValue::Any,
-    }
-}
-
-fn for_call(Call { callee, arguments, binding }: &Call) -> ForValue {
-    use ForValue::*;
-    let is_named = arguments.first().is_some_and(|first| first.name.is_some());
-    let count = if is_named { MANY } else { arguments.len().min(MANY) };
-    let builtin = match (&callee.kind, binding) {
-        (ExprKind::Variable(_), Some(binding)) => builtins::function(*binding),
-        (ExprKind::Variable(_) | ExprKind::Slot(_), _) => {
-            return [Call0, Call1, Call2, Call3, CallMany][count];
-        }
-        (ExprKind::Member { object, safe: false, .. }, _)
-            if !matches!(object.kind, ExprKind::Scope(Scope::Super | Scope::Static)) =>
-        {
-            return match (binding, count) {
-                (Some(_), ..3) => [Form0, Form1, Form2][count],
-                _ => [Method0, Method1, Method2, Method3, MethodMany][count],
-            };
-        }
-        _ => return Any,
-    };
-    let is_positional = builtin.signature.accepts(arguments.len());
-    let Some(first) = arguments.first().filter(|first| is_positional && first.name.is_none())
-    else {
-        return Any;
-    };
-    match (builtin.signature.name, builtin.first_argument, &first.value.kind) {
-        ("isNull", ..) => IsNull,
-        ("structKeyExists", _, ExprKind::Scope(Scope::Arguments)) => HasArgument,
-        (_, Evaluation::Quiet, _)
-        | (_, Evaluation::Column, ExprKind::Member { .. } | ExprKind::Index { .. }) => Any,
-        _ => match (arguments.len(), builtin.shortcut) {
-            (1, Some(Shortcut::Unary(_))) if shape::of(&first.value) == SLOT => Measure,
-            (1, _) => Builtin1,
-            (2, _) => Builtin2,
-            (3, _) => Builtin3,
-            (4, _) => Builtin4,
-            _ => Any,
-        },
-    }
-}
-
-fn for_effect(expr: &Expr) -> ForEffect {
-    use ForEffect::*;
-    let (target, [slot, variable, own, scoped, member, element]) = match &expr.kind {
-        ExprKind::Assign { target, value }
-            if matches!(target.kind, ExprKind::Scope(Scope::Local)) && is_new_struct(value) =>
-        {
-            return DeclareLocal;
-        }
-        ExprKind::Assign { target, .. } | ExprKind::Append { target, .. } if appends(expr) => (
-            target,
-            [AppendSlot, AppendVariable, AppendOwn, AppendScoped, AppendMember, AppendElement],
-        ),
-        ExprKind::Assign { target, .. } => (
-            target,
-            [AssignSlot, AssignVariable, AssignOwn, AssignScoped, AssignMember, AssignElement],
-        ),
-        ExprKind::Update { target, .. } => (
-            target,
-            [UpdateSlot, UpdateVariable, UpdateOwn, UpdateScoped, UpdateMember, UpdateElement],
-        ),
-        ExprKind::Increment { target, .. } => (
-            target,
-            [
-                IncrementSlot,
-                IncrementVariable,
-                UpdateOwn,
-                UpdateScoped,
-                UpdateMember,
-                UpdateElement,
-            ],
-        ),
-        _ => return Any,
-    };
-    match &target.kind {
-        ExprKind::Slot(_) => slot,
-        ExprKind::Variable(_) => variable,
-        ExprKind::Member { object, .. } => match object.kind {
-            ExprKind::Scope(Scope::Variables) => own,
-            ExprKind::Scope(_) => scoped,
-            _ => member,
-        },
-        ExprKind::Index { .. } => element,
-        _ => Any,
-    }
-}
-
-/// `{}` or `structNew()`.
-fn is_new_struct(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Struct(entries) => entries.is_empty(),
-        ExprKind::Call(call) if let ExprKind::Variable(site) = &call.callee.kind => {
-            call.arguments.is_empty() && site.name.is("structNew")
-        }
-        _ => false,
-    }
 }

@@ -1,13 +1,17 @@
 //! Structs, which scopes are too.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+mod peek;
+mod role;
 
+use std::sync::Arc;
+
+pub(super) use self::role::Entries;
+pub use self::role::{Role, Watch};
 use super::container::{also, before_store, describe, join, step};
 use super::table::Table;
-use super::{Error, Methods, Result, Value, teardown};
+use super::{Error, Result, Value};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
-use crate::concurrency::{self, AccessKind, Part, TaskId, phrases};
+use crate::concurrency::{self, AccessKind, Part, phrases};
 use crate::heap::Guarded;
 use crate::text::{Hint, Name, Text};
 
@@ -15,115 +19,6 @@ use crate::text::{Hint, Name, Text};
 /// as absent.
 #[derive(Clone)]
 pub struct Struct(pub(super) Guarded<Entries>);
-
-#[derive(Default)]
-pub(super) struct Entries {
-    pub table: Table,
-    pub role: Role,
-}
-
-#[derive(Clone, Default)]
-pub enum Role {
-    #[default]
-    Plain,
-    /// A function's `arguments`, which also serves as an array.
-    Arguments,
-    /// A component's scope. Its methods are copied in only if the keys are listed or removed.
-    Instance(Methods),
-    /// A component's `this`, with the keys that are `final`. Such a struct is always shared.
-    Sealed(Arc<Vec<Name>>),
-    /// A thread's scope or a lock's result. Such a struct is always shared.
-    Watched(Arc<Watch>),
-}
-
-/// Notices whether anybody looks at how a thread or a lock ended.
-pub struct Watch {
-    /// The keys that tell of the ending.
-    pub keys: &'static [&'static str],
-    pub seen: Arc<AtomicBool>,
-    /// The one task that may write, once that is known.
-    pub owner: std::sync::OnceLock<TaskId>,
-}
-
-impl Drop for Entries {
-    #[inline]
-    fn drop(&mut self) {
-        teardown::dispose(std::mem::take(&mut self.table));
-    }
-}
-
-impl Entries {
-    #[inline(always)]
-    fn get(&self, key: &Text, hint: Option<&Hint>) -> Option<&Value> {
-        let own = self.table.get(key, hint);
-        if matches!(self.role, Role::Plain | Role::Arguments) {
-            own
-        } else {
-            self.get_by_role(key, own)
-        }
-    }
-
-    #[inline(never)]
-    fn get_by_role<'a>(&'a self, key: &Text, own: Option<&'a Value>) -> Option<&'a Value> {
-        match &self.role {
-            Role::Instance(methods) if own.is_none() => methods.get(key, None),
-            Role::Watched(watch)
-                if watch.keys.iter().any(|word| key.eq_ignore_ascii_case(word)) =>
-            {
-                watch.seen.store(true, Ordering::Relaxed);
-                own
-            }
-            _ => own,
-        }
-    }
-
-    #[inline(always)]
-    fn plainly_lacks(&self, key: &Text) -> bool {
-        self.table.plainly_lacks(key) && matches!(self.role, Role::Plain | Role::Arguments)
-    }
-
-    #[inline(always)]
-    fn inherits(&self, key: &Text) -> bool {
-        matches!(self.role, Role::Instance(_)) && self.table.get(key, None).is_none()
-    }
-
-    /// The table with every key in it, for an operation on the whole.
-    fn whole(&mut self) -> &mut Table {
-        if let Role::Instance(methods) = &self.role {
-            let inherited = methods.iter().map(|(key, method)| (key.clone(), method.clone()));
-            let own = self.table.iter().map(|(key, value)| (key.clone(), value.clone()));
-            self.table = inherited.chain(own).collect();
-            self.role = Role::Plain;
-        }
-        &mut self.table
-    }
-
-    #[inline(always)]
-    fn check_writer(&self, assigned: Option<&Text>) -> Result<()> {
-        match &self.role {
-            Role::Sealed(finals) => assigned.map_or(Ok(()), |key| check_not_final(finals, key)),
-            Role::Watched(watch)
-                if watch.owner.get().is_some_and(|&o| o != concurrency::current()) =>
-            {
-                Err(Error::application(
-                    "The thread scope cannot be modified from outside the owner thread",
-                ))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-#[cold]
-fn check_not_final(finals: &[Name], key: &Text) -> Result<()> {
-    match finals.iter().find(|name| name.key.same_key(key)) {
-        Some(name) => Err(Error::expression(format!(
-            "Attempt to modify a 'final' member [{}] within the 'this' scope of the component",
-            *name.key
-        ))),
-        None => Ok(()),
-    }
-}
 
 impl Default for Struct {
     #[inline]
@@ -189,75 +84,6 @@ impl Struct {
     #[inline]
     pub fn address(&self) -> usize {
         self.0.address()
-    }
-
-    /// Looks at the key's value in place, if this struct is private and `hint` is right.
-    #[inline(always)]
-    pub fn peek<R>(
-        &self,
-        key: &Text,
-        hint: &Hint,
-        look: impl FnOnce(&Value) -> Option<R>,
-    ) -> Option<R> {
-        // With nothing atomic inside the claim, the compiler leaves out its bookkeeping.
-        let index = hint.get();
-        look(self.0.open_private()?.table.guess(key, index)?)
-    }
-
-    /// The number of keys, if this is a small private struct, whose entries `peek_entry` then gives.
-    #[inline(always)]
-    pub fn peek_len(&self) -> Option<usize> {
-        let entries = self.0.open_private()?;
-        entries.table.scanned().filter(|_| matches!(entries.role, Role::Plain)).map(<[_]>::len)
-    }
-
-    #[inline(always)]
-    pub fn peek_entry(&self, index: usize) -> Option<(Text, Value)> {
-        self.0
-            .open_private()?
-            .table
-            .scanned()?
-            .get(index)
-            .map(|(key, value)| (key.clone(), value.clone()))
-    }
-
-    /// Whether this is private, and can tell at once that the key is not there.
-    #[inline(always)]
-    pub fn plainly_lacks(&self, key: &Text) -> bool {
-        self.0.open_private().is_some_and(|entries| entries.plainly_lacks(key))
-    }
-
-    /// Whether the key has a value, if this struct is private.
-    #[inline(always)]
-    pub fn peek_contains(&self, key: &Text) -> Option<bool> {
-        Some(self.0.open_private()?.get(key, None).is_some_and(|value| !value.is_null()))
-    }
-
-    /// As `peek`, to change a value. It passes no barrier, so `change` must store only a simple one.
-    #[inline(always)]
-    pub fn poke<R>(
-        &self,
-        key: &Text,
-        hint: &Hint,
-        change: impl FnOnce(&mut Value) -> Option<R>,
-    ) -> Option<R> {
-        let index = hint.get();
-        change(self.0.open_private()?.table.guess_mut(key, index)?)
-    }
-
-    /// The value of a key that has no site to keep a hint, if this struct is private.
-    #[inline(never)]
-    pub fn peek_computed(&self, key: &Text) -> Option<Value> {
-        self.0.open_private()?.table.get(key, None).filter(|value| !value.is_null()).cloned()
-    }
-
-    #[inline(always)]
-    pub fn poke_computed<R>(
-        &self,
-        key: &Text,
-        change: impl FnOnce(&mut Value) -> Option<R>,
-    ) -> Option<R> {
-        change(self.0.open_private()?.table.get_mut(key, None)?)
     }
 
     /// The key's value, or `Some(Null)` if the key is listed with null.

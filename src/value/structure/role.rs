@@ -1,0 +1,118 @@
+//! A struct's contents, and the roles that make some structs more than their keys.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::concurrency::{self, TaskId};
+use crate::text::{Hint, Name, Text};
+use crate::value::table::Table;
+use crate::value::{Error, Methods, Result, Value, teardown};
+
+#[derive(Default)]
+pub(in crate::value) struct Entries {
+    pub table: Table,
+    pub role: Role,
+}
+
+#[derive(Clone, Default)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// A function's `arguments`, which also serves as an array.
+    Arguments,
+    /// A component's scope. Its methods are copied in only if the keys are listed or removed.
+    Instance(Methods),
+    /// A component's `this`, with the keys that are `final`. Such a struct is always shared.
+    Sealed(Arc<Vec<Name>>),
+    /// A thread's scope or a lock's result. Such a struct is always shared.
+    Watched(Arc<Watch>),
+}
+
+/// Notices whether anybody looks at how a thread or a lock ended.
+pub struct Watch {
+    /// The keys that tell of the ending.
+    pub keys: &'static [&'static str],
+    pub seen: Arc<AtomicBool>,
+    /// The one task that may write, once that is known.
+    pub owner: std::sync::OnceLock<TaskId>,
+}
+
+impl Drop for Entries {
+    #[inline]
+    fn drop(&mut self) {
+        teardown::dispose(std::mem::take(&mut self.table));
+    }
+}
+
+impl Entries {
+    #[inline(always)]
+    pub(super) fn get(&self, key: &Text, hint: Option<&Hint>) -> Option<&Value> {
+        let own = self.table.get(key, hint);
+        if matches!(self.role, Role::Plain | Role::Arguments) {
+            own
+        } else {
+            self.get_by_role(key, own)
+        }
+    }
+
+    #[inline(never)]
+    fn get_by_role<'a>(&'a self, key: &Text, own: Option<&'a Value>) -> Option<&'a Value> {
+        match &self.role {
+            Role::Instance(methods) if own.is_none() => methods.get(key, None),
+            Role::Watched(watch)
+                if watch.keys.iter().any(|word| key.eq_ignore_ascii_case(word)) =>
+            {
+                watch.seen.store(true, Ordering::Relaxed);
+                own
+            }
+            _ => own,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn plainly_lacks(&self, key: &Text) -> bool {
+        self.table.plainly_lacks(key) && matches!(self.role, Role::Plain | Role::Arguments)
+    }
+
+    #[inline(always)]
+    pub(super) fn inherits(&self, key: &Text) -> bool {
+        matches!(self.role, Role::Instance(_)) && self.table.get(key, None).is_none()
+    }
+
+    /// The table with every key in it, for an operation on the whole.
+    pub(super) fn whole(&mut self) -> &mut Table {
+        if let Role::Instance(methods) = &self.role {
+            let inherited = methods.iter().map(|(key, method)| (key.clone(), method.clone()));
+            let own = self.table.iter().map(|(key, value)| (key.clone(), value.clone()));
+            self.table = inherited.chain(own).collect();
+            self.role = Role::Plain;
+        }
+        &mut self.table
+    }
+
+    #[inline(always)]
+    pub(super) fn check_writer(&self, assigned: Option<&Text>) -> Result<()> {
+        match &self.role {
+            Role::Sealed(finals) => assigned.map_or(Ok(()), |key| check_not_final(finals, key)),
+            Role::Watched(watch)
+                if watch.owner.get().is_some_and(|&o| o != concurrency::current()) =>
+            {
+                Err(Error::application(
+                    "The thread scope cannot be modified from outside the owner thread",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+#[cold]
+fn check_not_final(finals: &[Name], key: &Text) -> Result<()> {
+    match finals.iter().find(|name| name.key.same_key(key)) {
+        Some(name) => Err(Error::expression(format!(
+            "Attempt to modify a 'final' member [{}] within the 'this' scope of the component",
+            *name.key
+        ))),
+        None => Ok(()),
+    }
+}
