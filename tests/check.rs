@@ -242,3 +242,11 @@ fn tangled_calls_end() {
     let site = Site::new(&[("A.cfc", format!("component {{ {functions} {last} }}"))]);
     assert_eq!(places(&site, &[]), ["A.cfc:1 unlocked-update"]);
 }
+
+#[test]
+fn an_inline_component_is_checked_too() {
+    let page = "<cfscript>counter = new component {
+        function hit() { application.hits = application.hits + 1; }
+    };</cfscript>";
+    assert_eq!(places(&Site::new(&[("a.cfm", page)]), &[]), ["a.cfm:2 unlocked-update"]);
+}

@@ -46,8 +46,12 @@ fn check_source(source: &Arc<Source>, options: Options) -> Vec<Diagnostic> {
         Ok(template) => template,
         Err(error) => return vec![error.code("syntax")],
     };
-    let facts = gather::gather(&template, options.dialect, options.local_mode);
-    let findings = options.rules.iter().flat_map(|rule| (rule.check)(&facts)).collect();
+    let (mut findings, mut pending) = (vec![], vec![&template]);
+    while let Some(template) = pending.pop() {
+        let facts = gather::gather(template, options.dialect, options.local_mode);
+        findings.extend(options.rules.iter().flat_map(|rule| (rule.check)(&facts)));
+        pending.extend(facts.inline_components);
+    }
     let mut findings = silence::apply(source, findings);
     findings.sort_by_key(|it| (it.location().map(|at| at.span), it.code.clone()));
     findings

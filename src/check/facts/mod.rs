@@ -61,6 +61,8 @@ pub struct Facts<'t> {
     pub joins: Vec<Join<'t>>,
     pub waits: Vec<Wait>,
     pub catches: Vec<&'t Catch>,
+    /// Each has scopes of its own, and so is checked like another file.
+    pub inline_components: Vec<&'t Template>,
     /// The types that the file throws by name.
     pub thrown: HashSet<Word<'t>>,
     pub includes_files: bool,
@@ -92,6 +94,7 @@ impl<'t> Facts<'t> {
             joins: vec![],
             waits: vec![],
             catches: vec![],
+            inline_components: vec![],
             thrown: HashSet::default(),
             includes_files: false,
             has_parallel_callbacks: false,

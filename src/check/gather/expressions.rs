@@ -63,13 +63,16 @@ impl<'t> Gatherer<'t> {
                 self.expr(&parts[0]);
                 self.all(&parts[1..])
             }
+            ExprKind::InlineComponent(template) => {
+                self.facts.inline_components.push(template);
+                Origins::default()
+            }
             ExprKind::Null
             | ExprKind::Bool(_)
             | ExprKind::Number(_)
             | ExprKind::Text(_)
             | ExprKind::Slot(_)
             | ExprKind::Static { .. }
-            | ExprKind::InlineComponent(_)
             | ExprKind::Unsupported(_) => Origins::default(),
         }
     }
