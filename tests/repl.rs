@@ -194,6 +194,20 @@ mod terminal {
     }
 
     #[test]
+    fn a_function_sees_files_that_were_edited_since_it_last_ran() {
+        let home = Site::empty();
+        let mut terminal = Terminal::open(&home);
+        terminal.enter("function both() { include 'part.cfm'; return part + new Cart().size; }\r");
+        for (size, sum) in [(1, "2"), (20, "40")] {
+            home.write("part.cfm", format!("<cfset part = {size}>"));
+            home.write("Cart.cfc", format!("component {{ this.size = {size}; }}"));
+            // What the disk last said is trusted for a fifth of a second at most.
+            thread::sleep(Duration::from_millis(250));
+            assert_eq!(terminal.enter("both()\r"), sum);
+        }
+    }
+
+    #[test]
     fn inputs_that_are_typed_ahead_all_run() {
         let home = Site::empty();
         let mut terminal = Terminal::open(&home);

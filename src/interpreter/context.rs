@@ -34,8 +34,10 @@ pub(super) struct Context {
     pub label: Option<Name>,
     /// The class that each path has meant at each place, so that `new` looks for a file only once.
     pub classes: HashMap<(Span, Text), Arc<Class>>,
-    /// The same for the files that have been included, which `runOnce` also asks about.
-    pub included: HashMap<(Span, Text), Arc<Template>>,
+    /// The same for the files that have been included.
+    pub pages: HashMap<(Span, Text), Arc<Template>>,
+    /// Every file that has been included, for `runOnce`.
+    pub included: Vec<Arc<Template>>,
     /// How the file of the running custom tag ends, if one is running.
     pub exit: Option<Exit>,
     /// The file, line and column of places that errors have passed through.
@@ -65,6 +67,12 @@ pub(super) struct Context {
 }
 
 impl Context {
+    /// Makes the next `new` or `include` at each place look for its file again.
+    pub fn forget_files(&mut self) {
+        self.classes.clear();
+        self.pages.clear();
+    }
+
     /// Takes note of the scheduler and the stack that the running task has.
     pub fn settle_on_this_task(&mut self) {
         /// Room for the deepest expression or block that the parser lets through, between two calls.

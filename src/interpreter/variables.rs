@@ -158,6 +158,14 @@ impl Frame<'_> {
         self.context.scopes[scope as usize] = None;
     }
 
+    /// Forgets all that depends on the application's settings, which have just changed.
+    pub fn forget_application(&mut self) {
+        self.context.forget_files();
+        self.forget_datasources();
+        self.forget_scope(Scope::Application);
+        self.forget_scope(Scope::Session);
+    }
+
     /// The scope, if it needs no loading.
     #[inline(always)]
     pub(super) fn loaded_scope(&self, scope: Scope) -> Option<&Struct> {

@@ -13,7 +13,7 @@ use super::settings::Settings;
 use super::{Page, Response, Server, Visitor, fields, paths};
 use crate::concurrency::{self, Interrupt};
 use crate::interpreter::{Frame, Host, Interpreter};
-use crate::syntax::tree::{Scope, Template};
+use crate::syntax::tree::Template;
 use crate::text::Text;
 use crate::value::{self, Component, Ending, Error, Result, Value};
 use crate::{limits, literal};
@@ -78,9 +78,7 @@ impl LifeCycle<'_> {
         let handlers = frame.instantiate(template)?;
         let given = handlers.this().inspect(usize::MAX);
         self.exchange.join(Settings::read(home, self.exchange.root(), given)?);
-        frame.forget_datasources();
-        frame.forget_scope(Scope::Application);
-        frame.forget_scope(Scope::Session);
+        frame.forget_application();
 
         let outcome = match self.events(frame, &handlers) {
             Err(error) if error.ending == Some(Ending::Abort) => {

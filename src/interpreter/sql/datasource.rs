@@ -50,7 +50,7 @@ impl Source {
 
 impl Frame<'_> {
     /// Makes the next query look at the application's settings again.
-    pub fn forget_datasources(&mut self) {
+    pub(in crate::interpreter) fn forget_datasources(&mut self) {
         self.context.sql.sources.clear();
     }
 

@@ -31,17 +31,19 @@ pub(super) const TAGS: &[Definition] = &[
 
 fn include(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     let key = (tag.span, args.get::<Text>(0)?);
-    let known = frame.context.included.get(&key).cloned();
-    let is_new_here = known.is_none();
-    let template = known.map_or_else(|| find_page(frame, tag, &key.1), Ok)?;
-    let included = &mut frame.context.included;
-    if args.get::<Option<bool>>(1)? == Some(true)
-        && included.values().any(|earlier| Arc::ptr_eq(earlier, &template))
-    {
+    let (template, has_run) = match frame.context.pages.get(&key) {
+        Some(known) => (known.clone(), true),
+        None => {
+            let template = find_page(frame, tag, &key.1)?;
+            frame.context.pages.insert(key, template.clone());
+            let included = &mut frame.context.included;
+            let has_run = included.iter().any(|earlier| Arc::ptr_eq(earlier, &template));
+            included.extend((!has_run).then(|| template.clone()));
+            (template, has_run)
+        }
+    };
+    if args.get::<Option<bool>>(1)? == Some(true) && has_run {
         return Ok(Flow::Next);
-    }
-    if is_new_here {
-        included.insert(key, template.clone());
     }
     frame.including(tag.span, |frame| run_page(frame, tag, &template))?;
     publish_functions(frame, &template).map(|()| Flow::Next)

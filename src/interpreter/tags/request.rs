@@ -195,9 +195,7 @@ fn application(frame: &mut Frame, _: &Tag, args: &Args) -> Result<Flow> {
     frame
         .host()
         .configure(given(args).filter(|(name, _)| **name != *"action").collect(), update)?;
-    frame.forget_datasources();
-    frame.forget_scope(Scope::Application);
-    frame.forget_scope(Scope::Session);
+    frame.forget_application();
     Ok(Flow::Next)
 }
 

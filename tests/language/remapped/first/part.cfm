@@ -1,0 +1,1 @@
+<cfset origin = "first">
