@@ -1,6 +1,7 @@
 //! Reading `object.name` and `object[index]`.
 
 use super::Frame;
+use super::assign::is_same_path;
 use super::glance::{element_of, key_of};
 use super::missing::missing_key;
 use super::routes::misrouted;
@@ -91,6 +92,14 @@ impl Frame<'_> {
             Indexed::Value(value) => value,
             Indexed::Column(cells) => cells.into(),
         })
+    }
+
+    /// Whether the path is plainly `query.name[row]`.
+    #[cold]
+    pub(super) fn is_cell(&mut self, path: &Expr) -> bool {
+        // Only a path without effects is the same as itself, and so may be followed again.
+        matches!(&path.kind, ExprKind::Index { object, .. }
+            if is_same_path(object, object) && matches!(self.indexed(object), Ok(Indexed::Column(_))))
     }
 
     #[inline(never)]

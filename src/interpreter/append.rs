@@ -15,6 +15,7 @@ use crate::syntax::tree::{Argument, Call, Expr, ExprKind};
 use crate::text::Text;
 use crate::value::{At, Error, Result, Value};
 
+/// `s = s & x` or `s = listAppend(s, x)`. Unlike `&=`, these read `s` before they evaluate `x`.
 struct Appending<'e> {
     target: &'e Expr,
     /// Where the target is read.
@@ -25,17 +26,9 @@ struct Appending<'e> {
 }
 
 impl<'e> Appending<'e> {
-    /// The parts of a node that [`appends`].
     #[inline(always)]
     fn of(expr: &'e Expr) -> Option<Self> {
-        let (target, value) = match &expr.kind {
-            ExprKind::Append { target, value } => {
-                let tail = std::slice::from_ref(&**value);
-                return Some(Self { target, head: target, delimiter: "", tail });
-            }
-            ExprKind::Assign { target, value } => (&**target, &**value),
-            _ => return None,
-        };
+        let ExprKind::Assign { target, value } = &expr.kind else { return None };
         let (head, delimiter, tail) = match &value.kind {
             ExprKind::Concat(parts) => parts.split_first().map(|(head, tail)| (head, "", tail))?,
             ExprKind::Call(call)
@@ -73,6 +66,28 @@ pub(super) fn appends(expr: &Expr) -> bool {
 impl Frame<'_> {
     #[inline(always)]
     pub(super) fn append_statement<'e, T: Target<'e>>(&mut self, expr: &'e Expr) -> Result<()> {
+        let ExprKind::Append { target: path, value } = &expr.kind else {
+            return self.spelled_out_append::<T>(expr);
+        };
+        let target = T::of(self, path, false)?;
+        let tail = self.text(value)?;
+        let pushed = target.poke(
+            self,
+            #[inline(always)]
+            |value| {
+                let Value::Text(text) = value else { return None };
+                Error::check_bytes(text.len() + tail.len()).ok().map(|()| text.push_str(&tail))
+            },
+        );
+        if pushed.is_none() {
+            return self.append_text(target.into_place(), path, &tail).map(drop);
+        }
+        target.discard();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn spelled_out_append<'e, T: Target<'e>>(&mut self, expr: &'e Expr) -> Result<()> {
         let Some(parts) = Appending::of(expr) else { misrouted() };
         let target = T::of(self, parts.target, false)?;
         let Some(head) = target.poke(self, |value| value.as_text().cloned()) else {
@@ -104,17 +119,36 @@ impl Frame<'_> {
 
     /// Appends anywhere, and gives the whole.
     pub(super) fn append(&mut self, expr: &Expr) -> Result<Text> {
+        if let ExprKind::Append { target, value } = &expr.kind {
+            let (place, tail) = (self.place(target, false)?, self.text(value)?);
+            return self.append_text(place, target, &tail);
+        }
         let Some(parts) = Appending::of(expr) else { misrouted() };
         let place = self.place(parts.target, false)?;
         self.append_at(place, expr)
     }
 
     #[inline(never)]
+    fn append_text(&mut self, place: Place, path: &Expr, tail: &str) -> Result<Text> {
+        let head = self.head_at(&place, path)?;
+        Error::check_bytes(head.len() + tail.len()).at(path.span)?;
+        self.store_joined(place, head, ["", tail], path.span)
+    }
+
+    #[inline(never)]
     fn append_at(&mut self, place: Place, expr: &Expr) -> Result<Text> {
         let Some(parts) = Appending::of(expr) else { misrouted() };
-        let head = self.load(&place, parts.head.span)?.to_text().at(parts.head.span)?;
+        let head = self.head_at(&place, parts.head)?;
         let (delimiter, tail) = self.tail_after(&head, &parts)?;
         self.store_joined(place, head, [delimiter, &tail], parts.target.span)
+    }
+
+    fn head_at(&mut self, place: &Place, path: &Expr) -> Result<Text> {
+        match self.load(place, path.span) {
+            // A null cell is a hole in its column, but reads as empty.
+            Err(_) if self.is_cell(path) => Ok(Text::default()),
+            head => head?.to_text().at(path.span),
+        }
     }
 
     #[inline(always)]
@@ -131,12 +165,21 @@ impl Frame<'_> {
     #[inline(never)]
     fn store_joined(
         &mut self,
-        place: Place,
+        mut place: Place,
         mut head: Text,
         tail: [&str; 2],
         span: Span,
     ) -> Result<Text> {
         let tail = tail.concat_compact();
+        match &mut place {
+            Place::Element(object, key) if object.as_struct().is_some() => {
+                *key = key.to_text().at(span)?.into();
+            }
+            &mut Place::Slot(slot) if self.is_undeclared(slot) => {
+                place = Place::Variable(&slot.site)
+            }
+            _ => {}
+        }
         self.now_at(span);
         if let Some((scope, key, hint)) = self.struct_of(&place) {
             return scope.store_joined(key, hint, head, &tail).at(span);

@@ -7,7 +7,7 @@ use super::place::Place;
 use super::probe::parse_path;
 use super::routes::misrouted;
 use super::target::{InSlot, Target};
-use crate::syntax::tree::{Expr, ExprKind, Scope};
+use crate::syntax::tree::{Arithmetic, Expr, ExprKind, Scope};
 use crate::value::{At, Error, Result, Value};
 
 impl Frame<'_> {
@@ -23,14 +23,11 @@ impl Frame<'_> {
     /// `target += value`, `target++` and their kin.
     #[inline(always)]
     pub(super) fn update_statement<'e, T: Target<'e>>(&mut self, expr: &'e Expr) -> Result<()> {
-        let path = updated_path(expr);
-        let target = T::of(self, path, false)?;
-        let Some(old) = target.poke(self, |value| value.exact_number()) else {
-            return self.update(target.into_place(), expr).map(drop);
-        };
-        let new = self.updated(old, expr)?;
-        if target.poke(self, |value| change_number(value, |_| new)).is_none() {
-            return self.store(target.into_place(), new.into(), &path.span);
+        let target = T::of(self, updated_path(expr), false)?;
+        let (op, by) = self.operation(expr)?;
+        let change = |old| arithmetic(op, old, by).ok();
+        if target.poke(self, |value| change_number(value, change)).is_none() {
+            return self.update(target.into_place(), op, by, expr).map(drop);
         }
         target.discard();
         Ok(())
@@ -49,7 +46,9 @@ impl Frame<'_> {
     #[inline(always)]
     pub(super) fn increment_in_place<'e, T: Target<'e>>(&mut self, expr: &'e Expr) -> Option<f64> {
         let ExprKind::Increment { target, by, .. } = &expr.kind else { misrouted() };
-        T::of(self, target, false).ok()?.poke(self, |value| change_number(value, |old| old + by))
+        T::of(self, target, false)
+            .ok()?
+            .poke(self, |value| change_number(value, |old| Some(old + by)))
     }
 
     /// `var local = {}`, with which old code starts a function. Lucee passes over it.
@@ -104,7 +103,8 @@ impl Frame<'_> {
             }
             kind => {
                 let place = self.place(updated_path(expr), false)?;
-                let (old, new) = self.update(place, expr)?;
+                let (op, by) = self.operation(expr)?;
+                let (old, new) = self.update(place, op, by, expr)?;
                 let is_postfix = matches!(kind, ExprKind::Increment { postfix: true, .. });
                 Ok(Value::from(if is_postfix { old } else { new }))
             }
@@ -113,20 +113,19 @@ impl Frame<'_> {
 
     /// Gives the old and the new value.
     #[inline(never)]
-    fn update(&mut self, place: Place, expr: &Expr) -> Result<(f64, f64)> {
+    fn update(&mut self, place: Place, op: Arithmetic, by: f64, expr: &Expr) -> Result<(f64, f64)> {
         let span = updated_path(expr).span;
         let old = self.load(&place, span)?.to_number().at(span)?;
-        let new = self.updated(old, expr)?;
+        let new = arithmetic(op, old, by).at(expr.span)?;
         self.store(place, new.into(), &span).map(|()| (old, new))
     }
 
+    /// What an update does to its target. The right side comes first, since it may change the target.
     #[inline(always)]
-    fn updated(&mut self, old: f64, expr: &Expr) -> Result<f64> {
+    fn operation(&mut self, expr: &Expr) -> Result<(Arithmetic, f64)> {
         match &expr.kind {
-            ExprKind::Update { op, value, .. } => {
-                arithmetic(*op, old, self.number(value)?).at(&expr.span)
-            }
-            ExprKind::Increment { by, .. } => Ok(old + by),
+            ExprKind::Update { op, value, .. } => Ok((*op, self.number(value)?)),
+            ExprKind::Increment { by, .. } => Ok((Arithmetic::Add, *by)),
             _ => misrouted(),
         }
     }
@@ -141,9 +140,9 @@ fn updated_path(expr: &Expr) -> &Expr {
 }
 
 #[inline(always)]
-fn change_number(place: &mut Value, change: impl FnOnce(f64) -> f64) -> Option<f64> {
+fn change_number(place: &mut Value, change: impl FnOnce(f64) -> Option<f64>) -> Option<f64> {
     let Value::Number(number) = place else { return None };
-    *number = change(number.get()).into();
+    *number = change(number.get())?.into();
     Some(number.get())
 }
 
@@ -155,8 +154,8 @@ pub(super) fn is_same_path(a: &Expr, b: &Expr) -> bool {
         (ExprKind::Text(a), ExprKind::Text(b)) => a == b,
         (ExprKind::Number(a), ExprKind::Number(b)) => a == b,
         (
-            ExprKind::Member { object: a, site: x, .. },
-            ExprKind::Member { object: b, site: y, .. },
+            ExprKind::Member { object: a, site: x, safe: false },
+            ExprKind::Member { object: b, site: y, safe: false },
         ) => x.name == y.name && is_same_path(a, b),
         (ExprKind::Index { object: a, index: x }, ExprKind::Index { object: b, index: y }) => {
             is_same_path(x, y) && is_same_path(a, b)

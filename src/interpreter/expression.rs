@@ -104,15 +104,26 @@ impl Frame<'_> {
         let ExprKind::Concat(parts) = &expr.kind else { misrouted() };
         let [head, tail] = &parts[..] else { return self.join(parts).map(Value::from) };
         // Two parts are the rule, and are copied only once.
-        let (first, second) = (self.eval_routed(head)?, self.eval_routed(tail)?);
         let (mut one, mut other) = (itoa::Buffer::new(), itoa::Buffer::new());
-        let joined = match first.plain_text(&mut one).zip(second.plain_text(&mut other)) {
-            Some((first, second)) => pair(first, second),
-            None => pair_of_values([(&first, head), (&second, tail)]),
+        let first = self.eval_routed(head)?;
+        let Some(start) = first.plain_text(&mut one) else {
+            return self.concat_after(first, head, tail);
+        };
+        let second = self.eval_routed(tail)?;
+        let joined = match second.plain_text(&mut other) {
+            Some(end) => pair(start, end),
+            None => pair_with_value(start, &second),
         };
         first.discard();
         second.discard();
         joined.map(Value::from).at(&tail.span)
+    }
+
+    /// The same, where `head` gave a value that must be made text before `tail` is evaluated.
+    #[inline(never)]
+    fn concat_after(&mut self, first: Value, head: &Expr, tail: &Expr) -> Result<Value> {
+        let start = first.to_text().at(head.span)?;
+        pair(&start, &self.text(tail)?).map(Value::from).at(tail.span)
     }
 
     #[inline(never)]
@@ -188,9 +199,8 @@ fn pair(head: &str, tail: &str) -> Result<Text> {
 }
 
 #[inline(never)]
-fn pair_of_values(parts: [(&Value, &Expr); 2]) -> Result<Text> {
-    let [head, tail] = parts.map(|(value, part)| value.to_text().at(part.span));
-    pair(&head?, &tail?)
+fn pair_with_value(head: &str, tail: &Value) -> Result<Text> {
+    pair(head, &tail.to_text()?)
 }
 
 /// Sets `a.b.c` in a struct literal, making the structs on the way.

@@ -196,6 +196,14 @@ impl Frame<'_> {
         self.store_key(self.scope_for_slot(slot), &slot.site, value, &span)
     }
 
+    /// Whether the name has a slot but is not the call's own as yet, so that an assignment goes beyond it.
+    pub(super) fn is_undeclared(&mut self, slot: &Slot) -> bool {
+        slot.scope.is_none()
+            && matches!(self.slots.get(slot.index as usize), Some(None))
+            && self.call.is_some_and(|call| !call.definition.local_mode)
+            && self.parameter_slot(&slot.site.name.key).is_none()
+    }
+
     fn scope_for_slot(&self, slot: &Slot) -> &Struct {
         slot.scope
             .and_then(|scope| self.loaded_scope(scope))
