@@ -41,9 +41,11 @@ pub fn append(string: &mut String, part: &str) -> Result<()> {
     #[cold]
     fn grow(string: &mut String, more: usize) -> Result<()> {
         Error::check_bytes(string.len() + more)?;
-        // Doubling stops at the limit, so that what fits is always within it.
-        string
-            .reserve_exact(more.max(string.len()).max(256).min(limits::TEXT_BYTES - string.len()));
+        // A short string takes long steps: room that is never written costs no memory, and each
+        // copy that is left behind does.
+        let step = if string.len() < 64 << 10 { string.len() * 7 } else { string.len() };
+        // Growth stops at the limit, so that what fits is always within it.
+        string.reserve_exact(more.max(step).max(256).min(limits::TEXT_BYTES - string.len()));
         Ok(())
     }
     if string.capacity() - string.len() < part.len() {
