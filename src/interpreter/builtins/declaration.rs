@@ -21,6 +21,7 @@ pub struct Builtin {
 pub enum Shortcut {
     Unary(fn(&Value) -> Option<Value>),
     Binary(fn(&Value, &Value) -> Option<Value>),
+    Ternary(fn(&Value, &Value, &Value) -> Option<Value>),
 }
 
 impl Shortcut {
@@ -29,6 +30,7 @@ impl Shortcut {
         match (self, values) {
             (Self::Unary(shortcut), [only]) => shortcut(only),
             (Self::Binary(shortcut), [first, second]) => shortcut(first, second),
+            (Self::Ternary(shortcut), [first, second, third]) => shortcut(first, second, third),
             _ => None,
         }
     }

@@ -16,10 +16,10 @@ use case::{ANY_CASE, EXACT};
 
 pub(super) use parts::length;
 
-const LENGTH: Shortcut = Shortcut::Unary(|value| Some((value.as_text()?.units() as i32).into()));
-
 pub const FUNCTIONS: &[Builtin] = &[
-    builtin("asc", &["string"], &["position"], parts::asc).members(&[Str.member("asc")]),
+    builtin("asc", &["string"], &["position"], parts::asc)
+        .shortcut(parts::FIRST_UNIT)
+        .members(&[Str.member("asc")]),
     builtin("chr", &["number"], &[], parts::chr),
     builtin("cJustify", &["string", "length"], &[], layout::center)
         .members(&[Str.member("cJustify")]),
@@ -28,12 +28,14 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("compareNoCase", &["string1", "string2"], &[], search::compare::<ANY_CASE>)
         .members(&[Str.member("compareNoCase")]),
     builtin("find", &["substring", "string"], &["start"], search::find::<EXACT>)
+        .shortcut(search::from_start::<EXACT>())
         .members(&[Str.member("find").at(1)]),
     builtin("findLast", &["substring", "string"], &["start"], search::find_last::<EXACT>)
         .members(&[Str.member("findLast").at(1)]),
     builtin("findLastNoCase", &["substring", "string"], &["start"], search::find_last::<ANY_CASE>)
         .members(&[Str.member("findLastNoCase").at(1)]),
     builtin("findNoCase", &["substring", "string"], &["start"], search::find::<ANY_CASE>)
+        .shortcut(search::from_start::<ANY_CASE>())
         .members(&[Str.member("findNoCase").at(1)]),
     builtin("findOneOf", &["set", "string"], &["start"], search::find_one_of)
         .members(&[Str.member("findOneOf").at(1)]),
@@ -41,9 +43,11 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[Str.member("getToken")]),
     builtin("insert", &["substring", "string", "position"], &[], parts::insert)
         .members(&[Str.member("insert").at(1)]),
-    builtin("lCase", &["string"], &[], case::lower).members(&[Str.member("lCase")]),
+    builtin("lCase", &["string"], &[], case::lower)
+        .shortcut(Shortcut::Unary(|value| Some(value.as_text()?.to_lower().into())))
+        .members(&[Str.member("lCase")]),
     builtin("left", &["string", "count"], &[], parts::left).members(&[Str.member("left")]),
-    builtin("len", &["value|string|object"], &[], parts::len).shortcut(LENGTH),
+    builtin("len", &["value|string|object"], &[], parts::len).shortcut(parts::LENGTH),
     builtin("lJustify", &["string", "length"], &[], layout::justify_left)
         .members(&[Str.member("lJustify")]),
     builtin("lsLCase", &["string"], &["locale"], |frame, args| {
@@ -53,7 +57,9 @@ pub const FUNCTIONS: &[Builtin] = &[
         check_locale(args, 1).and_then(|()| case::upper(frame, args))
     }),
     builtin("lTrim", &["string"], &[], layout::trim_left).members(&[Str.member("lTrim")]),
-    builtin("mid", &["string", "start"], &["count"], parts::mid).members(&[Str.member("mid")]),
+    builtin("mid", &["string", "start"], &["count"], parts::mid)
+        .shortcut(parts::MIDDLE)
+        .members(&[Str.member("mid")]),
     builtin("newLine", &[], &["includeCROnWindows"], layout::new_line),
     builtin("paragraphFormat", &["string"], &[], layout::paragraphs)
         .members(&[Str.member("paragraphFormat")]),
@@ -108,14 +114,16 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("spanIncluding", &["string", "set"], &[], parts::span_including)
         .members(&[Str.member("spanIncluding")]),
     builtin("stringLen", &["string"], &[], parts::len)
-        .shortcut(LENGTH)
+        .shortcut(parts::LENGTH)
         .members(&[Str.member("len")]),
     builtin("stringSort", &["inputString"], &[], layout::sort).members(&[Str.member("sort")]),
     builtin("stripCr", &["string"], &[], layout::strip_returns).members(&[Str.member("stripCr")]),
     builtin("trim", &["string"], &[], layout::trim).members(&[Str.member("trim")]),
     builtin("trimWhiteSpace", &["input"], &[], layout::collapse_spaces)
         .members(&[Str.member("trimWhiteSpace")]),
-    builtin("uCase", &["string"], &[], case::upper).members(&[Str.member("uCase")]),
+    builtin("uCase", &["string"], &[], case::upper)
+        .shortcut(Shortcut::Unary(|value| Some(value.as_text()?.to_upper().into())))
+        .members(&[Str.member("uCase")]),
     builtin("ucFirst", &["string"], &["doAll", "doLowerIfAllUppercase"], case::upper_first)
         .members(&[Str.member("ucFirst")]),
     builtin("wrap", &["string", "limit"], &["strip"], layout::wrap).members(&[Str.member("wrap")]),

@@ -1,11 +1,24 @@
 //! Measuring a string, and taking parts of it by position.
 
 use super::bad_parameter;
+use crate::interpreter::builtins::Shortcut;
 use crate::interpreter::builtins::list::List;
 use crate::interpreter::{Args, Frame};
 use crate::literal;
 use crate::text::Text;
-use crate::value::{Error, Result, Value};
+use crate::value::{Error, Result, Value, number};
+
+pub const LENGTH: Shortcut =
+    Shortcut::Unary(|value| Some((value.as_text()?.units() as i32).into()));
+
+pub const MIDDLE: Shortcut = Shortcut::Ternary(|text, start, count| {
+    let whole = |value: &Value| usize::try_from(number::whole(value.exact_number()?)?).ok();
+    let start = whole(start)?.checked_sub(1)?;
+    Some(text.as_text()?.slice(start..start.checked_add(whole(count)?)?).into())
+});
+
+pub const FIRST_UNIT: Shortcut =
+    Shortcut::Unary(|text| Some(i32::from(unit(text.as_text()?, 0)?).into()));
 
 pub fn len(_: &mut Frame, args: &Args) -> Result<Value> {
     match args.value(0) {

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::case::{EXACT, search, search_back};
 use super::from_zero;
+use crate::interpreter::builtins::Shortcut;
 use crate::interpreter::{Args, Frame};
 use crate::text::{Text, caseless_cmp};
 use crate::value::{Result, Value};
@@ -21,6 +22,14 @@ pub fn find<const CASE: bool>(_: &mut Frame, args: &Args) -> Result<Value> {
     }
     let from = start.map_or(0, |_| text.byte_at(from_zero(start)));
     Ok(position(&text, search::<CASE>(&text, &wanted, from).map(|found| found.start)))
+}
+
+/// The shortcut of [`find`].
+pub const fn from_start<const CASE: bool>() -> Shortcut {
+    Shortcut::Binary(|wanted, text| {
+        let (wanted, text) = (wanted.as_text().filter(|it| !it.is_empty())?, text.as_text()?);
+        Some(position(text, search::<CASE>(text, wanted, 0).map(|found| found.start)))
+    })
 }
 
 pub fn find_last<const CASE: bool>(_: &mut Frame, args: &Args) -> Result<Value> {
