@@ -13,9 +13,18 @@ use crate::text::{Hint, Text};
 use crate::value::{Array, At, Query, Result, Struct, Value, number};
 
 /// What stands before an index. `query.name` is a cell by itself, but the column in `query.name[2]`.
-enum Indexed {
+pub(super) enum Indexed {
     Value(Value),
     Column(Array),
+}
+
+impl Indexed {
+    pub fn into_value(self) -> Value {
+        match self {
+            Self::Value(value) => value,
+            Self::Column(cells) => cells.into(),
+        }
+    }
 }
 
 impl Frame<'_> {
@@ -88,10 +97,7 @@ impl Frame<'_> {
 
     /// Evaluates `expr`, except that `query.name` gives the whole column.
     pub(super) fn column_or_value(&mut self, expr: &Expr) -> Result<Value> {
-        Ok(match self.indexed(expr)? {
-            Indexed::Value(value) => value,
-            Indexed::Column(cells) => cells.into(),
-        })
+        self.indexed(expr).map(Indexed::into_value)
     }
 
     /// Whether the path is plainly `query.name[row]`.
@@ -103,7 +109,7 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn indexed(&mut self, expr: &Expr) -> Result<Indexed> {
+    pub(super) fn indexed(&mut self, expr: &Expr) -> Result<Indexed> {
         let column = |object: &Value, name: &Text| match object {
             Value::Query(query) => query.column(name),
             _ => None,

@@ -1,14 +1,14 @@
 //! Where an assignment goes: following the path to its target, and loading and storing there.
 
 use super::Frame;
-use super::access::offset;
+use super::access::{Indexed, offset};
 use super::missing::missing_key;
 use super::probe::parse_path;
 use super::slots::fill;
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
 use crate::text::{Hint, Name, Text};
-use crate::value::{At, Error, Result, Struct, Value, number};
+use crate::value::{Array, At, Error, Query, Result, Struct, Value, number};
 
 /// Where an assignment goes, with the path to it evaluated.
 pub(super) enum Place<'e> {
@@ -32,10 +32,11 @@ impl Frame<'_> {
                 ExprKind::Scope(scope) if self.has_scope(scope).at(&object.span)? => {
                     Place::Scoped(scope, site)
                 }
-                _ => Place::Member(self.container(object, create, false)?, site),
+                _ => Place::Member(self.container(object, create)?, site),
             },
             ExprKind::Index { object, index } => {
-                Place::Element(self.container(object, create, true)?, self.eval(index)?)
+                let (object, index) = self.element_place(object, index, create)?;
+                Place::Element(object, index)
             }
             _ => return self.unusual_place(target),
         })
@@ -73,35 +74,68 @@ impl Frame<'_> {
         }
     }
 
-    /// The value that a target lies in. With `columns`, `query.name` is the whole column.
+    /// The value that a named target lies in.
     #[inline(always)]
-    pub(super) fn container(&mut self, path: &Expr, create: bool, columns: bool) -> Result<Value> {
+    pub(super) fn container(&mut self, path: &Expr, create: bool) -> Result<Value> {
         match self.glance(path) {
             Some(value) => Ok(value),
-            None if create => self.touch(path, columns),
-            None if columns => self.column_or_value(path),
+            None if create => self.touch(path, false).map(Indexed::into_value),
             None => self.eval_routed(path),
         }
     }
 
-    /// The value at a path, which is given a new struct if it has none.
-    fn touch(&mut self, path: &Expr, columns: bool) -> Result<Value> {
+    /// The value that an indexed target lies in, and the index.
+    #[inline(always)]
+    pub(super) fn element_place(
+        &mut self,
+        object: &Expr,
+        index: &Expr,
+        create: bool,
+    ) -> Result<(Value, Value)> {
+        match self.glance(object) {
+            Some(object) => Ok((object, self.eval(index)?)),
+            None => self.element_or_cell(object, index, create),
+        }
+    }
+
+    #[inline(never)]
+    fn element_or_cell(
+        &mut self,
+        object: &Expr,
+        index: &Expr,
+        create: bool,
+    ) -> Result<(Value, Value)> {
+        let object = if create { self.touch(object, true) } else { self.indexed(object) }?;
+        let position = self.eval(index)?;
+        if let Indexed::Column(cells) = &object {
+            position.to_number().and_then(|row| check_row(cells, row as i64)).at(index.span)?;
+        }
+        Ok((object.into_value(), position))
+    }
+
+    /// The value at a path, which is given a new struct if it has none. With `columns`, `query.name`
+    /// is the whole column.
+    fn touch(&mut self, path: &Expr, columns: bool) -> Result<Indexed> {
         let found = match path.kind {
             ExprKind::Slot(_) | ExprKind::Variable(_) | ExprKind::Scope(_) => self.probe(path)?,
             ExprKind::Member { .. } | ExprKind::Index { .. } => None,
-            _ => return self.eval(path),
+            _ => return self.eval(path).map(Indexed::Value),
         };
         if let Some(found) = found {
-            return Ok(found);
+            return Ok(Indexed::Value(found));
         }
         let place = self.place(path, true)?;
         self.now_at(path.span);
+        let column = |object: &Value, query: &Query, name: &Text| {
+            let cells = query.column(name).ok_or_else(|| missing_key(object, name));
+            cells.map(Indexed::Column).at(path.span)
+        };
         let found = match &place {
-            Place::Member(Value::Query(query), site) if columns => {
-                query.column(&site.name.key).map(Value::from)
+            Place::Member(object @ Value::Query(query), site) if columns => {
+                return column(object, query, &site.name.key);
             }
-            Place::Element(Value::Query(query), Value::Text(name)) if columns => {
-                query.column(name).map(Value::from)
+            Place::Element(object @ Value::Query(query), Value::Text(name)) if columns => {
+                return column(object, query, name);
             }
             Place::Scoped(scope, Site { name, hint }) => {
                 match self.scope(*scope)?.lookup(&name.key, Some(hint)) {
@@ -114,11 +148,11 @@ impl Frame<'_> {
             _ => None,
         };
         if let Some(found) = found {
-            return Ok(found);
+            return Ok(Indexed::Value(found));
         }
         let made = Value::from(Struct::new());
         self.store(place, made.clone(), &path.span)?;
-        Ok(made)
+        Ok(Indexed::Value(made))
     }
 
     #[inline(never)]
@@ -261,10 +295,11 @@ impl Frame<'_> {
         let key = index.to_text()?;
         match (object, object.as_struct()) {
             (_, Some(structure)) => structure.set(&key, value),
-            (Value::Query(query), _) => match query.column(&key) {
-                Some(column) if !column.is_empty() => column.set(self.current_row(query), value),
-                _ => Err(missing_key(object, &key)),
-            },
+            (Value::Query(query), _) => {
+                let column = query.column(&key).ok_or_else(|| missing_key(object, &key))?;
+                let row = self.current_row(query);
+                check_row(&column, row as i64 + 1).and_then(|()| column.set(row, value))
+            }
             (Value::Object(_), _) => Err(missing_key(object, &key)),
             _ => Err(Error::expression(format!(
                 "Can't assign value to an Object of this type [{}] with key [{key}]",
@@ -291,5 +326,17 @@ impl Frame<'_> {
             }
             None => scope.remove(key),
         }
+    }
+}
+
+/// A column must not grow as an array would, or it would be longer than the others.
+fn check_row(column: &Array, number: i64) -> Result<()> {
+    match column.len() as i64 {
+        0 => Err(Error::new(
+            "database",
+            "cannot set a value to an empty query, you first have to add a row",
+        )),
+        rows if (1..=rows).contains(&number) => Ok(()),
+        _ => Err(Query::invalid_row(number)),
     }
 }

@@ -159,7 +159,7 @@ impl<'e> Target<'e> for InMember<'e> {
     #[inline(always)]
     fn of(frame: &mut Frame, path: &'e Expr, create: bool) -> Result<Self> {
         let ExprKind::Member { object, site, .. } = &path.kind else { misrouted() };
-        Ok(Self(frame.container(object, create, false)?, site))
+        Ok(Self(frame.container(object, create)?, site))
     }
 
     #[inline(always)]
@@ -193,7 +193,7 @@ impl<'e> Target<'e> for InElement {
     #[inline(always)]
     fn of(frame: &mut Frame, path: &'e Expr, create: bool) -> Result<Self> {
         let ExprKind::Index { object, index } = &path.kind else { misrouted() };
-        Ok(Self(frame.container(object, create, true)?, frame.eval(index)?))
+        frame.element_place(object, index, create).map(|(object, index)| Self(object, index))
     }
 
     #[inline(always)]

@@ -4,12 +4,13 @@
 //! gets its structs and arrays when something first needs them.
 
 use std::cell::{OnceCell, RefCell};
+use std::fmt::Display;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
-use super::{Array, Result, Struct, Value};
+use super::{Array, Error, Result, Struct, Value};
 use crate::heap::Ref;
 use crate::text::{Hint, Text};
 
@@ -133,6 +134,11 @@ impl Query {
     #[inline]
     pub fn cell(column: &Array, row: usize) -> Value {
         or_blank(column.get(row))
+    }
+
+    #[cold]
+    pub fn invalid_row(number: impl Display) -> Error {
+        Error::new("database", format!("invalid row number [{number}]"))
     }
 
     /// A copy of one row.

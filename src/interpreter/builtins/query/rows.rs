@@ -83,7 +83,7 @@ pub(super) fn given_or_last(args: &Args, index: usize, query: &Query) -> Result<
 }
 
 pub(super) fn existing(query: &Query, row: usize) -> Result<usize> {
-    let invalid = || error(format!("invalid row number [{}]", row.wrapping_add(1)));
+    let invalid = || Query::invalid_row(row.wrapping_add(1));
     (row < query.row_count()).then_some(row).ok_or_else(invalid)
 }
 
