@@ -68,6 +68,17 @@ impl Builder<'_> {
 }
 
 impl Attribute {
+    /// The first of this name.
+    pub fn find<'t>(attributes: &'t [Self], name: &str) -> Option<&'t Self> {
+        attributes.iter().find(|attribute| attribute.name.is(name))
+    }
+
+    /// Whether it is `name="word"`, in any letter case.
+    pub fn says(&self, name: &str, word: &str) -> bool {
+        self.name.is(name)
+            && self.value.as_text().is_some_and(|text| text.eq_ignore_ascii_case(word))
+    }
+
     /// Whether it was written without a value, as `inject` is in `property name="a" inject;`.
     pub fn is_bare(&self) -> bool {
         matches!(self.value.kind, ExprKind::Bool(true)) && self.value.span == self.span

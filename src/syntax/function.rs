@@ -216,7 +216,7 @@ impl Builder<'_> {
 
 /// Makes a function stop the run when it is called, if it has something outside the subset.
 fn finished(mut function: Function) -> Arc<Function> {
-    if let Some(cached) = function.metadata.iter().find(|it| it.name.is("cachedWithin")) {
+    if let Some(cached) = Attribute::find(&function.metadata, "cachedWithin") {
         function.body.insert(0, unsupported("`cachedWithin` on a function", cached.span));
     }
     let mut seen = HashSet::default();

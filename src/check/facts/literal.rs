@@ -47,6 +47,5 @@ pub fn called(expr: &Expr) -> Option<Word<'_>> {
 
 /// The value of the attribute of this name, if it is there and is plain text.
 pub fn attribute_text<'t>(attributes: &'t [Attribute], name: &str) -> Option<Word<'t>> {
-    let attribute = attributes.iter().find(|attribute| attribute.name.is(name))?;
-    attribute.value.as_text().map(|text| Word(text.trim()))
+    Attribute::find(attributes, name)?.value.as_text().map(|text| Word(text.trim()))
 }

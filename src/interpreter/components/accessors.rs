@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{attribute, flag, text_attribute};
+use super::{flag, text_attribute};
 use crate::diagnostic::Span;
 use crate::interpreter::routes;
 use crate::syntax::tree::*;
@@ -23,7 +23,7 @@ pub(super) fn accessors(template: &Template) -> Vec<Arc<Function>> {
             functions.extend(builder.getter());
         }
         if flag(property, "setter") != Some(false) {
-            functions.extend(match attribute(property, "validateParams") {
+            functions.extend(match Attribute::find(property, "validateParams") {
                 Some(_) => builder.unsupported_setter("`validateParams` on a property"),
                 None => builder.setter(),
             });

@@ -132,7 +132,7 @@ impl Frame<'_> {
         let Some(declaration) = component else { return Ok(()) };
         for property in &declaration.properties {
             if let (Some(default), Some(name)) =
-                (attribute(property, "default"), text_attribute(property, "name"))
+                (Attribute::find(property, "default"), text_attribute(property, "name"))
             {
                 this.variables().set(name, frame.eval(&default.value)?)?;
             }
@@ -151,12 +151,8 @@ impl Frame<'_> {
     }
 }
 
-fn attribute<'t>(attributes: &'t [Attribute], name: &str) -> Option<&'t Attribute> {
-    attributes.iter().find(|each| each.name.key.eq_ignore_ascii_case(name))
-}
-
 pub(super) fn text_attribute<'t>(attributes: &'t [Attribute], name: &str) -> Option<&'t Text> {
-    attribute(attributes, name)?.value.as_text().map(|text| &**text)
+    Attribute::find(attributes, name)?.value.as_text().map(|text| &**text)
 }
 
 /// The paths in `extends` or `implements`.
@@ -169,7 +165,7 @@ fn listed_paths<'t>(
 }
 
 pub(super) fn flag(attributes: &[Attribute], name: &str) -> Option<bool> {
-    match &attribute(attributes, name)?.value.kind {
+    match &Attribute::find(attributes, name)?.value.kind {
         ExprKind::Bool(truth) => Some(*truth),
         ExprKind::Text(text) if text.is_empty() => Some(true),
         _ => Value::from(text_attribute(attributes, name)?).as_bool(),
@@ -177,11 +173,10 @@ pub(super) fn flag(attributes: &[Attribute], name: &str) -> Option<bool> {
 }
 
 fn has_modifier(attributes: &[Attribute], word: &str) -> bool {
-    let is_it = |it: &Attribute| it.value.as_text().is_some_and(|it| it.eq_ignore_ascii_case(word));
-    attributes.iter().any(|it| it.name.is("modifier") && is_it(it))
+    attributes.iter().any(|it| it.says("modifier", word))
 }
 
 fn is_abstract(declaration: &tree::Component) -> bool {
-    attribute(&declaration.attributes, "abstract").is_some_and(Attribute::is_bare)
+    Attribute::find(&declaration.attributes, "abstract").is_some_and(Attribute::is_bare)
         || has_modifier(&declaration.attributes, "abstract")
 }

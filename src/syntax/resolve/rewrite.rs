@@ -32,10 +32,7 @@ pub fn drop_unseen_text(block: &mut Block) {
 
 /// Spells out `passBy="value"` as `arguments.x = duplicate(arguments.x)`.
 pub fn copy_arguments_passed_by_value(function: &mut Function) {
-    let says_so = |it: &Attribute| {
-        it.name.is("passBy")
-            && it.value.as_text().is_some_and(|way| way.eq_ignore_ascii_case("value"))
-    };
+    let says_so = |it: &Attribute| it.says("passBy", "value");
     let copy = |&Parameter { ref name, span, .. }: &Parameter| {
         let node = |kind| Expr::new(kind, span);
         let argument = || {

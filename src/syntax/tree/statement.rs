@@ -140,7 +140,7 @@ impl Tag {
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|attribute| attribute.name.is(name))
+        Attribute::find(&self.attributes, name)
     }
 }
 
