@@ -67,7 +67,7 @@ impl Parameter {
         Ok(match (kind, value) {
             (_, Value::Null) => Self::Null,
             (None | Some(SqlType::Binary), Value::Binary(bytes)) => Self::Binary(bytes.to_vec()),
-            (None, Value::Number(number)) => Self::Untyped(number.get()),
+            (None, Value::Number(_) | Value::Timespan(_)) => Self::Untyped(value.to_number()?),
             (None, Value::Bool(_)) | (Some(SqlType::Bool), _) => Self::Bool(value.to_bool()?),
             (None, Value::Date(_)) | (Some(SqlType::Timestamp), _) => {
                 Self::Timestamp(value.to_date()?)

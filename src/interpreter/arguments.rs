@@ -1,5 +1,7 @@
 //! The arguments of a built-in, or the attributes of a tag, and their conversion to Rust types.
 
+use std::time::Duration;
+
 use std::mem::ManuallyDrop;
 
 use crate::heap::Ref;
@@ -151,6 +153,19 @@ impl<T: FromValue> FromValue for Option<T> {
     }
 }
 
+/// A timeout, which is given as a timespan or as a number of seconds.
+#[derive(Clone, Copy)]
+pub struct Timeout {
+    pub millis: f64,
+}
+
+impl Timeout {
+    /// `None` if it sets no limit: it is zero, negative or too long to count.
+    pub fn limit(self) -> Option<Duration> {
+        Duration::try_from_secs_f64(self.millis / 1000.0).ok().filter(|limit| !limit.is_zero())
+    }
+}
+
 macro_rules! from_value {
     ($($target:ty: |$value:ident| $conversion:expr),* $(,)?) => {$(
         impl FromValue for $target {
@@ -169,6 +184,10 @@ from_value! {
     i64: |value| value.to_number().map(|number| number as i64),
     bool: |value| value.to_bool(),
     Date: |value| value.to_date(),
+    Timeout: |value| match value {
+        Value::Timespan(span) => Ok(Timeout { millis: span.millis() as f64 }),
+        seconds => Ok(Timeout { millis: seconds.to_number()? * 1000.0 }),
+    },
     Struct: |value| value.as_struct().cloned().ok_or_else(|| value.cannot_cast("struct")),
     Array: |value| match value {
         Value::Array(array) => Ok(array.clone()),

@@ -49,7 +49,7 @@ mod variables;
 
 use std::sync::Arc;
 
-pub use arguments::{Args, FromValue, Signature};
+pub use arguments::{Args, FromValue, Signature, Timeout};
 pub use builtins::View;
 pub use builtins::java::system;
 pub use components::Classes;

@@ -49,9 +49,8 @@ fn conforms_to_named(value: &Value, name: &str) -> bool {
     match (name, value) {
         ("OBJECT", _) => true,
         ("DATE" | "DATETIME" | "TIME", _) => value.as_date().is_some(),
-        ("TIMESPAN" | "DOUBLE" | "INT" | "LONG" | "FLOAT" | "DECIMAL", _) => {
-            value.as_number().is_some()
-        }
+        ("TIMESPAN", _) => value.to_timespan().is_ok(),
+        ("DOUBLE" | "INT" | "LONG" | "FLOAT" | "DECIMAL", _) => value.as_number().is_some(),
         ("QUERY", Value::Query(_))
         | ("BINARY", Value::Binary(_))
         | ("FUNCTION" | "CLOSURE" | "LAMBDA" | "UDF", Value::Function(_))

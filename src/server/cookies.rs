@@ -147,7 +147,7 @@ fn expiry(lifetime: &Value) -> Result<Option<OffsetDateTime>> {
         Value::Text(word) if word.is_empty() => return Ok(None),
         Value::Text(word) if word.eq_ignore_ascii_case("now") => 0,
         Value::Text(word) if word.eq_ignore_ascii_case("never") => in_days(NEVER),
-        days if days.is_numeric() => match days.to_number()? {
+        days if days.is_quantity() => match days.to_number()? {
             ..0.0 => return Ok(None),
             days => in_days(days.min(NEVER)),
         },

@@ -8,8 +8,7 @@ use std::time::Duration;
 use super::paths::{self, SLASHES};
 use crate::heap::Shared;
 use crate::text::{Text, caseless_eq};
-use crate::value::date::DAY_SECONDS;
-use crate::value::{Error, Result, Struct, Value, date};
+use crate::value::{Error, Result, Struct, Timespan, Value, date};
 
 pub struct Settings {
     pub name: String,
@@ -49,10 +48,14 @@ impl Settings {
             name.make_ascii_lowercase();
             match name.as_str() {
                 "name" => settings.name = value.to_text()?.to_string(),
-                "applicationtimeout" => settings.application_timeout = timespan(value)?,
+                "applicationtimeout" => {
+                    settings.application_timeout = value.to_timespan()?.duration()
+                }
                 "sessionmanagement" => settings.session_management = value.to_bool()?,
-                "sessiontimeout" => settings.session_timeout = timespan(value)?,
-                "requesttimeout" => settings.request_timeout = Some(timespan(value)?),
+                "sessiontimeout" => settings.session_timeout = value.to_timespan()?.duration(),
+                "requesttimeout" => {
+                    settings.request_timeout = Some(value.to_timespan()?.duration())
+                }
                 "mappings" => settings.mappings = mappings(value, &settings.home, root)?,
                 name => refuse_if_unsupported(name, value)?,
             }
@@ -80,15 +83,15 @@ impl Settings {
 
     /// As `getApplicationSettings` gives them.
     pub fn to_struct(&self) -> Result<Struct> {
-        let days = |timeout: Duration| Value::from(timeout.as_secs_f64() / DAY_SECONDS);
+        let span = |timeout: Duration| Value::from(Timespan::from(timeout));
         let mapping = |(prefix, folder): &(String, PathBuf)| {
             (format!("/{prefix}"), folder.display().to_string().into())
         };
         let all = Struct::from([
             ("name", "".into()),
-            ("applicationTimeout", days(self.application_timeout)),
+            ("applicationTimeout", span(self.application_timeout)),
             ("sessionManagement", self.session_management.into()),
-            ("sessionTimeout", days(self.session_timeout)),
+            ("sessionTimeout", span(self.session_timeout)),
             ("clientManagement", false.into()),
             ("setClientCookies", true.into()),
             ("datasource", "".into()),
@@ -98,10 +101,6 @@ impl Settings {
         all.set(&"mappings".into(), self.mappings.iter().map(mapping).collect::<Struct>())?;
         Ok(all)
     }
-}
-
-fn timespan(days: &Value) -> Result<Duration> {
-    Ok(Duration::from_millis((days.to_number()? * DAY_SECONDS * 1000.0).round() as u64))
 }
 
 fn mappings(value: &Value, home: &Path, root: &Path) -> Result<Vec<(String, PathBuf)>> {

@@ -60,6 +60,7 @@ impl Value {
         match self {
             Self::Number(number) => Some(number.get()),
             Self::Bool(truth) => Some(f64::from(truth.get())),
+            Self::Timespan(span) => Some(span.days()),
             Self::Text(text) if is_only_text(text) => None,
             Self::Text(text) => number::parse(text).or_else(|| boolean_word(text).map(f64::from)),
             _ => None,

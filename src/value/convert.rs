@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::{Date, Error, Result, Value, number};
+use super::{Date, Error, Result, Timespan, Value, number};
 use crate::heap::push_str;
 use crate::text::Text;
 use crate::{limits, literal};
@@ -106,6 +106,7 @@ impl Value {
             Self::Bool(truth) => out.push_str(if truth.get() { "true" } else { "false" }),
             Self::Null => {}
             Self::Date(date) => out.push_str(&date.to_string()),
+            Self::Timespan(span) => number::write(out, span.days()),
             Self::Binary(bytes) => out.push_str(&String::from_utf8_lossy(bytes)),
             Self::Object(object) if let Some(simple) = object.simple() => simple.write_to(out)?,
             _ => return Err(self.no_text()),
@@ -137,6 +138,7 @@ impl Value {
             Self::Bool(truth) => Some(f64::from(truth.get())),
             Self::Null => Some(0.0),
             Self::Date(date) => Some(date.days()),
+            Self::Timespan(span) => Some(span.days()),
             Self::Text(text) => number::parse(text)
                 .or_else(|| boolean_word(text).map(f64::from))
                 .or_else(|| Date::parse(text).map(Date::days)),
@@ -180,10 +182,16 @@ impl Value {
         }
     }
 
+    /// A numeric value or a timespan, for what takes a number but not a date or a boolean.
+    pub fn is_quantity(&self) -> bool {
+        self.is_numeric() || matches!(self, Self::Timespan(_))
+    }
+
     pub fn as_bool(&self) -> Option<bool> {
         match self {
             Self::Bool(truth) => Some(truth.get()),
             Self::Number(number) => Some(number.get() != 0.0),
+            Self::Timespan(span) => Some(span.millis() != 0),
             Self::Null => Some(false),
             Self::Text(text) => {
                 boolean_word(text).or_else(|| number::parse(text).map(|n| n != 0.0))
@@ -220,6 +228,7 @@ impl Value {
         match self {
             Self::Date(date) => Some(*date),
             Self::Number(days) => Date::from_days(days.get()),
+            Self::Timespan(span) => Date::from_days(span.days()),
             Self::Text(text) => Date::parse(text).or_else(|| Date::from_days(number::parse(text)?)),
             _ => None,
         }
@@ -230,6 +239,14 @@ impl Value {
             Self::Text(text) => Error::expression(format!("can't cast [{text}] to date value")),
             _ => self.cannot_cast("date"),
         })
+    }
+
+    pub fn to_timespan(&self) -> Result<Timespan> {
+        match self {
+            Self::Timespan(span) => Ok(*span),
+            Self::Text(list) if let Some(span) = Timespan::parse(list) => Ok(span),
+            days => days.to_number().map(Timespan::from_days),
+        }
     }
 
     /// The value as Lucee's cast messages describe it: `String [x]` or `Object type [Array]`.

@@ -26,13 +26,18 @@ impl Value {
             Self::Function(function) => function.0.count(),
             Self::Component(component) => component.0.count(),
             Self::Object(object) => object.0.count(),
-            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_) => unreachable!(),
+            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_) | Self::Timespan(_) => {
+                unreachable!()
+            }
         })
     }
 
     #[inline(always)]
     pub fn is_counted(&self) -> bool {
-        !matches!(self, Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_))
+        !matches!(
+            self,
+            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_) | Self::Timespan(_)
+        )
     }
 
     /// Drops the value, with no call unless it is freed or shared. For the hottest paths.

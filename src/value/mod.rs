@@ -21,6 +21,7 @@ mod query;
 mod structure;
 mod table;
 mod teardown;
+mod timespan;
 mod walk;
 mod word;
 
@@ -36,6 +37,7 @@ pub use memory::check_memory;
 pub use object::Object;
 pub use query::{Cells, Query};
 pub use structure::{Role, Struct, Watch};
+pub use timespan::Timespan;
 pub use walk::Trail;
 pub use word::Word;
 
@@ -51,6 +53,7 @@ pub enum Value {
     Bool(Word<bool>),
     Number(Word<f64>),
     Date(Date),
+    Timespan(Timespan),
     Text(Text),
     Binary(Ref<Vec<u8>>),
     Array(Array),
@@ -79,7 +82,10 @@ impl Value {
     }
 
     pub fn is_simple(&self) -> bool {
-        matches!(self, Self::Bool(_) | Self::Number(_) | Self::Date(_) | Self::Text(_))
+        matches!(
+            self,
+            Self::Bool(_) | Self::Number(_) | Self::Date(_) | Self::Timespan(_) | Self::Text(_)
+        )
     }
 
     /// What tells one array, struct or other reference value from another.
@@ -131,6 +137,7 @@ impl Value {
             Self::Bool(_) => "Boolean",
             Self::Number(_) => "Number",
             Self::Date(_) => "DateTime",
+            Self::Timespan(_) => "TimeSpan",
             Self::Text(_) => "String",
             Self::Binary(_) => "Binary",
             Self::Array(_) => "Array",
@@ -187,6 +194,7 @@ value_from! {
     i64 => |number| Value::from(number as f64),
     usize => |number| Value::from(number as f64),
     Date => Value::Date,
+    Timespan => Value::Timespan,
     Text => Value::Text,
     &Text => |text: &Text| Value::Text(text.clone()),
     &str => |text| Value::Text(Text::from(text)),

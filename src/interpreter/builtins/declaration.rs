@@ -114,7 +114,7 @@ impl Receiver {
     pub fn of(value: &Value) -> Option<Self> {
         Some(match value {
             Value::Text(_) => Self::String,
-            Value::Number(_) => Self::Number,
+            Value::Number(_) | Value::Timespan(_) => Self::Number,
             Value::Bool(_) => Self::Boolean,
             Value::Date(_) => Self::Date,
             Value::Array(_) => Self::Array,

@@ -95,6 +95,10 @@ fn borrowed_form(forms: &Forms, receiver: &Value) -> Option<Form> {
         Value::Text(_) if receiver.is_numeric() => form(Receiver::Number),
         Value::Text(_) => form(Receiver::Date).filter(|_| receiver.as_date().is_some()),
         Value::Number(_) => form(Receiver::String),
+        // It has these two of its own, from Java.
+        Value::Timespan(_) => form(Receiver::String).filter(|(builtin, _)| {
+            !matches!(builtin.signature.name, "String.toString" | "String.equals")
+        }),
         _ => None,
     }
 }

@@ -12,11 +12,10 @@ use smallvec::SmallVec;
 pub(super) use self::body::Body;
 pub(super) use self::datasource::Source;
 pub(super) use self::parameters::{Parameters, QUERY_PARAM};
-use super::{Args, Frame, Signature};
+use super::{Args, Frame, Signature, Timeout};
 use crate::concurrency;
 use crate::database::{Options, Reply, Statement, Transaction, failure};
 use crate::text::Text;
-use crate::value::date::DAY_SECONDS;
 use crate::value::{Array, Error, Query, Result, Struct, Value};
 
 /// The options of `queryExecute`, which are the first attributes of `cfquery` too.
@@ -144,8 +143,6 @@ fn options(attributes: &Args) -> Result<Options> {
     if attributes.values.is_empty() {
         return Ok(Options::default());
     }
-    let seconds =
-        |seconds: f64| Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
     let cached_within = match attributes.value(attribute::CACHED_WITHIN) {
         Value::Null => None,
         Value::Text(blank) if blank.trim().is_empty() => None,
@@ -154,14 +151,14 @@ fn options(attributes: &Args) -> Result<Options> {
                 Error::unsupported("[cachedWithin=\"request\"]").hint("give it a time span")
             );
         }
-        days => Some(seconds(days.to_number()? * DAY_SECONDS)),
+        span => Some(span.to_timespan()?.duration()),
     };
-    let timeout: Option<f64> = attributes.get(attribute::TIMEOUT)?;
+    let timeout: Option<Timeout> = attributes.get(attribute::TIMEOUT)?;
     Ok(Options {
         max_rows: attributes
             .get::<Option<i64>>(attribute::MAX_ROWS)?
             .and_then(|most| most.try_into().ok()),
-        timeout: timeout.filter(|&timeout| timeout > 0.0).map(seconds),
+        timeout: timeout.and_then(Timeout::limit),
         cached_within,
         wants_keys: wants_result(attributes),
     })

@@ -11,10 +11,9 @@ use crate::concurrency::{
 use crate::diagnostic::Span;
 use crate::heap::Share;
 use crate::interpreter::flow::Flow;
-use crate::interpreter::{Args, Frame};
+use crate::interpreter::{Args, Frame, Timeout};
 use crate::syntax::tree::{Scope, Tag};
 use crate::text::Text;
-use crate::value::date::DAY_SECONDS;
 use crate::value::{Component, Error, Result, Role, Struct, Value, Watch};
 use crate::{limits, literal};
 
@@ -27,7 +26,7 @@ const RESULT: usize = 5;
 /// Runs the body while holding the lock, or reports the timeout as Lucee does.
 fn lock(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     let (name, kind, scope): (Option<Text>, Option<Text>, Option<Text>) = args.unpack()?;
-    let (seconds, throw_on_timeout): (Option<f64>, Option<bool>) = (args.get(3)?, args.get(4)?);
+    let (wait, throw_on_timeout): (Option<Timeout>, Option<bool>) = (args.get(3)?, args.get(4)?);
     let name = name.map(checked_name).transpose()?;
     let id = match (&name, &scope) {
         (Some(name), None) => LockId::Named(name),
@@ -41,7 +40,7 @@ fn lock(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     };
     let mode = kind.map_or(Ok(LockMode::Exclusive), |kind| mode(&kind))?;
     let skippable = throw_on_timeout == Some(false);
-    let request = LockRequest { id, mode, timeout: timeout(seconds), skippable, span: tag.span };
+    let request = LockRequest { id, mode, timeout: timeout(wait), skippable, span: tag.span };
 
     match frame.host().locks().acquire(&request) {
         Ok(_held) => {
@@ -150,32 +149,14 @@ fn invalid_value(attribute: &str, value: &str, valid: &str) -> Error {
 
 /// Without a timeout, a lock waits for what is left of the request's time.
 #[inline]
-fn timeout(seconds: Option<f64>) -> Duration {
+fn timeout(given: Option<Timeout>) -> Duration {
     /// The wait ends this much sooner, so that the page gets the lock's error and not the request's.
     const MARGIN: Duration = Duration::from_millis(20);
-    /// A timespan of 11 seconds comes to 10.999…, which must not be cut to 10,999 milliseconds.
-    const ROUNDING_ERROR: f64 = 1e-6;
-    match seconds.map(|given| (in_seconds(given) * 1000.0 + ROUNDING_ERROR) as i32) {
+    match given.map(|given| given.millis as i32) {
         Some(millis @ 1..) => Duration::from_millis(millis as u64),
         _ => concurrency::deadline()
             .map_or(limits::REQUEST_TIME, |end| end.saturating_sub(concurrency::now() + MARGIN)),
     }
-}
-
-/// A timeout is a number of seconds or a timespan, which here is a plain number of days. A timespan
-/// mostly gives itself away: as seconds, it would not be a whole number of milliseconds.
-#[inline]
-pub(super) fn in_seconds(timeout: f64) -> f64 {
-    if f64::from(timeout as u32) == timeout {
-        return timeout;
-    }
-    let is_whole = |number: f64| (number - number.round()).abs() < 1e-6;
-    let is_long = timeout > 3600.0 / DAY_SECONDS;
-    if is_whole(timeout * 1000.0) || (is_long && !is_whole(timeout * DAY_SECONDS)) {
-        return timeout;
-    }
-    // The extra half keeps a rounding error from costing a millisecond.
-    ((timeout * DAY_SECONDS * 1000.0).round() + 0.5) / 1000.0
 }
 
 fn outcome(role: Role, error_text: &str) -> Struct {

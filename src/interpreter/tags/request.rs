@@ -1,16 +1,13 @@
 //! Tags that shape the response, and that set up the request and its application.
 
-use std::time::Duration;
-
 use http::StatusCode;
 use http::header::{self, HeaderName, HeaderValue};
 use percent_encoding::{CONTROLS, utf8_percent_encode};
 
-use super::lock::in_seconds;
 use super::{Definition, tag};
 use crate::heap::Ref;
 use crate::interpreter::flow::Flow;
-use crate::interpreter::{Args, Frame};
+use crate::interpreter::{Args, Frame, Timeout};
 use crate::syntax::tree::{Scope, Tag};
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
@@ -164,10 +161,9 @@ fn flush(frame: &mut Frame, _: &Tag, _: &Args) -> Result<Flow> {
 }
 
 fn setting(frame: &mut Frame, _: &Tag, args: &Args) -> Result<Flow> {
-    let (seconds, only_in_cfoutput): (Option<f64>, Option<Value>) = args.unpack()?;
-    if let Some(seconds) = seconds {
-        let timeout = Duration::try_from_secs_f64(in_seconds(seconds)).ok();
-        frame.host().set_timeout(timeout.filter(|timeout| !timeout.is_zero()));
+    let (timeout, only_in_cfoutput): (Option<Timeout>, Option<Value>) = args.unpack()?;
+    if let Some(timeout) = timeout {
+        frame.host().set_timeout(timeout.limit());
     }
     let count = &mut frame.context.output.only_in_cfoutput;
     *count = match only_in_cfoutput {

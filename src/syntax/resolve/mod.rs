@@ -10,8 +10,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use self::rewrite::{
-    copy_arguments_passed_by_value, drop_unseen_text, intern_path, spell_out_is_defined,
-    spell_out_local, timeout_in_seconds,
+    copy_arguments_passed_by_value, drop_unseen_text, intern_path, read_quoted_timeout,
+    spell_out_is_defined, spell_out_local,
 };
 use super::parse_variable;
 use super::tree::*;
@@ -133,7 +133,7 @@ impl Resolver<'_> {
     }
 
     fn tag(&mut self, tag: &mut Tag) {
-        timeout_in_seconds(tag);
+        read_quoted_timeout(tag);
         tag.binding = self.library.tag(&tag.name);
         for attribute in &mut tag.attributes {
             self.expr(&mut attribute.value);

@@ -2,8 +2,8 @@
 
 use crate::syntax::parse_variable;
 use crate::syntax::tree::{
-    Argument, Arithmetic, Attribute, Block, Call, Expr, ExprKind, Function, Parameter, Scope, Stmt,
-    StmtKind, Tag,
+    Argument, Attribute, Block, Call, Expr, ExprKind, Function, Parameter, Scope, Stmt, StmtKind,
+    Tag,
 };
 use crate::text::Name;
 
@@ -50,9 +50,8 @@ pub fn copy_arguments_passed_by_value(function: &mut Function) {
     function.body.splice(..0, by_value.map(copy));
 }
 
-/// Turns `createTimeSpan(…)` into seconds where it is a timeout. Its value is a plain number of days,
-/// which could not always be told from one of seconds. A quoted number is read once, here.
-pub fn timeout_in_seconds(tag: &mut Tag) {
+/// Reads a quoted whole number of seconds once, here, and not each time that the tag runs.
+pub fn read_quoted_timeout(tag: &mut Tag) {
     let name = match tag.name.key.as_str() {
         "LOCK" => "timeout",
         "SETTING" => "requestTimeout",
@@ -61,14 +60,6 @@ pub fn timeout_in_seconds(tag: &mut Tag) {
     for Attribute { value, .. } in tag.attributes.iter_mut().filter(|it| it.name.is(name)) {
         if let Some(seconds) = value.as_text().and_then(|text| text.parse::<u32>().ok()) {
             value.kind = ExprKind::Number(seconds.into());
-        } else if let ExprKind::Call(call) = &value.kind
-            && matches!(&call.callee.kind, ExprKind::Variable(site) if site.name.is("createTimeSpan"))
-        {
-            let span = value.span;
-            let days =
-                Box::new(Expr::new(std::mem::replace(&mut value.kind, ExprKind::Null), span));
-            let day = Box::new(Expr::new(ExprKind::Number(86_400.0), span));
-            value.kind = ExprKind::Arithmetic(Arithmetic::Multiply, days, day);
         }
     }
 }

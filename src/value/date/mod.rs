@@ -32,7 +32,6 @@ pub const WEEKDAYS: [&str; 7] =
     ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 pub const DAY_MILLIS: i64 = 86_400_000;
-pub const DAY_SECONDS: f64 = (DAY_MILLIS / 1000) as f64;
 
 /// As a number, a date counts the days since this one. A time without a date falls on it.
 pub const DAY_ZERO: civil::Date = civil::date(1899, 12, 30);

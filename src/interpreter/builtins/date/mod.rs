@@ -13,8 +13,8 @@ use jiff::tz::TimeZone;
 use super::{Builtin, Receiver, builtin, keyword};
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
-use crate::value::date::{DAY_MILLIS, DAY_ZERO, Form, find_zone, full_year, time_zone};
-use crate::value::{Date, Error, Result, Struct, Value};
+use crate::value::date::{DAY_ZERO, Form, find_zone, full_year, time_zone};
+use crate::value::{Date, Error, Result, Struct, Timespan, Value};
 
 /// Declares a function, and the member of the same name, that gives one number about a date.
 macro_rules! part {
@@ -62,9 +62,12 @@ pub const FUNCTIONS: &[Builtin] = &[
         &["milliseconds"],
         timespan,
     ),
-    builtin("isDate", &["value|string"], &[], |_, args| Ok(is_date(args.value(0)).into())),
+    builtin("isDate", &["value|string"], &[], |_, args| {
+        let value = args.value(0);
+        Ok((is_date(value) || matches!(value, Value::Timespan(_))).into())
+    }),
     builtin("isNumericDate", &["number|value"], &[], |_, args| {
-        Ok((args.value(0).is_numeric() || args.value(0).as_date().is_some()).into())
+        Ok((args.value(0).is_quantity() || args.value(0).as_date().is_some()).into())
     }),
     builtin("isLeapYear", &["year|value"], &[], |_, args| {
         let year: i64 = args.get(0)?;
@@ -163,12 +166,11 @@ fn time(args: &Args, first: usize) -> Result<SignedDuration> {
 }
 
 fn timespan(_: &mut Frame, args: &Args) -> Result<Value> {
-    let mut millis = 0.0;
-    for (index, unit) in [DAY_MILLIS as f64, 3_600_000.0, 60_000.0, 1000.0, 1.0].iter().enumerate()
-    {
-        millis += args.get::<f64>(index)?.trunc() * unit;
+    let mut parts = [0; 5];
+    for (index, part) in parts.iter_mut().enumerate() {
+        *part = args.get::<f64>(index)? as i32;
     }
-    Ok((millis / DAY_MILLIS as f64).into())
+    Ok(Timespan::from_parts(parts).into())
 }
 
 fn quarter(civil: DateTime) -> i8 {

@@ -61,7 +61,8 @@ fn is_array(value: &Value) -> bool {
 
 fn is_boolean(value: &Value) -> bool {
     let is_padded = matches!(value, Value::Text(text) if text.trim_ascii().len() < text.len());
-    value.is_numeric() || (!value.is_null() && !is_padded && value.as_bool().is_some())
+    let only_converts = is_padded || matches!(value, Value::Null | Value::Timespan(_));
+    value.is_numeric() || (!only_converts && value.as_bool().is_some())
 }
 
 /// A `StringBuilder` passes for a string, and a map for a struct.
@@ -133,7 +134,7 @@ pub fn is_valid(kind: &str, value: &Value) -> Option<bool> {
         "float" => is_boolean(value),
         "function" => function_kind(value).is_some(),
         "integer" => {
-            value.is_numeric() && value.as_number().is_some_and(|n| f64::from(n as i32) == n)
+            value.is_quantity() && value.as_number().is_some_and(|n| f64::from(n as i32) == n)
         }
         "json" => json::is_valid(value, true),
         "numeric" | "number" | "double" => value.as_number().is_some(),

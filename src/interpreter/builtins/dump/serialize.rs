@@ -38,6 +38,7 @@ impl Serializer<'_, '_> {
             Value::Null => self.out += "nullValue()",
             Value::Bool(_) | Value::Number(_) => value.write_to(&mut self.out)?,
             Value::Text(text) => self.out += &literal(text),
+            Value::Timespan(span) => self.out += &span.to_string(),
             Value::Date(date) => {
                 let (civil, zone) = (date.civil(), time_zone().iana_name().unwrap_or("UTC"));
                 let fields = civil.strftime("%-Y,%-m,%-d,%-H,%-M,%-S");

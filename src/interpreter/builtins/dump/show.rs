@@ -54,6 +54,7 @@ fn leaf(value: &Value) -> Option<String> {
             Some(state) => format!("{} {state}", object.class()),
             None => object.class().into(),
         },
+        Value::Timespan(span) => span.to_string(),
         Value::Bool(_) | Value::Number(_) | Value::Date(_) => value.to_text().ok()?.to_string(),
         Value::Array(_) | Value::Struct(_) | Value::Query(_) | Value::Component(_) => return None,
     })

@@ -26,8 +26,8 @@ impl Script<'_, '_> {
             Value::Null => ("null".into(), vec![]),
             Value::Number(_) => (value.to_text()?.to_string(), vec![]),
             Value::Text(_) | Value::Bool(_) => (self.quoted(value.clone())?, vec![]),
-            Value::Date(date) => {
-                let civil = date.civil();
+            Value::Date(_) | Value::Timespan(_) => {
+                let civil = value.to_date()?.civil();
                 let (year, month) = (civil.year(), civil.month() - 1);
                 (format!("new Date({year},{month},{})", civil.strftime("%-d,%-H,%-M,%-S")), vec![])
             }

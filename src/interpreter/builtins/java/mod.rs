@@ -17,7 +17,7 @@ use super::math::random::new_uuid;
 use super::{array, query, structure};
 use crate::interpreter::Frame;
 use crate::text::Name;
-use crate::value::{Error, Object, Result, Struct, Value};
+use crate::value::{Error, Object, Result, Struct, Timespan, Value};
 
 pub use collections::is_map_method;
 
@@ -89,13 +89,15 @@ pub fn call_method(
     result.ok_or_else(|| unsupported(class, &name.spelled, values))
 }
 
-/// The methods that arrays, structs, dates and queries have on Lucee because they are Java objects there.
+/// The methods that arrays, structs, dates and their kin have on Lucee because they are Java objects there.
 pub fn call_inherited(receiver: &Value, name: &Name, values: &[Value]) -> Result<Option<Value>> {
     match (receiver, name.key.as_str(), values) {
-        (Value::Array(_) | Value::Struct(_) | Value::Date(_), "TOSTRING", []) => {
-            text::of(receiver).map(|text| Some(text.into()))
-        }
-        (Value::Number(_), "INTVALUE" | "LONGVALUE" | "DOUBLEVALUE", []) => {
+        (
+            Value::Array(_) | Value::Struct(_) | Value::Date(_) | Value::Timespan(_),
+            "TOSTRING",
+            [],
+        ) => text::of(receiver).map(|text| Some(text.into())),
+        (Value::Number(_) | Value::Timespan(_), "INTVALUE" | "LONGVALUE" | "DOUBLEVALUE", []) => {
             cast::cast(name.key.trim_end_matches("VALUE"), receiver, 0).map(Some)
         }
         (Value::Array(array), "GETDIMENSION", []) => {
@@ -119,12 +121,30 @@ pub fn call_inherited(receiver: &Value, name: &Name, values: &[Value]) -> Result
                 _ => (order as i32).into(),
             }))
         }
+        (Value::Timespan(span), "EQUALS", [other]) => {
+            Ok(Some(matches!(other, Value::Timespan(other) if other == span).into()))
+        }
+        (Value::Timespan(span), getter, []) => Ok(timespan_part(*span, getter).map(Value::from)),
         (Value::Query(rows), "VALUELIST", [name, delimiter @ ..]) => {
             let delimiter = delimiter.first().map(Value::to_text).transpose()?;
             array::join(&query::column(rows, &name.to_text()?)?, delimiter, "").map(Some)
         }
         _ => Ok(None),
     }
+}
+
+fn timespan_part(span: Timespan, getter: &str) -> Option<i64> {
+    let [days, hours, minutes, seconds, millis] = span.parts();
+    Some(match getter {
+        "GETMILLIS" => span.millis(),
+        "GETSECONDS" => span.millis() / 1000,
+        "GETDAY" => days,
+        "GETHOUR" => hours,
+        "GETMINUTE" => minutes,
+        "GETSECOND" => seconds,
+        "GETMILLI" => millis,
+        _ => return None,
+    })
 }
 
 /// An instance's state is its text.

@@ -28,6 +28,7 @@ fn write(out: &mut String, value: &Value, trail: &mut Trail) -> Result<()> {
             }
             append(out, "}")
         }
+        Value::Timespan(span) => append(out, &span.to_string()),
         _ if value.is_simple() => append(out, &value.to_text()?),
         _ => Err(Error::unsupported(format!("Java's text for a {}", value.type_name()))),
     };

@@ -68,6 +68,7 @@ impl Writer<'_, '_> {
             Value::Query(query) => self.value(&flatten(query, self.layout), trail),
             Value::Object(object) => self.value(&object.simple().unwrap_or_default(), trail),
             Value::Binary(bytes) => self.string(&BASE64_STANDARD.encode(bytes.as_slice())),
+            Value::Timespan(_) => value.write_to(&mut self.out),
             Value::Date(date) => self.string(&date.strftime("%B, %d %Y %T %z")),
             _ => {
                 self.out.push_str("null");

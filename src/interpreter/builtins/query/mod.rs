@@ -200,7 +200,7 @@ pub(super) fn metadata(query: &Query) -> Array {
             Some(Value::Number(_)) => "DOUBLE",
             Some(Value::Text(_)) => "VARCHAR",
             Some(Value::Bool(_)) => "BOOLEAN",
-            Some(Value::Date(_)) => "TIMESTAMP",
+            Some(Value::Date(_) | Value::Timespan(_)) => "TIMESTAMP",
             _ => "OBJECT",
         };
         let kind = query.types().get(&name).unwrap_or_else(|| guessed.into());
