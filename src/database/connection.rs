@@ -25,7 +25,8 @@ pub trait Connection: Send {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
-    Begin(Option<Isolation>),
+    /// With the timeout of its first statement, since in SQLite it is this that waits for the lock.
+    Begin(Option<Isolation>, Option<Duration>),
     Commit,
     Rollback,
     /// Savepoints are numbered from 0, so that no name from a page reaches the SQL.
@@ -36,8 +37,8 @@ pub enum Control {
 impl Control {
     pub fn standard_sql(self) -> String {
         match self {
-            Self::Begin(None) => "START TRANSACTION".into(),
-            Self::Begin(Some(level)) => {
+            Self::Begin(None, _) => "START TRANSACTION".into(),
+            Self::Begin(Some(level), _) => {
                 format!("START TRANSACTION ISOLATION LEVEL {}", level.sql())
             }
             Self::Commit => "COMMIT".into(),
@@ -138,6 +139,11 @@ impl Patience {
         Self(timeout.map(|timeout| (Instant::now(), timeout)))
     }
 
+    /// Whether a wait for a lock may go on after so long. A query's own timeout replaces the limit.
+    pub fn outlasts(self, waited: Duration) -> bool {
+        waited < self.0.map_or(crate::limits::DATABASE_WAIT, |(_, timeout)| timeout)
+    }
+
     pub fn check(self) -> Result<()> {
         concurrency::checkpoint()?;
         match self.0 {
@@ -149,4 +155,16 @@ impl Patience {
 
 pub(super) fn timed_out(timeout: Duration) -> Error {
     failure(format!("The database did not answer within {} s", timeout.as_secs_f64()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::limits::DATABASE_WAIT;
+
+    #[test]
+    fn a_long_timeout_outlasts_the_usual_wait_for_a_lock() {
+        assert!(!Patience::new(None).outlasts(DATABASE_WAIT));
+        assert!(Patience::new(Some(DATABASE_WAIT * 2)).outlasts(DATABASE_WAIT));
+    }
 }

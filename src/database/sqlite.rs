@@ -17,9 +17,9 @@ use super::connection::{Connection, Control, Patience, Statement};
 use super::heading::Epoch;
 use super::sql::Verb;
 use super::{Datasource, Parameter, Reply, refusal, reply};
+use crate::concurrency;
 use crate::heap::budget::{self, Exhausted};
 use crate::value::{Cells, Error, Result, Value};
-use crate::{concurrency, limits};
 
 /// How many of SQLite's instructions pass between two looks at whether to stop.
 pub const INSTRUCTIONS_PER_CHECK: u16 = 20_000;
@@ -70,7 +70,7 @@ impl Sqlite {
                 concurrency::about_to_block();
             }
             std::thread::sleep(Duration::from_millis(1));
-            !must_stop() && since.elapsed() < limits::DATABASE_WAIT
+            !must_stop() && PATIENCE.get().outlasts(since.elapsed())
         }))?;
         Ok(Self { connection, epoch: Epoch::begin() })
     }
@@ -112,11 +112,11 @@ impl Connection for Sqlite {
     }
 
     fn control(&mut self, control: Control) -> Result<()> {
-        let sql = match control {
-            Control::Begin(_) => "BEGIN IMMEDIATE".into(),
-            other => other.standard_sql(),
+        let (sql, timeout) = match control {
+            Control::Begin(_, timeout) => ("BEGIN IMMEDIATE".into(), timeout),
+            other => (other.standard_sql(), None),
         };
-        Self::patiently(Patience::default(), || Ok(self.connection.execute_batch(&sql)?))
+        Self::patiently(Patience::new(timeout), || Ok(self.connection.execute_batch(&sql)?))
     }
 
     fn kept_transaction(&self) -> bool {

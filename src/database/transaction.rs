@@ -64,7 +64,7 @@ impl Transaction {
             has_written: false,
             lost: None,
         };
-        branch.control(Control::Begin(self.isolation))?;
+        branch.control(Control::Begin(self.isolation, statement.options.timeout))?;
         (0..self.savepoints.len()).try_for_each(|number| branch.control(Control::Save(number)))?;
         self.branches.push(branch);
         Ok(self.branches.len() - 1)

@@ -51,7 +51,27 @@ const RESULT: &str = "
     thread { queryAddRow(server.rows); } threadJoin();
     echo(server.rows.recordCount & ' ' & duplicate(fetch()).columnList);";
 
+/// The wait for the lock is that of `BEGIN`, which must take its timeout from the statement.
+const FIRST_WRITE: &str = "
+    queryExecute('CREATE TABLE a (n INTEGER)');
+    transaction {
+        queryExecute('INSERT INTO a VALUES (1)');
+        thread name='second' {
+            transaction { queryExecute('DELETE FROM a', [], { timeout: createTimeSpan(0, 0, 0, 0, 50) }); }
+        }
+        threadJoin();
+    }
+    echo(second.error.message);";
+
 pub fn add(suite: &mut Suite) {
+    suite.add_on(
+        &[Memory, File],
+        "the_first_write_of_a_transaction_keeps_its_timeout",
+        |backend| {
+            let message = backend.run(&script(FIRST_WRITE), &["page.cfm"]).success();
+            assert_eq!(message, "The database did not answer within 0.05 s");
+        },
+    );
     for (name, code, expected) in [
         ("a_key_is_never_that_of_an_earlier_insert", KEYS, "1 1 2 none none "),
         ("a_nul_does_not_cut_a_statement_short", NUL, "refused 1"),

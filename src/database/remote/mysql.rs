@@ -77,7 +77,7 @@ impl Driver for MySql {
     fn control(&mut self, control: Control) -> Result<()> {
         // `START TRANSACTION` would not do: after DDL, which commits, each statement would commit too.
         let statements = match control {
-            Control::Begin(level) => {
+            Control::Begin(level, _) => {
                 let level =
                     level.map(|level| format!("SET TRANSACTION ISOLATION LEVEL {}", level.sql()));
                 level.into_iter().chain(["SET autocommit = 0".into()]).collect()

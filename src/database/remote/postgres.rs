@@ -73,7 +73,7 @@ impl Driver for Postgres {
     fn control(&mut self, control: Control) -> Result<()> {
         self.in_transaction = !matches!(control, Control::Commit | Control::Rollback);
         match control {
-            Control::Begin(_) => self.failed = false,
+            Control::Begin(..) => self.failed = false,
             // To commit a transaction that has failed is to roll it back, without a word.
             Control::Commit if self.failed && self.client.batch_execute("SELECT").is_err() => {
                 return Err(failure("The transaction was rolled back after an earlier error")

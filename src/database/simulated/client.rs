@@ -186,7 +186,7 @@ impl Connection for Client {
     fn control(&mut self, control: Control) -> Result<()> {
         let id = self.transaction.as_ref().map_or(0, |open| open.id);
         match control {
-            Control::Begin(isolation) => {
+            Control::Begin(isolation, _) => {
                 let mut open = Open::new();
                 if isolation == Some(Isolation::Serializable) {
                     self.model.coarse.get_or_init(|| "serializable transactions ran one at a time");
