@@ -57,8 +57,8 @@ fn errors_in_the_page_give_1_and_keep_the_output_before_them() {
 #[test]
 fn an_error_far_along_a_line_has_its_column() {
     let padding = "<cfset a='é'>".repeat(1000);
-    run(format!("{padding}<cfset a = nope>{padding}"))
-        .reports(1, &["page.cfm:1:13012", "a = nope>"]);
+    let outcome = run(format!("{padding}<cfset a = nope>{padding}"));
+    outcome.reports(1, &[" --> page.cfm:1:13012\n  |\n1 | ", "a = nope>"]);
 }
 
 #[test]

@@ -3,12 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
 
 use super::{Diagnostic, Label, Severity, Source, secrets};
 
 /// How much of a very long line is kept on each side of its labels. It is far more than is shown.
 const MARGIN: usize = 2_000;
+
+/// The renderer would count a column from where its line was cut. So it is given the true position
+/// as a path, with this non-character at the end, and the numbers that it puts after that are dropped.
+const POSITION_END: char = '\u{FFFF}';
 
 impl Diagnostic {
     /// The report with ANSI colours. `Display` gives it plain.
@@ -62,13 +66,17 @@ impl Diagnostic {
         }
         let footers = self.footers.iter();
         let group = Group::with_title(title)
-            .elements(sources.into_iter().flat_map(|source| self.excerpt(source)))
+            .elements(sources.into_iter().map(|source| self.excerpt(source)))
             .elements(footers.map(|(heading, text)| Level::NOTE.with_name(*heading).message(text)));
-        renderer.render(&[group])
+        let rendered = renderer.render(&[group]);
+        let Some((start, rest)) = rendered.split_once(POSITION_END) else { return rendered };
+        let is_in_position = |it: char| it == ':' || it.is_ascii_digit();
+        let rest = rest.split(POSITION_END).map(|part| part.trim_start_matches(is_in_position));
+        std::iter::once(start).chain(rest).collect()
     }
 
     /// The labelled lines of one file. The rest is left out, so a report's cost is not the file's size.
-    fn excerpt<'a>(&'a self, source: &'a Arc<Source>) -> Vec<Element<'a>> {
+    fn excerpt<'a>(&'a self, source: &'a Arc<Source>) -> Element<'a> {
         let labels = self.labels.iter().enumerate();
         let labels = labels.filter(|(_, label)| Arc::ptr_eq(source, &label.location.source));
         let ranges = labels.clone().map(|(_, label)| label.location.span.range());
@@ -88,14 +96,8 @@ impl Diagnostic {
         let snippet = Snippet::source(secrets::mask(Vec::from_iter(lines).join("\r\n")))
             .line_start(source.line(start))
             .annotations(annotations);
-        match first.filter(|_| start > whole.start) {
-            // The renderer would count the column from where the line was cut.
-            Some(at) => {
-                let origin = Origin::path(source.name()).line(at.line()).char_column(at.column());
-                vec![origin.into(), snippet.into()]
-            }
-            None => vec![snippet.path(source.name()).into()],
-        }
+        let cut = first.filter(|_| start > whole.start);
+        snippet.path(cut.map_or_else(|| source.name(), |at| format!("{at}{POSITION_END}"))).into()
     }
 }
 
