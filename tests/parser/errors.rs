@@ -59,6 +59,7 @@ fn mistakes_in_script() {
             ),
             ("x = a ? «b»", "expected `:`, but found the end of the code"),
             ("«f()» = 1", "only a variable can be given a value"),
+            ("«a.f()» = 1", "only a variable can be given a value"),
             ("x = {«1»}", "expected a key and its value, as in `key: value`"),
             ("x = (a, b)«;»", "expected `=>` after the parameters, but found `;`"),
             ("f(); «else» {}", "expected a statement, but found `else`"),

@@ -8,6 +8,6 @@ for (seconds in [0.125, 0.0025]) showError(() => { lock name="slow" timeout=seco
 lock name="slow" timeout=threeHours { show("taken"); }
 
 show(queryExecute("SELECT ? * 8 AS day", [threeHours], { datasource: "d" }).day);
-application sessionTimeout="0,1,30,0";
 show(serialize(getApplicationSettings().sessionTimeout));
+showError(() => { application sessionTimeout="0,1,30,0"; });
 </cfscript>
