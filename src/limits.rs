@@ -124,6 +124,13 @@ pub const CALL_DEPTH: usize = 5_000;
 /// The stack of each task. Only the pages that a task touches take memory.
 pub const STACK_BYTES: usize = 64 << 20;
 
+/// The same under `ulimit -v` or `ulimit -d`, which count all of a stack. In an optimised build it
+/// still holds `CALL_DEPTH` calls, or the parser at `TREE_DEPTH`.
+pub const CAPPED_STACK_BYTES: usize = 16 << 20;
+
+/// How long a task or a connection waits for a thread when the system has no more.
+pub const THREAD_WAIT: std::time::Duration = std::time::Duration::from_secs(1);
+
 /// How many threads and requests may be running at once.
 pub const TASKS: usize = 10_000;
 

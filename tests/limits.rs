@@ -74,16 +74,62 @@ fn the_repl_goes_on_and_can_free_the_memory() {
 }
 
 #[test]
+fn code_that_could_not_be_parsed_in_the_memory_is_refused_first() {
+    let refusal = ["error[memory]", "would take about", "limit of 48 MiB"];
+    let site = Site::new(&[
+        ("script.cfm", format!("<cfscript>{}</cfscript>", "a=1;".repeat(100_000))),
+        ("tags.cfm", "<cfset a=1>".repeat(50_000)),
+        ("one_tag.cfm", format!("<cfset a=['>', {}1]>", "1,".repeat(200_000))),
+        ("hashes.cfm", format!("<cfoutput>{}</cfoutput>", "#a# ".repeat(100_000))),
+        ("caught.cfm", "<cftry><cfinclude template='tags.cfm'><cfcatch></cfcatch></cftry>".into()),
+        ("computed.cfm", "<cfset evaluate(repeatString('a=1;', 100000))>".into()),
+        ("text.cfm", format!("<cfset a=1>{}", "<p>Text is cheap.</p>".repeat(50_000))),
+    ]);
+    let with = |command, page| site.cfmini(&[&[command, page][..], &LITTLE_MEMORY].concat());
+    for page in
+        ["script.cfm", "tags.cfm", "one_tag.cfm", "hashes.cfm", "caught.cfm", "computed.cfm"]
+    {
+        with("run", page).reports(2, &refusal);
+    }
+    with("check", "script.cfm").reports(2, &refusal);
+    with("race", "script.cfm").reports(2, &refusal);
+    with("run", "text.cfm").success();
+}
+
 #[cfg(target_os = "linux")]
-fn the_limit_keeps_below_that_of_the_system() {
-    let run_within = |mebibytes: usize, script: &str| {
-        let (site, mut shell) = (page(script), std::process::Command::new("sh"));
-        let line = format!("ulimit -v {}; exec \"$0\" run page.cfm", mebibytes << 10);
-        shell.args(["-c", &line, env!("CARGO_BIN_EXE_cfmini")]).current_dir(site.path());
-        support::outcome(&mut shell)
-    };
-    run_within(600, HOARD).reports(2, &["limit of 300 MiB"]);
-    run_within(1300, "loop times=6 { thread { sleep(200); } }").success();
+mod under_ulimit {
+    use super::*;
+
+    fn within_512_mib(arguments: &[&str], script: &str) -> support::Outcome {
+        let site = page(script);
+        let command = support::command(site.path(), [arguments, &["page.cfm"]].concat());
+        support::outcome(&mut support::under_ulimit("-v 524288", &command))
+    }
+
+    #[test]
+    fn the_limit_keeps_below_that_of_the_system() {
+        within_512_mib(&["run"], HOARD).reports(2, &["limit of 256 MiB"]);
+    }
+
+    #[test]
+    fn a_thread_for_which_there_is_no_room_is_refused_and_not_left_waiting() {
+        within_512_mib(&["run"], "loop times=12 { thread { sleep(200); } }").success();
+        within_512_mib(&["run"], "loop times=500 { thread { a = 1; } }").success();
+        let many = "try { loop times=50 { thread { while (isNull(request.end)) sleep(9); } } } \
+                    finally { request.end = true; }";
+        within_512_mib(&["run"], many).reports(1, &["no room for another thread"]);
+        within_512_mib(&["run", "--seed", "1"], many).reports(2, &["stack", "ulimit -v"]);
+    }
+
+    #[test]
+    fn race_gives_the_same_report() {
+        let script =
+            "n = 0; loop times=4 { thread { variables.n++; } } thread action='join'; echo(n);";
+        let capped = within_512_mib(&["race", "--format=json"], script);
+        let free = page(script).cfmini(&["race", "--format=json", "page.cfm"]);
+        assert!(capped.stdout.contains("lost-update"), "{capped:?}");
+        assert_eq!((capped.status, capped.stdout), (free.status, free.stdout));
+    }
 }
 
 /// How the manual writes a constant's value: `16 << 20` bytes are `16 MiB`.

@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use super::facts::literal::is_modern;
 use super::facts::{Root, Word};
 use super::{Options, check_source, gather};
+use crate::concurrency;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span, file};
-use crate::limits;
 use crate::syntax::tree::Scope;
 
 const EXTENSIONS: [&str; 4] = ["cfc", "cfm", "cfml", "cfs"];
@@ -30,14 +30,16 @@ pub struct Report {
 pub fn check_paths(paths: &[PathBuf], options: Options) -> io::Result<Report> {
     let mut report = Report::default();
     let files = find_files(paths, &mut report.failures);
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build();
-    let results: Vec<_> = pool.map_err(io::Error::other)?.install(|| {
+    let results: Vec<_> = concurrency::workers()?.install(|| {
         let modern = files_in_local_mode(&files, options);
         let options_for = |real: &Path| Options { local_mode: modern.contains(real), ..options };
         files.par_iter().map(|(real, shown)| check_file(shown, options_for(real))).collect()
     });
     for (result, path) in results.into_iter().zip(files.values()) {
         match result {
+            Ok(refusal) if refusal.iter().any(Diagnostic::is_about_memory) => {
+                report.failures.extend(refusal)
+            }
             Ok(findings) => {
                 report.files += 1;
                 report.findings.extend(findings);

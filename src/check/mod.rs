@@ -44,7 +44,7 @@ pub fn tells_of_skip(lock: Span, dialect: Dialect) -> bool {
 fn check_source(source: &Arc<Source>, options: Options) -> Vec<Diagnostic> {
     let template = match syntax::parse_file(source, options.dialect) {
         Ok(template) => template,
-        Err(error) => return vec![error.code("syntax")],
+        Err(error) => return vec![*error],
     };
     let (mut findings, mut pending) = (vec![], vec![&template]);
     while let Some(template) = pending.pop() {

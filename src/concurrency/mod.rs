@@ -28,6 +28,8 @@ pub use hooks::{
 };
 pub use locks::{Held, Holder, LockFailure, LockId, LockMode, LockRequest, LockScope, LockTable};
 pub use simulation::{is_simulated, simulate_seeded};
-pub use stack::{on_os_stack, stack_left, stack_pointer, with_big_stack};
+pub use stack::{
+    on_os_stack, spawn_thread, stack_bytes, stack_left, stack_pointer, with_big_stack, workers,
+};
 pub use task::{Interrupt, Task, TaskId};
 pub use task::{checkpoint, current, current_task, name_current, random, sleep, spawn};

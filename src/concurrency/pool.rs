@@ -19,6 +19,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::task::{Job, Task, TooManyTasks, set_current};
 use super::{blocking, clock, stack};
+use crate::heap::budget;
 use crate::limits;
 
 /// How long a worker waits for a task before it gives its memory back.
@@ -53,11 +54,15 @@ pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     }
     let id = task.id();
     pool.queue.push_back((task, job));
-    if call_worker(pool, 1) {
+    // Where threads are scarce, a task that is left for a later call may never get one.
+    let enough = if budget::address_limit().is_some() { usize::MAX } else { 1 };
+    if call_worker(pool, enough) {
         return Ok(());
     }
+    let place = |pool: &Pool| pool.queue.iter().position(|(task, _)| task.id() == id);
     let mut pool = POOL.lock();
-    let unstarted = pool.queue.iter().position(|(task, _)| task.id() == id);
+    DRAINED.wait_while_for(&mut pool, |pool| place(pool).is_some(), limits::THREAD_WAIT);
+    let unstarted = place(&pool);
     let refused = unstarted.and_then(|index| pool.queue.remove(index));
     drop(pool);
     refused.map_or(Ok(()), |_| Err(TooManyTasks::RefusedBySystem))
@@ -76,7 +81,7 @@ fn call_worker(mut pool: MutexGuard<Pool>, enough: usize) -> bool {
     }
     pool.called += 1;
     drop(pool);
-    let coming = IDLE.notify_one() || stack::big_thread().spawn(work).is_ok();
+    let coming = IDLE.notify_one() || stack::spawn_thread(work).is_ok();
     if !coming {
         POOL.lock().called -= 1;
     }
@@ -84,7 +89,6 @@ fn call_worker(mut pool: MutexGuard<Pool>, enough: usize) -> bool {
 }
 
 fn work() {
-    stack::mark_top();
     let mut pool = POOL.lock();
     loop {
         pool.called -= 1;

@@ -1,10 +1,15 @@
 //! The stack that a task runs on.
 
 use std::cell::Cell;
-use std::thread::Builder;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{io, thread};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::simulation::{self, is_simulated};
-use crate::limits::STACK_BYTES;
+use crate::heap::budget::address_limit;
+use crate::limits;
 
 /// What lies above a thread's first frame, its thread-locals for one, is taken from its stack too.
 const HEADROOM: usize = 256 << 10;
@@ -12,6 +17,12 @@ const HEADROOM: usize = 256 << 10;
 thread_local! {
     /// The lowest address that the current stack may reach, or 0 until that is known.
     pub(super) static STACK_END: Cell<usize> = const { Cell::new(0) };
+}
+
+/// The size of every stack that runs or parses code.
+#[inline]
+pub fn stack_bytes() -> usize {
+    if address_limit().is_some() { limits::CAPPED_STACK_BYTES } else { limits::STACK_BYTES }
 }
 
 #[inline(always)]
@@ -37,13 +48,42 @@ fn measure_foreign_stack() -> usize {
     end
 }
 
-/// Declares that the caller is at the top of a stack of [`STACK_BYTES`].
+/// Declares that the caller is at the top of a stack of [`stack_bytes`].
 pub(super) fn mark_top() {
-    STACK_END.set(stack_pointer() - STACK_BYTES + HEADROOM);
+    STACK_END.set(stack_pointer() - stack_bytes() + HEADROOM);
 }
 
-pub(super) fn big_thread() -> Builder {
-    Builder::new().stack_size(STACK_BYTES)
+/// Starts a thread with a stack of [`stack_bytes`]. Under `ulimit -v` such stacks get half of the
+/// room, since the process would end if they left none for values.
+pub fn spawn_thread(job: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    static THREADS: AtomicUsize = AtomicUsize::new(0);
+    struct Counted;
+    impl Drop for Counted {
+        fn drop(&mut self) {
+            THREADS.fetch_sub(1, Relaxed);
+        }
+    }
+    let (others, counted) = (THREADS.fetch_add(1, Relaxed), Counted);
+    if address_limit().is_some_and(|room| others >= room / 2 / stack_bytes()) {
+        return Err(io::Error::other("`ulimit` leaves no room for the stack of another thread"));
+    }
+    let run = move || {
+        let _counted = counted;
+        mark_top();
+        job();
+    };
+    thread::Builder::new().stack_size(stack_bytes()).spawn(run).map(drop)
+}
+
+/// Threads with such stacks for a tool's own work: one for each core, or fewer under `ulimit -v`.
+pub fn workers() -> io::Result<ThreadPool> {
+    /// One worker of `race` needs a stack for each task of the schedule that it runs.
+    const ROOM_EACH: usize = 1 << 30;
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    // With zero, rayon decides.
+    let count = address_limit().map_or(0, |room| (room / ROOM_EACH).clamp(1, cores));
+    let pool = ThreadPoolBuilder::new().num_threads(count).stack_size(stack_bytes()).build();
+    pool.map_err(|cause| io::Error::other(format!("cannot start a thread: {cause}")))
 }
 
 /// Runs `job` on the OS thread's own stack, which is the one that pest's depth guard measures.
@@ -52,10 +92,10 @@ pub fn on_os_stack<R>(job: impl FnOnce() -> R) -> R {
     if is_simulated() { simulation::step_outside(job) } else { job() }
 }
 
-/// Runs `job` on this thread, but on a new stack of [`STACK_BYTES`]. That starts sooner than a thread.
+/// Runs `job` on this thread, but on a new stack of [`stack_bytes`]. That starts sooner than a thread.
 pub fn with_big_stack<R>(job: impl FnOnce() -> R) -> R {
     let outer = STACK_END.get();
-    let result = stacker::grow(STACK_BYTES, || {
+    let result = stacker::grow(stack_bytes(), || {
         mark_top();
         job()
     });

@@ -49,7 +49,7 @@ impl fmt::Display for TooManyTasks {
                 write!(f, "no more than {} threads can run at once", limits::TASKS)
             }
             Self::RefusedBySystem => {
-                f.write_str("the operating system has no room for another thread")
+                f.write_str("the operating system has no room for another thread; see `ulimit`")
             }
         }
     }

@@ -37,6 +37,13 @@ pub struct Label {
 }
 
 impl Diagnostic {
+    /// The code of a refusal for lack of memory, which is no fault in the user's code.
+    pub const MEMORY: &str = "memory";
+
+    pub fn is_about_memory(&self) -> bool {
+        self.code.as_deref() == Some(Self::MEMORY)
+    }
+
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
         Self { severity, code: None, message: message.into(), labels: vec![], footers: vec![] }
     }

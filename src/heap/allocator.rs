@@ -30,8 +30,9 @@ impl Allocator {
     }
 }
 
-/// mimalloc reserves a gibibyte at a time, which under `ulimit -v` would leave none for stacks. This is
-/// a constructor, since the standard library allocates before `main`.
+/// mimalloc reserves a gibibyte at a time, which under `ulimit -v` would leave none for stacks. The C
+/// library reserves 64 MiB for each thread. This is a constructor, since the standard library
+/// allocates before `main`.
 #[cfg(target_os = "linux")]
 #[used]
 // SAFETY: it needs nothing of the standard library's start-up, and does not unwind.
@@ -41,6 +42,11 @@ static RESERVE_SPARINGLY: extern "C" fn() = {
         if rlimit::Resource::AS.get_soft().is_ok_and(|bytes| bytes != rlimit::INFINITY) {
             let kibibytes = 32 << 10;
             mimalloc::option_set(sys::mi_option_arena_reserve, kibibytes);
+            // SAFETY: no other thread has started yet.
+            #[cfg(target_env = "gnu")]
+            unsafe {
+                libc::mallopt(libc::M_ARENA_MAX, 1)
+            };
         }
     }
     reserve_sparingly
@@ -80,7 +86,7 @@ unsafe impl GlobalAlloc for Allocator {
 
 /// Ends the process, for when the system refuses memory that the budget still allowed.
 #[cold]
-pub fn out_of_memory() -> ! {
+fn out_of_memory() -> ! {
     let message = b"error[memory]: the operating system has no more memory for cfmini\n";
     // If stderr is closed, the exit status is all that can be said.
     let _ = std::io::stderr().write_all(message);

@@ -59,21 +59,29 @@ fn ceiling() -> usize {
     limit().saturating_add(limit() / 4)
 }
 
+/// What `ulimit -v` or `ulimit -d` allows. Unlike a container, these count memory that is only
+/// reserved, as most of a stack is.
+pub fn address_limit() -> Option<usize> {
+    #[cfg(unix)]
+    {
+        use rlimit::Resource;
+        static BYTES: OnceLock<Option<usize>> = OnceLock::new();
+        *BYTES.get_or_init(|| {
+            let limits = [Resource::AS, Resource::DATA].map(|resource| resource.get_soft().ok());
+            let least = limits.into_iter().flatten().min()?;
+            least.try_into().ok().filter(|_| least != rlimit::INFINITY)
+        })
+    }
+    #[cfg(not(unix))]
+    None
+}
+
 /// What `ulimit` or a container allows.
-#[cfg(unix)]
 fn system_limit() -> usize {
-    use rlimit::Resource;
-    let of_process =
-        [Resource::AS, Resource::DATA].into_iter().filter_map(|resource| resource.get_soft().ok());
     let of_container = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
         .into_iter()
         .filter_map(|file| std::fs::read_to_string(file).ok()?.trim().parse().ok());
-    of_process.chain(of_container).min().and_then(|it| it.try_into().ok()).unwrap_or(usize::MAX)
-}
-
-#[cfg(not(unix))]
-fn system_limit() -> usize {
-    usize::MAX
+    of_container.chain(address_limit()).min().unwrap_or(usize::MAX)
 }
 
 /// Starts this thread's count again, for a new request or input.
@@ -122,13 +130,18 @@ pub fn is_full() -> bool {
     is_past(ceiling)
 }
 
+/// Whether the process could grow by so much, for work that cannot be stopped once it has begun.
+pub fn has_room_for(bytes: usize) -> bool {
+    !is_past(|| limit().saturating_sub(bytes)) && bytes < limit()
+}
+
 /// Whether it is time to let go of what can be spared.
 pub fn is_half_used() -> bool {
     let bytes = size(FRESH);
     bytes > LEAST_LIMIT && bytes > limit() / 2
 }
 
-fn is_past(bound: fn() -> usize) -> bool {
+fn is_past(bound: impl Fn() -> usize) -> bool {
     let is_past = |bytes: usize| bytes > LEAST_LIMIT && bytes > bound();
     if !is_past(size(FRESH)) {
         return false;

@@ -28,7 +28,7 @@ mod string;
 use std::fmt;
 use std::ops::Deref;
 
-pub use allocator::{Allocator, out_of_memory};
+pub use allocator::Allocator;
 pub use count::Count;
 pub use counted::{Ref, Weak};
 pub use guarded::{Guarded, Lockable, Open, lock_briefly};

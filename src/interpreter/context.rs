@@ -8,11 +8,11 @@ use super::Threads;
 use super::output::Output;
 use super::stack::Inclusion;
 use super::tags::control::Exit;
+use crate::concurrency;
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Scope, Template};
 use crate::text::{Name, Text};
 use crate::value::{Class, Error, Query, Struct, Value};
-use crate::{concurrency, limits};
 
 #[derive(Default)]
 pub(super) struct Context {
@@ -75,11 +75,11 @@ impl Context {
 
     /// Takes note of the scheduler and the stack that the running task has.
     pub fn settle_on_this_task(&mut self) {
-        /// Room for the deepest expression or block that the parser lets through, between two calls.
-        const RESERVE: usize = limits::STACK_BYTES / 4;
+        // Room for the deepest expression or block that the parser lets through, between two calls.
+        let reserve = concurrency::stack_bytes() / 4;
         self.simulated = concurrency::is_simulated();
         self.stack_floor =
-            concurrency::stack_pointer().saturating_sub(concurrency::stack_left()) + RESERVE;
+            concurrency::stack_pointer().saturating_sub(concurrency::stack_left()) + reserve;
     }
 }
 

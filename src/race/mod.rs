@@ -40,7 +40,7 @@ use self::run::{Result, Runner};
 use self::schedule::Token;
 use self::search::Search;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::limits;
+use crate::{concurrency, limits};
 
 #[derive(Default)]
 pub struct Options {
@@ -70,8 +70,7 @@ pub fn examine(
             .help("nearly every fault shows with two or three")
             .into());
     }
-    let workers = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build();
-    let workers = workers.map_err(|cause| Diagnostic::error(cause.to_string()))?;
+    let workers = concurrency::workers().map_err(|cause| Diagnostic::error(cause.to_string()))?;
     workers.install(|| match &options.replay {
         Some(token) => replay(program, options, token),
         None => search(program, options, on_progress),

@@ -91,7 +91,7 @@ impl Connection {
             }
             self.read_on().inspect_err(|stop| {
                 if *stop == Stop::TooSlow {
-                    self.wire.refuse(StatusCode::REQUEST_TIMEOUT);
+                    self.refuse(StatusCode::REQUEST_TIMEOUT);
                 }
             })?;
         }
@@ -152,6 +152,11 @@ impl Connection {
     pub fn close(&mut self) {
         self.http = None;
         self.wire.close();
+    }
+
+    /// Answers without reading the request.
+    pub fn refuse(&self, status: StatusCode) {
+        self.wire.refuse(status);
     }
 
     pub fn hang_up(&self) {

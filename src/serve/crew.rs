@@ -51,11 +51,8 @@ struct State {
     resting: Vec<Arc<Condvar>>,
     /// Whether a thread is on its way. When it arrives, it calls the next if need be.
     called: bool,
-}
-
-/// Starts a thread with room to run CFML. It is none of the pool's, which pages can use up.
-pub fn spawn(job: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(job).map(drop)
+    /// Since when a thread has been needed, with none to be had and none coming free.
+    short_since: Option<Instant>,
 }
 
 impl Crew {
@@ -68,9 +65,10 @@ impl Crew {
             seated: vec![],
             resting: vec![],
             called: false,
+            short_since: None,
         });
         let crew = Arc::new(Self { lobby, turn, seats, state, watchdog: Condvar::new() });
-        spawn(move || crew.watch())
+        thread::Builder::new().spawn(move || crew.watch()).map(drop)
     }
 
     fn work(self: Arc<Self>) {
@@ -80,6 +78,7 @@ impl Crew {
         let mut state = self.state.lock();
         state.called = false;
         loop {
+            state.short_since = None;
             if state.seated.len() < self.seats
                 && let Some(client) = state.ready.pop_front()
             {
@@ -93,12 +92,8 @@ impl Crew {
                 was_brief = began.elapsed() < BRIEF;
                 state.seated.retain(|&(thread, _)| thread != me);
                 state.ready.extend(again);
-            } else if state.ready.is_empty()
-                && let Some(mut doorbell) = state.doorbell.take()
-            {
-                let clients = MutexGuard::unlocked(&mut state, || self.lobby.wait(&mut doorbell));
-                state.ready.extend(clients);
-                state.doorbell = Some(doorbell);
+            } else if state.ready.is_empty() && state.doorbell.is_some() {
+                self.wait_at_door(&mut state);
             } else {
                 state.resting.push(alarm.clone());
                 if alarm.wait_for(&mut state, IDLE_LIFE).timed_out() {
@@ -107,6 +102,24 @@ impl Crew {
                 state.called = false;
             }
         }
+    }
+
+    /// Waits a while for clients to get ready, unless another thread is doing so.
+    fn wait_at_door(&self, state: &mut MutexGuard<State>) {
+        if let Some(mut doorbell) = state.doorbell.take() {
+            let clients = MutexGuard::unlocked(state, || self.lobby.wait(&mut doorbell));
+            state.ready.extend(clients);
+            state.doorbell = Some(doorbell);
+        }
+    }
+
+    /// With every thread stuck, a refusal is better than silence.
+    fn turn_away(&self, state: &mut MutexGuard<State>) {
+        for client in state.ready.drain(..) {
+            client.line.lock().refuse(http::StatusCode::SERVICE_UNAVAILABLE);
+            self.lobby.forget(client);
+        }
+        self.wait_at_door(state);
     }
 
     /// Returns the client if it has sent more meanwhile.
@@ -133,7 +146,8 @@ impl Crew {
         let crew = self.clone();
         // If the system has no more threads, the watchdog tries again.
         state.called = std::iter::from_fn(|| state.resting.pop()).any(|alarm| alarm.notify_one())
-            || spawn(move || crew.work()).is_ok();
+            || concurrency::spawn_thread(move || crew.work()).is_ok();
+        state.short_since = (!state.called).then(|| state.short_since.unwrap_or_else(Instant::now));
     }
 
     fn watch(self: Arc<Self>) {
@@ -141,6 +155,9 @@ impl Crew {
         loop {
             state.seated.retain(|(_, since)| since.elapsed() < TICK);
             self.call(&mut state);
+            if state.short_since.is_some_and(|since| since.elapsed() >= limits::THREAD_WAIT) {
+                self.turn_away(&mut state);
+            }
             if state.seated.is_empty() && state.is_quiet() {
                 self.watchdog.wait(&mut state);
             }

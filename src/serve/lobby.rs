@@ -26,6 +26,7 @@ pub struct Client {
 
 pub struct Lobby {
     registry: Registry,
+    capacity: usize,
     /// One for each open connection.
     places: Mutex<HashMap<Token, Place>>,
 }
@@ -49,12 +50,16 @@ pub struct Doorbell {
 impl Lobby {
     pub fn new() -> io::Result<(Self, Doorbell)> {
         let (poll, events) = (Poll::new()?, Events::with_capacity(EVENTS_AT_ONCE));
-        let lobby = Self { registry: poll.registry().try_clone()?, places: Mutex::default() };
+        let lobby = Self {
+            registry: poll.registry().try_clone()?,
+            capacity: capacity(),
+            places: Mutex::default(),
+        };
         Ok((lobby, Doorbell { poll, events, swept: Instant::now() }))
     }
 
     pub fn is_full(&self) -> bool {
-        self.places.lock().len() >= limits::CONNECTIONS
+        self.places.lock().len() >= self.capacity
     }
 
     /// No two connections may ever have the same `number`.
@@ -105,6 +110,16 @@ impl Lobby {
     pub fn forget(&self, client: Client) {
         self.places.lock().remove(&client.token);
     }
+}
+
+/// Each connection is an open file, and most systems allow only 1,024 until a process asks for more.
+/// If there are too few, connections must not take those that pages and databases need.
+fn capacity() -> usize {
+    #[cfg(unix)]
+    if let Ok(files) = rlimit::increase_nofile_limit(2 * limits::CONNECTIONS as u64) {
+        return limits::CONNECTIONS.min(usize::try_from(files - files / 4).unwrap_or(usize::MAX));
+    }
+    limits::CONNECTIONS
 }
 
 impl Drop for Client {

@@ -100,13 +100,13 @@ impl WebServer {
         let (lobby, web) = (Arc::new(lobby), self.clone());
         Crew::start(lobby.clone(), doorbell, Box::new(move |client| web.converse(client)))?;
         let web = self.clone();
-        crew::spawn(move || listener::accept(&web.listener, &lobby))
+        std::thread::Builder::new().spawn(move || listener::accept(&web.listener, &lobby)).map(drop)
     }
 
     /// On a thread of its own, since `onSessionEnd` may take long.
     fn start_expiring(self: &Arc<Self>) -> io::Result<()> {
         let web = self.clone();
-        crew::spawn(move || {
+        crate::concurrency::spawn_thread(move || {
             let mut stuck = 0;
             while !web.is_stopping() {
                 std::thread::sleep(TICK * TICKS_BETWEEN_EXPIRIES);

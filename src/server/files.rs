@@ -54,6 +54,10 @@ impl Files {
             Some(unchanged) => unchanged.template,
             None => concurrency::on_os_stack(|| self.parse(path, &bytes)),
         };
+        // There may be the memory to parse it next time.
+        if template.as_ref().is_err_and(|error| error.ending.is_some()) {
+            return template;
+        }
         slot.insert(Parsed { stamp, checksum, template }).template.clone()
     }
 

@@ -13,6 +13,7 @@ mod function;
 mod grammar;
 mod resolve;
 mod script;
+mod size;
 mod tags;
 pub mod tree;
 mod variable;
@@ -68,6 +69,7 @@ pub fn is_incomplete(text: &str, dialect: Dialect) -> bool {
 }
 
 fn parse(source: &Arc<Source>, dialect: Dialect, origin: Origin, form: Form) -> Result<Template> {
+    size::ensure_room(source, form)?;
     let attempt = |dialect| Builder::new(source, dialect, origin).template(form);
     attempt(dialect).map_err(|error| {
         if dialect == Dialect::Article && attempt(Dialect::Lucee).is_ok() {

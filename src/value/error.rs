@@ -221,6 +221,7 @@ impl From<Box<Diagnostic>> for Error {
     fn from(report: Box<Diagnostic>) -> Self {
         let mut error = Self::new("template", &report.message);
         error.span = report.location().map(|location| location.span);
+        error.ending = report.is_about_memory().then_some(Ending::CannotRun);
         error.report = Some(report);
         error
     }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -33,7 +33,18 @@ impl Served {
 
     pub fn start(site: Site, root: &Path, options: &[&str]) -> Self {
         let mut command = support::command(site.path(), ["serve", "--port", "0"]);
-        let mut child = command.arg(root).args(options).stderr(Stdio::piped()).spawn().unwrap();
+        Self::spawn(command.arg(root).args(options), site)
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn under_ulimit(options: &str, files: &[(&str, &str)]) -> Self {
+        let site = Site::new(files);
+        let command = support::command(site.path(), ["serve", "--port", "0"]);
+        Self::spawn(&mut support::under_ulimit(options, &command), site)
+    }
+
+    fn spawn(command: &mut Command, site: Site) -> Self {
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut stderr = BufReader::new(child.stderr.take().unwrap());
         let mut greeting = String::new();
         stderr.read_line(&mut greeting).unwrap();
@@ -89,7 +100,7 @@ impl Served {
     #[cfg(unix)]
     pub fn signal(&self, name: &str) {
         let script = format!("kill -{name} {}", self.child.id());
-        assert!(std::process::Command::new("sh").args(["-c", &script]).status().unwrap().success());
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
     }
 
     /// The exit status, and what was written to stderr after the greeting.

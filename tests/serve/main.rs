@@ -1,5 +1,7 @@
 //! `cfmini serve`, tried over loopback as a browser or a load test would.
 
+#[cfg(target_os = "linux")]
+mod capped;
 mod cases;
 mod client;
 mod files;

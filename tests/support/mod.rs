@@ -49,6 +49,17 @@ pub fn command<S: AsRef<OsStr>>(folder: &Path, arguments: impl IntoIterator<Item
     command
 }
 
+/// The same command after a shell's `ulimit` with these options.
+#[cfg(unix)]
+pub fn under_ulimit(options: &str, command: &Command) -> Command {
+    let mut shell = Command::new("bash");
+    shell.args(["-c", &format!("ulimit {options} && exec \"$0\" \"$@\"")]);
+    shell.arg(command.get_program()).args(command.get_args());
+    shell.current_dir(command.get_current_dir().unwrap());
+    shell.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    shell
+}
+
 pub fn outcome(command: &mut Command) -> Outcome {
     let output = command.output().expect("cfmini should start");
     Outcome {

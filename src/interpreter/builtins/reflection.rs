@@ -118,6 +118,9 @@ fn evaluate(frame: &mut Frame, code: &Value) -> Result<Value> {
     let source = Source::new(frame.template_path(), script);
     let parsed = concurrency::on_os_stack(|| syntax::parse_script(&source, Dialect::Lucee));
     let parsed = parsed.map_err(|report| {
+        if report.is_about_memory() {
+            return report.into();
+        }
         Error::expression(format!("Syntax Error, {}", report.message)).detail(code.as_str())
     })?;
     let template = prepare(parsed);
