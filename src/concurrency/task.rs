@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 use super::clock::{self, NEVER, Ticks};
 use super::pool;
 use super::simulation::{self, Action, Wait, is_simulated};
+use crate::heap::pocket;
 use crate::limits;
 
 /// In a simulation, a task has the same id under every schedule.
@@ -221,6 +222,7 @@ impl Task {
         if is_simulated() {
             return simulation::park(until, reason);
         }
+        pocket::empty();
         pool::offer_core();
         super::about_to_block();
         let left = Duration::from_nanos(until.saturating_sub(clock::ticks()));
@@ -302,6 +304,7 @@ pub fn checkpoint() -> Result<(), Interrupt> {
     if is_simulated() {
         simulation::switch_point(simulation::Next::Checkpoint);
     }
+    pocket::empty();
     with_current(Task::check)
 }
 

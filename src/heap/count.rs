@@ -2,8 +2,11 @@
 
 use std::cell::Cell;
 use std::hint::cold_path;
+use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, fence};
+
+use super::pocket::{self, Destroy};
 
 const PRIVATE: u32 = 0;
 /// Private, with its contents open.
@@ -77,29 +80,41 @@ impl Count {
                 *holders = (*holders).wrapping_add(1);
                 *holders == 0
             },
-            mark => mark != IMMORTAL && self.holders.fetch_add(1, Relaxed) > i32::MAX as u32,
+            IMMORTAL => false,
+            _ => {
+                cold_path();
+                !pocket::take(self) && self.holders.fetch_add(1, Relaxed) > i32::MAX as u32
+            }
         };
         if overflows {
             std::process::abort();
         }
     }
 
-    /// Counts one holder less, and returns whether that was the last.
+    /// Counts one holder less, and destroys the allocation if that was the last. If it is shared and
+    /// `may_linger`, the reference may wait in the [`pocket`].
     ///
     /// # Safety
     ///
-    /// The caller must be a holder, and must give up its pointer.
+    /// The caller must be a holder and must give up its pointer, and `destroy` must suit the allocation.
     #[inline(always)]
-    pub(super) unsafe fn release(&self) -> bool {
-        match self.mark.get() {
-            // SAFETY: no other thread can reach a private allocation.
-            PRIVATE | CLAIMED => unsafe {
-                let holders = self.holders.as_ptr();
-                *holders -= 1;
-                *holders == 0
-            },
-            IMMORTAL => false,
-            _ => release_atomically(&self.holders),
+    pub(super) unsafe fn release(this: NonNull<Self>, destroy: Destroy, may_linger: bool) {
+        // SAFETY: the allocation lives until its last holder has been counted off, and no other thread
+        // can reach a private one.
+        unsafe {
+            let is_last = match this.as_ref().mark.get() {
+                PRIVATE | CLAIMED => {
+                    let holders = this.as_ref().holders.as_ptr();
+                    *holders -= 1;
+                    *holders == 0
+                }
+                IMMORTAL => false,
+                _ if may_linger => return pocket::put(this, destroy),
+                _ => release_atomically(&this.as_ref().holders, 1),
+            };
+            if is_last {
+                destroy(this);
+            }
         }
     }
 
@@ -132,10 +147,10 @@ impl Drop for Claim<'_> {
     }
 }
 
-/// Takes one from an atomic count, and returns whether that was the last.
+/// Takes `holders` from an atomic count, and returns whether those were the last.
 #[inline]
-pub(super) fn release_atomically(count: &AtomicU32) -> bool {
-    let last = count.fetch_sub(1, Release) == 1;
+pub(super) fn release_atomically(count: &AtomicU32, holders: u32) -> bool {
+    let last = count.fetch_sub(holders, Release) == holders;
     if last {
         fence(Acquire);
     }

@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
 
 use super::count::release_atomically;
+use super::pocket::Destroy;
 use super::{Count, Shared};
 
 #[repr(C)]
@@ -16,7 +17,7 @@ struct Header {
     /// The `Weak`s, plus one for all the `Ref`s together.
     weak: AtomicU32,
     /// Kept here so that every `Ref` is dropped by the same code, whatever it points to.
-    destroy: unsafe fn(NonNull<Header>),
+    destroy: Destroy,
 }
 
 #[repr(C)]
@@ -76,9 +77,9 @@ impl<T> Ref<T> {
 
     /// # Safety
     ///
-    /// `header` must be that of an `Inner<T>` whose last `Ref` has gone.
-    unsafe fn destroy(header: NonNull<Header>) {
-        let inner = header.cast::<Inner<T>>();
+    /// `count` must be that of an `Inner<T>` whose last `Ref` has gone.
+    unsafe fn destroy(count: NonNull<Count>) {
+        let inner = count.cast::<Inner<T>>();
         // SAFETY: nothing reads the value again.
         unsafe { ManuallyDrop::drop(&mut (*inner.as_ptr()).value) };
         drop(Weak(inner));
@@ -108,12 +109,8 @@ impl<T> Drop for Ref<T> {
 /// The caller must be a holder, and must give up its pointer.
 #[inline(never)]
 unsafe fn release(header: NonNull<Header>) {
-    // SAFETY: the allocation lives until its last holder has been counted off.
-    unsafe {
-        if header.as_ref().count.release() {
-            (header.as_ref().destroy)(header);
-        }
-    }
+    // SAFETY: the header starts with the count, and knows how its allocation is destroyed.
+    unsafe { Count::release(header.cast(), header.as_ref().destroy, true) }
 }
 
 impl<T> Deref for Ref<T> {
@@ -153,7 +150,7 @@ impl<T> Drop for Weak<T> {
     fn drop(&mut self) {
         let weak = &self.header().weak;
         // A count of one is this pointer alone, and nothing is left to make another from.
-        if weak.load(Acquire) == 1 || release_atomically(weak) {
+        if weak.load(Acquire) == 1 || release_atomically(weak, 1) {
             // SAFETY: the allocation came from a `Box`, and this was the last pointer of any kind.
             drop(unsafe { Box::from_raw(self.0.as_ptr()) });
         }

@@ -9,7 +9,8 @@
 //!
 //! - [`Ref`] and [`Str`] are neither `Send` nor `Sync`, so they leave a thread only in a [`Shared`].
 //! - A `Shared` is made only by calling [`Share::share`], which marks all that the value reaches.
-//! - A marked allocation is counted atomically, and a marked [`Guarded`] is opened under its lock.
+//! - A marked allocation is counted atomically, and a marked [`Guarded`] is opened under its latch, or
+//!   else only read, from a seat that the next writer waits for. Reading changes nothing but atomics.
 //! - Whoever stores a value in a marked `Guarded` shares that value first. The containers in
 //!   `value` are the only users, and each of their writes goes through one function that does so.
 //!
@@ -23,6 +24,9 @@ pub mod budget;
 mod count;
 mod counted;
 mod guarded;
+mod latch;
+pub mod pocket;
+mod readers;
 mod string;
 
 use std::fmt;
@@ -31,7 +35,8 @@ use std::ops::Deref;
 pub use allocator::Allocator;
 pub use count::Count;
 pub use counted::{Ref, Weak};
-pub use guarded::{Guarded, Lockable, Open, lock_briefly};
+pub use guarded::{Guarded, Lockable, Open};
+pub use latch::Latch;
 pub use string::{Str, push_str};
 
 /// A value that can be made safe for other threads.

@@ -10,6 +10,8 @@ use std::ptr::NonNull;
 
 use super::Count;
 
+const CHEAP_TO_COPY: u32 = 256;
+
 /// The bytes follow: `capacity` of them, of which the first `len` are UTF-8.
 #[repr(C)]
 struct Head<N> {
@@ -74,6 +76,16 @@ impl<N> Str<N> {
         let size = size_of::<Head<N>>() + self.head().capacity as usize;
         // SAFETY: this is the layout that `layout` checked.
         unsafe { Layout::from_size_align_unchecked(size, align_of::<Head<N>>()) }
+    }
+
+    /// # Safety
+    ///
+    /// `count` must be that of a `Str<N>` whose last holder has gone.
+    #[inline(always)]
+    unsafe fn destroy(count: NonNull<Count>) {
+        let string = ManuallyDrop::new(Self(count.cast(), PhantomData));
+        // SAFETY: nothing else points here.
+        unsafe { alloc::dealloc(count.as_ptr().cast(), string.own_layout()) }
     }
 
     #[inline(always)]
@@ -228,12 +240,10 @@ impl<N> Drop for Str<N> {
         /// Takes the pointer by value, so that the holder need not be in memory.
         #[inline(never)]
         fn release<N>(string: ManuallyDrop<Str<N>>) {
-            // SAFETY: this holder is going, and if it was the last, nothing else points here.
-            unsafe {
-                if string.count().release() {
-                    alloc::dealloc(string.0.as_ptr().cast(), string.own_layout());
-                }
-            }
+            // A reference that lingers would make the next append copy the string.
+            let may_linger = string.head().len <= CHEAP_TO_COPY;
+            // SAFETY: this holder is going, and the head starts with the count.
+            unsafe { Count::release(string.0.cast(), Str::<N>::destroy, may_linger) }
         }
         release(ManuallyDrop::new(Self(self.0, PhantomData)));
     }

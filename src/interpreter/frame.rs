@@ -12,7 +12,7 @@ use super::context::Context;
 use super::{Host, builtins};
 use crate::concurrency;
 use crate::diagnostic::Span;
-use crate::heap::budget;
+use crate::heap::{budget, pocket};
 use crate::limits;
 use crate::syntax::tree::{self, StmtKind, Template};
 use crate::text::Text;
@@ -93,6 +93,13 @@ impl<'a> Frame<'a> {
         self.plain_variables = self.plain_variables.filter(|_| captured.is_empty());
         (self.call, self.captured, self.slots) = (Some(call), captured, slots);
         self
+    }
+
+    /// Runs `job` in this frame, which is the first on the running task.
+    pub(super) fn start<T>(mut self, job: impl FnOnce(&mut Frame) -> T) -> T {
+        self.context.settle_on_this_task();
+        // Simulated tasks all run on one thread, and would share its pocket.
+        pocket::with(!self.context.simulated, || job(&mut self))
     }
 
     #[inline]

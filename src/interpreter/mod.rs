@@ -76,10 +76,9 @@ impl Interpreter {
 
     /// Runs `job` at the level of the page.
     pub fn enter<T>(&mut self, job: impl FnOnce(&mut Frame) -> T) -> T {
-        self.context.settle_on_this_task();
         // At a prompt, files are edited between one input and the next.
         self.context.forget_files();
-        job(&mut Frame::page(&self.host, &mut self.context, &self.variables, None))
+        Frame::page(&self.host, &mut self.context, &self.variables, None).start(job)
     }
 
     pub fn variables(&self) -> &Struct {

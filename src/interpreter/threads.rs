@@ -196,12 +196,9 @@ impl Frame<'_> {
         let run = move || {
             let (scopes, (variables, this)) = inherited.into_inner();
             let mut context = Context { threads, site, ..Context::default() };
-            context.settle_on_this_task();
             context.scopes.iter_mut().zip(scopes).for_each(|(own, scope)| *own = scope);
-            job(&mut Frame {
-                home: home.as_ref(),
-                ..Frame::page(&host, &mut context, &variables, this.as_ref())
-            });
+            let page = Frame::page(&host, &mut context, &variables, this.as_ref());
+            Frame { home: home.as_ref(), ..page }.start(job);
         };
         let run_and_collect = move || {
             run();

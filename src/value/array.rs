@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::container::{also, before_store, describe, join, step};
+use super::container::{also, before_store, describe, join, read, step};
 use super::{Error, Result, Value, teardown};
-use crate::concurrency::AccessKind::{Commute, Read, Write};
+use crate::concurrency::AccessKind::{Commute, Write};
 use crate::concurrency::{AccessKind, Part, phrases};
 use crate::heap::Guarded;
 use crate::text::Text;
@@ -48,7 +48,7 @@ impl Array {
     }
 
     pub fn dimensions(&self) -> u8 {
-        self.0.open().dimensions
+        self.0.read().dimensions
     }
 
     /// Makes the missing element at `index`, if the array has several dimensions.
@@ -64,7 +64,7 @@ impl Array {
 
     #[inline]
     pub fn len(&self) -> usize {
-        step(&self.0, (Part::Shape, Read), |elements| elements.values.len(), count)
+        read(&self.0, Part::Shape, |elements| elements.values.len(), count)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -82,8 +82,8 @@ impl Array {
 
     #[inline(never)]
     fn get_shared(&self, index: usize) -> Option<Value> {
-        let read = |elements: &mut Elements| elements.values.get(index).cloned();
-        step(&self.0, (Part::Element(index), Read), read, |_, value| describe(value.as_ref()))
+        let get = |elements: &Elements| elements.values.get(index).cloned();
+        read(&self.0, Part::Element(index), get, |_, value| describe(value.as_ref()))
     }
 
     /// The length, if this array is private.
@@ -254,7 +254,7 @@ impl Array {
 
     /// The elements as they stand. For the engine's own use: it is no access.
     pub fn inspect(&self) -> Vec<Value> {
-        self.0.open().values.iter().cloned().collect()
+        self.0.read().values.iter().cloned().collect()
     }
 
     /// The identity that the scheduler knows this by, once it is shared.

@@ -14,12 +14,57 @@ pub(super) fn step<T, R>(
     operation: impl FnOnce(&mut T) -> R,
     describe: impl Fn(&T, &R) -> String,
 ) -> R {
-    let Some(identity) = container.identity() else { return operation(&mut container.open()) };
-    let access = Access { container: identity, part, kind };
-    concurrency::about_to(access);
-    let result = operation(&mut container.open());
-    concurrency::did(access, &|| describe(&container.open(), &result));
-    result
+    scheduled(
+        container,
+        (part, kind),
+        #[inline(always)]
+        || operation(&mut container.open()),
+        describe,
+    )
+}
+
+/// A [`step`] that changes nothing, so that other threads may take theirs meanwhile.
+#[inline(always)]
+pub(super) fn read<T, R>(
+    container: &Guarded<T>,
+    part: Part,
+    operation: impl FnOnce(&T) -> R,
+    describe: impl Fn(&T, &R) -> String,
+) -> R {
+    scheduled(
+        container,
+        (part, AccessKind::Read),
+        #[inline(always)]
+        || operation(&container.read()),
+        describe,
+    )
+}
+
+/// A [`step`] whose operation opens the container itself.
+#[inline(always)]
+pub(super) fn scheduled<T, R>(
+    container: &Guarded<T>,
+    (part, kind): (Part, AccessKind),
+    operation: impl FnOnce() -> R,
+    describe: impl Fn(&T, &R) -> String,
+) -> R {
+    let Some(identity) = container.identity().filter(|_| concurrency::is_simulated()) else {
+        return operation();
+    };
+    simulated(move || {
+        let access = Access { container: identity, part, kind };
+        concurrency::about_to(access);
+        let result = operation();
+        concurrency::did(access, &|| describe(&container.read(), &result));
+        result
+    })
+}
+
+/// Keeps what only a simulation needs out of the code that real threads run.
+#[cold]
+#[inline(never)]
+fn simulated<R>(job: impl FnOnce() -> R) -> R {
+    job()
 }
 
 /// Tells the scheduler of a further part that the last step changed.

@@ -23,7 +23,7 @@ use super::array::Elements;
 use super::structure::Entries;
 use super::table::Table;
 use super::{Array, Struct, Value};
-use crate::heap::{Guarded, Lockable, Open, Ref, Shared, Weak, budget};
+use crate::heap::{Guarded, Lockable, Open, Ref, Shared, Weak, budget, pocket};
 
 /// The fewest new suspects that are worth a collection while code runs.
 const BATCH: usize = 2048;
@@ -117,6 +117,7 @@ pub fn collect_cycles_if_due() {
 /// As [`collect_cycles`], for when memory has run out. The shared suspects are taken to be due, and only
 /// the values nearest to a suspect are looked at, since a graph of all could double the memory.
 pub(super) fn collect_cycles_early() {
+    pocket::empty();
     SHARED.lock().due_at = 0;
     collect_among(budget::limit() >> 11);
 }
@@ -143,7 +144,8 @@ fn collect_among(most: usize) {
         let now = Instant::now();
         if suspects.len() >= *due_at || now >= *due_by.get_or_insert(now + FIRST_PAUSE) {
             let mut all = suspects.drain(..).map(Suspect::from).collect();
-            let due = collect(&mut all, true, most);
+            // A reference in the pocket would count as one from outside.
+            let due = pocket::with(false, || collect(&mut all, true, most));
             (*due_at, *due_by) = (due.at, Some(Instant::now() + due.after));
             suspects.extend(all.into_iter().filter_map(|suspect| suspect.into_shared().ok()));
         }

@@ -126,7 +126,7 @@ impl Query {
             return count;
         }
         let first =
-            self.tables().columns.0.open().table.iter().next().map(|(_, column)| column.clone());
+            self.tables().columns.0.read().table.iter().next().map(|(_, column)| column.clone());
         first.and_then(cells).map_or_else(|| self.0.bare_rows.load(Relaxed), |column| column.len())
     }
 

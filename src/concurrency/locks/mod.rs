@@ -1,6 +1,6 @@
 //! CFML's locks: re-entrant read-write locks without upgrade, found by name, scope or call site.
 //!
-//! The table is split into shards, each a short list of slots under a mutex. A slot that nobody holds
+//! The table is split into shards, each a short list of slots under a latch. A slot that nobody holds
 //! or awaits is taken over by the next name that needs one, so names do not pile up, and taking a free
 //! lock neither allocates nor reads the clock. `slot` decides who gets a contended lock.
 
@@ -9,14 +9,12 @@ mod slot;
 use std::hash::BuildHasher;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-
 use self::slot::{Hold, Retry, RetryPolicy, Slots, Woken};
 use super::clock::{self, Ticks};
 use super::simulation::{self, Action, Next, Wait, is_simulated};
 use super::task::{Interrupt, Task, TaskId, current, current_task};
 use crate::diagnostic::Span;
-use crate::heap::lock_briefly;
+use crate::heap::Latch;
 use crate::text::Text;
 
 const SHARDS: usize = 64;
@@ -101,7 +99,7 @@ pub struct LockTable {
 /// Aligned so that cores using different shards share no cache line.
 #[derive(Default)]
 #[repr(align(64))]
-struct Shard(Mutex<Slots>);
+struct Shard(Latch<Slots>);
 
 /// A lock that is held until this is dropped.
 #[must_use]
@@ -159,7 +157,7 @@ impl LockTable {
 impl Shard {
     #[inline]
     fn try_enter(&self, id: LockId, hash: u32, hold: Hold) -> Option<usize> {
-        let mut slots = lock_briefly(&self.0);
+        let mut slots = self.0.lock();
         let index = slot::find(&mut slots, id, hash);
         slots[index].try_enter(hold).then_some(index)
     }
@@ -177,7 +175,7 @@ impl Shard {
         let until = clock::after(Some(request.timeout));
         let arrived = clock::recent_ticks();
         let index = {
-            let mut slots = lock_briefly(&self.0);
+            let mut slots = self.0.lock();
             let index = slot::find(&mut slots, request.id, hash);
             slots[index].enqueue(me.clone(), hold);
             index
@@ -190,7 +188,7 @@ impl Shard {
             return Ok(index);
         }
 
-        let mut slots = lock_briefly(&self.0);
+        let mut slots = self.0.lock();
         // It may have been handed the lock since its wait ended.
         let Some(woken) = slots[index].give_up(hold.task) else { return Ok(index) };
         let holds = slots[index].holds().to_vec();
@@ -213,7 +211,7 @@ impl Shard {
                 defers: !simulated && now - began < PATIENCE,
                 insists: simulated || now - arrived >= PATIENCE,
             };
-            let retry = lock_briefly(&self.0)[index].retry(task, now, policy);
+            let retry = self.0.lock()[index].retry(task, now, policy);
             match retry {
                 Retry::Entered(woken) => {
                     wake(woken);
@@ -262,7 +260,7 @@ fn wake(woken: Woken) {
 impl Drop for Held<'_> {
     fn drop(&mut self) {
         simulation::record(Action::Release(self.traced, self.mode));
-        let mut slots = lock_briefly(&self.shard.0);
+        let mut slots = self.shard.0.lock();
         let slot = &mut slots[self.slot];
         if slot.leave(self.task, self.mode) {
             let woken = slot.admit();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub(super) use self::role::Entries;
 pub use self::role::{Role, Watch};
-use super::container::{also, before_store, describe, join, step};
+use super::container::{also, before_store, describe, join, read, scheduled, step};
 use super::table::Table;
 use super::{Error, Result, Value};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
@@ -58,7 +58,7 @@ impl Struct {
     }
 
     pub fn is_case_sensitive(&self) -> bool {
-        self.0.open().table.is_case_sensitive()
+        self.0.read().table.is_case_sensitive()
     }
 
     /// A new struct that treats letter case as this one does.
@@ -68,12 +68,12 @@ impl Struct {
 
     /// Whether it has no role, and ignores the letter case of keys.
     pub(super) fn is_ordinary(&self) -> bool {
-        let entries = self.0.open();
+        let entries = self.0.read();
         matches!(entries.role, Role::Plain) && !entries.table.is_case_sensitive()
     }
 
     pub fn is_arguments(&self) -> bool {
-        matches!(self.0.open().role, Role::Arguments)
+        matches!(self.0.read().role, Role::Arguments)
     }
 
     #[inline]
@@ -102,8 +102,13 @@ impl Struct {
 
     #[inline(never)]
     fn search(&self, key: &Text, hint: Option<&Hint>) -> Option<Value> {
-        let read = |entries: &mut Entries| entries.get(key, hint).cloned();
-        step(&self.0, (Part::Key(key), Read), read, |_, value| describe(value.as_ref()))
+        read(
+            &self.0,
+            Part::Key(key),
+            #[inline(always)]
+            |entries| entries.get(key, hint).cloned(),
+            |_, value| describe(value.as_ref()),
+        )
     }
 
     #[inline]
@@ -113,8 +118,8 @@ impl Struct {
 
     #[inline]
     pub fn contains(&self, key: &Text) -> bool {
-        let read = |entries: &mut Entries| entries.get(key, None).is_some_and(|v| !v.is_null());
-        step(&self.0, (Part::Key(key), Read), read, |entries, _| describe(entries.get(key, None)))
+        let has = |entries: &Entries| entries.get(key, None).is_some_and(|v| !v.is_null());
+        read(&self.0, Part::Key(key), has, |entries, _| describe(entries.get(key, None)))
     }
 
     /// Whether a component's scope still has the class's own method under this name.
@@ -128,12 +133,7 @@ impl Struct {
 
     #[inline(never)]
     fn shared_inherits(&self, key: &Text) -> bool {
-        step(
-            &self.0,
-            (Part::Key(key), Read),
-            |entries| entries.inherits(key),
-            |_, _| "a function".into(),
-        )
+        read(&self.0, Part::Key(key), |entries| entries.inherits(key), |_, _| "a function".into())
     }
 
     #[inline]
@@ -279,12 +279,7 @@ impl Struct {
     }
 
     pub fn len(&self) -> usize {
-        step(
-            &self.0,
-            (Part::Shape, Read),
-            |entries| entries.whole().len(),
-            |_, &count| phrases::keys(count),
-        )
+        self.read_whole(Table::len, |&count| phrases::keys(count))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -292,8 +287,7 @@ impl Struct {
     }
 
     pub fn keys(&self) -> Vec<Text> {
-        let list = |entries: &mut Entries| {
-            let table = entries.whole();
+        let list = |table: &Table| {
             let mut keys = Vec::with_capacity(table.len());
             keys.extend(table.iter().map(|(key, _)| key.clone()));
             if self.0.identity().is_some() && concurrency::hides_key_order() {
@@ -301,7 +295,21 @@ impl Struct {
             }
             keys
         };
-        step(&self.0, (Part::Shape, Read), list, |_, keys| phrases::keys(keys.len()))
+        self.read_whole(list, |keys| phrases::keys(keys.len()))
+    }
+
+    /// Reads the table with every key in it, a component's methods too.
+    #[inline]
+    fn read_whole<R>(&self, look: impl Fn(&Table) -> R, describe: impl Fn(&R) -> String) -> R {
+        let operation = || {
+            let entries = self.0.read();
+            if !matches!(entries.role, Role::Instance(_)) {
+                return look(&entries.table);
+            }
+            drop(entries);
+            look(self.0.open().whole())
+        };
+        scheduled(&self.0, (Part::Shape, Read), operation, |_, result| describe(result))
     }
 
     /// The keys and values, nulls included. A shared struct takes a step per entry, so it can tear.
@@ -316,7 +324,7 @@ impl Struct {
     /// The keys and values as they stand, without a component's methods. For the engine's own use:
     /// it is no access, so no scheduler and no [`Watch`] hears of it.
     pub fn inspect(&self, most: usize) -> Vec<(Text, Value)> {
-        let entries = self.0.open();
+        let entries = self.0.read();
         entries.table.iter().take(most).map(|(key, value)| (key.clone(), value.clone())).collect()
     }
 
@@ -328,7 +336,7 @@ impl Struct {
     /// Whether the key is listed, to decide which scope an assignment goes to. It is no access.
     #[inline]
     pub fn lists(&self, key: &Text, hint: &Hint) -> bool {
-        self.0.open().table.get(key, Some(hint)).is_some()
+        self.0.read().table.get(key, Some(hint)).is_some()
     }
 
     /// The identity that the scheduler knows this by, once it is shared.
