@@ -36,8 +36,12 @@ pub fn set_deadline(deadline: Option<Duration>) {
 }
 
 pub fn deadline() -> Option<Duration> {
+    until_deadline().map(|left| date() + left)
+}
+
+pub(super) fn until_deadline() -> Option<Duration> {
     let due = with_current(|task| task.due());
-    (due != NEVER).then(|| date() + Duration::from_nanos(due.saturating_sub(ticks())))
+    (due != NEVER).then(|| Duration::from_nanos(due.saturating_sub(ticks())))
 }
 
 pub(super) fn ticks() -> Ticks {

@@ -35,7 +35,13 @@ fn lock<'a>(
     timeout: Duration,
 ) -> Result<Held<'a>, LockFailure> {
     let id = LockId::Named(&Text::from(name));
-    table.acquire(&LockRequest { id, mode, timeout, skippable: false, span: Span::default() })
+    table.acquire(&LockRequest {
+        id,
+        mode,
+        timeout: Some(timeout),
+        skippable: false,
+        span: Span::default(),
+    })
 }
 
 fn await_that(condition: impl Fn() -> bool) {
@@ -99,7 +105,7 @@ fn a_timeout_names_the_holder() {
             sleep(LONG).unwrap_err();
         });
         await_that(|| shared.1.load(SeqCst));
-        let Err(LockFailure::TimedOut { holders, upgrade: false }) =
+        let Err(LockFailure::TimedOut { holders, upgrade: false, .. }) =
             lock(&shared.0, "a", ReadOnly, BRIEF)
         else {
             panic!("the lock is held");

@@ -58,12 +58,18 @@ impl<T> Guarded<T> {
 
     #[inline(always)]
     pub fn open(&self) -> Open<'_, T> {
-        self.open_with(Self::keep_all_out)
+        self.open_with(
+            #[inline(always)]
+            || self.keep_all_out(),
+        )
     }
 
     #[inline(always)]
     pub fn read(&self) -> Reading<'_, T> {
-        Reading(self.open_with(Self::keep_writers_out))
+        Reading(self.open_with(
+            #[inline(always)]
+            || self.keep_writers_out(),
+        ))
     }
 
     /// The contents, unless they are shared or open already.
@@ -73,12 +79,12 @@ impl<T> Guarded<T> {
     }
 
     #[inline(always)]
-    fn open_with<'a>(&'a self, take: impl FnOnce(&'a Self) -> Taken<'a>) -> Open<'a, T> {
+    fn open_with<'a>(&'a self, take: impl FnOnce() -> Taken<'a>) -> Open<'a, T> {
         let exclusion = match self.count().claim() {
             Some(claim) => Exclusion::Private { _claim: claim },
             None => {
                 assert!(self.identity().is_some(), "a container is opened once at a time");
-                Exclusion::Shared { _taken: take(self) }
+                Exclusion::Shared { _taken: take() }
             }
         };
         Open { contents: &self.contents, _exclusion: exclusion }

@@ -27,6 +27,7 @@ mod guarded;
 mod latch;
 pub mod pocket;
 mod readers;
+pub mod recycling;
 mod string;
 
 use std::fmt;
@@ -37,7 +38,7 @@ pub use count::Count;
 pub use counted::{Ref, Weak};
 pub use guarded::{Guarded, Lockable, Open};
 pub use latch::Latch;
-pub use string::{Str, push_str};
+pub use string::{Str, push_if_room, push_repeated, push_str};
 
 /// A value that can be made safe for other threads.
 ///

@@ -20,12 +20,12 @@ pub(super) type Destroy = unsafe fn(NonNull<Count>);
 
 struct Pocket {
     is_open: Cell<bool>,
-    /// A bit for each place that may have references in it.
+    /// A bit for each place that has an owner.
     used: Cell<u128>,
     places: [Place; PLACES],
 }
 
-/// While `references` is 0, the other fields mean nothing.
+/// While `references` is 0, the owner may have been freed, and another may take the place.
 struct Place {
     owner: Cell<Option<NonNull<Count>>>,
     references: Cell<u32>,
@@ -81,18 +81,19 @@ pub(super) unsafe fn put(count: NonNull<Count>, destroy: Destroy) {
     let given_up = POCKET.with(|pocket| {
         let index = place_of(count);
         let place = &pocket.places[index];
-        let references = place.references.get() + 1;
-        if place.owner.get() != Some(count) && references > 1 {
-            return 1;
+        if place.owner.get() != Some(count) {
+            if place.references.get() > 0 || !pocket.is_open.get() {
+                return 1;
+            }
+            place.owner.set(Some(count));
+            pocket.used.set(pocket.used.get() | 1 << index);
         }
-        if holders == references || !pocket.is_open.get() {
-            place.references.set(0);
+        let references = place.references.take() + 1;
+        if references == holders {
             return references;
         }
-        place.owner.set(Some(count));
         place.references.set(references);
         place.destroy.set(Some(destroy));
-        pocket.used.set(pocket.used.get() | 1 << index);
         0
     });
     // SAFETY: these references were the caller's and the pocket's.
@@ -119,7 +120,7 @@ pub fn empty() {
         while let used @ 1.. = pocket.used.get() {
             pocket.used.set(used & (used - 1));
             let place = &pocket.places[used.trailing_zeros() as usize];
-            if let (Some(count), Some(destroy)) = (place.owner.get(), place.destroy.get()) {
+            if let (Some(count), Some(destroy)) = (place.owner.take(), place.destroy.get()) {
                 // SAFETY: `put` was given these references, and this way to destroy what they hold.
                 unsafe { give_up(count, place.references.take(), destroy) };
             }

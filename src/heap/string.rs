@@ -29,7 +29,7 @@ impl<N> Str<N> {
     #[inline(always)]
     fn layout(capacity: usize) -> (Layout, u32) {
         assert!(capacity <= i32::MAX as usize, "strings are limited to far less than 2 GiB");
-        let size = (size_of::<Head<N>>() + capacity).next_multiple_of(16);
+        let size = (size_of::<Head<N>>() + capacity + 15) & !15;
         let layout = Layout::from_size_align(size, align_of::<Head<N>>()).expect("it is small");
         (layout, (size - size_of::<Head<N>>()) as u32)
     }
@@ -46,6 +46,15 @@ impl<N> Str<N> {
             copy(string, this.bytes());
             this
         }
+    }
+
+    /// `head` followed by `tail`.
+    #[inline(always)]
+    pub fn pair(head: &str, tail: &str, notes: N) -> Self {
+        let mut pair = Self::new(head, tail.len(), notes);
+        // SAFETY: it is new, and has that much room.
+        unsafe { pair.push_within(tail) };
+        pair
     }
 
     #[inline(always)]
@@ -167,12 +176,21 @@ impl<N> Str<N> {
         if tail.len() > self.head().capacity as usize - len {
             self.grow((len + tail.len()).max(len * 2));
         }
-        // SAFETY: this is the only pointer, so `tail` lies elsewhere, and there is room for it.
+        // SAFETY: both have just been seen to.
+        unsafe { self.push_within(tail) };
+        true
+    }
+
+    /// # Safety
+    ///
+    /// This must be the only holder, and must have room for `tail`.
+    #[inline(always)]
+    unsafe fn push_within(&mut self, tail: &str) {
+        // SAFETY: `tail` lies elsewhere, since this is the only pointer.
         unsafe {
-            copy(tail, self.bytes().add(len));
+            copy(tail, self.bytes().add(self.head().len as usize));
             self.0.as_mut().len += tail.len() as u32;
         }
-        true
     }
 
     /// Only for the sole holder, since the allocation may move.
@@ -191,13 +209,39 @@ impl<N> Str<N> {
 /// `String::push_str`, but quicker for the short pieces that pages are made of.
 #[inline(always)]
 pub fn push_str(string: &mut String, tail: &str) {
-    string.reserve(tail.len());
-    // SAFETY: there is room for `tail`, which is UTF-8 and lies elsewhere.
-    unsafe {
-        let bytes = string.as_mut_vec();
-        copy(tail, bytes.as_mut_ptr().add(bytes.len()));
-        bytes.set_len(bytes.len() + tail.len());
+    #[cold]
+    fn grow_and_push(string: &mut String, tail: &str) {
+        string.push_str(tail);
     }
+    if !push_if_room(string, tail) {
+        grow_and_push(string, tail);
+    }
+}
+
+/// Appends an ASCII character so many times.
+#[inline]
+pub fn push_repeated(string: &mut String, character: u8, count: usize) {
+    assert!(character.is_ascii());
+    // SAFETY: any run of ASCII is UTF-8.
+    let bytes = unsafe { string.as_mut_vec() };
+    bytes.resize(bytes.len() + count, character);
+}
+
+/// As [`push_str`], unless the string would have to grow. Returns whether it did.
+#[inline(always)]
+pub fn push_if_room(string: &mut String, tail: &str) -> bool {
+    let len = string.len();
+    let has_room = string.capacity() - len >= tail.len();
+    if has_room {
+        // SAFETY: there is room for `tail`, which is UTF-8 and lies elsewhere.
+        unsafe {
+            let bytes = string.as_mut_vec();
+            let end = bytes.as_mut_ptr().add(len);
+            bytes.set_len(len + tail.len());
+            copy(tail, end);
+        }
+    }
+    has_room
 }
 
 /// Calling `memcpy` costs more than copying a few bytes does.
@@ -214,14 +258,17 @@ unsafe fn copy(string: &str, to: *mut u8) {
             to.copy_from_nonoverlapping(from, size);
             to.add(len - size).copy_from_nonoverlapping(from.add(len - size), size);
         };
-        match len {
-            33.. => to.copy_from_nonoverlapping(from, len),
-            16.. => ends(16),
-            8.. => ends(8),
-            4.. => ends(4),
-            2.. => ends(2),
-            1 => ends(1),
-            0 => {}
+        if len >= 8 {
+            match len {
+                ..=16 => ends(8),
+                17..=32 => ends(16),
+                _ => to.copy_from_nonoverlapping(from, len),
+            }
+        } else if len >= 4 {
+            ends(4);
+        } else if len > 0 {
+            ends(1);
+            to.add(len / 2).write(from.add(len / 2).read());
         }
     }
 }
@@ -245,7 +292,10 @@ impl<N> Drop for Str<N> {
             // SAFETY: this holder is going, and the head starts with the count.
             unsafe { Count::release(string.0.cast(), Str::<N>::destroy, may_linger) }
         }
-        release(ManuallyDrop::new(Self(self.0, PhantomData)));
+        // SAFETY: this holder is going.
+        if !unsafe { self.count().release_spare() } {
+            release(ManuallyDrop::new(Self(self.0, PhantomData)));
+        }
     }
 }
 

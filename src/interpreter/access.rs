@@ -2,15 +2,16 @@
 
 use super::Frame;
 use super::assign::is_same_path;
-use super::glance::{element_of, key_of};
+use super::glance::{element_of, exact_index, key_of};
 use super::missing::missing_key;
 use super::routes::misrouted;
 use super::tags::thread;
+use super::variables::find_in;
 use crate::diagnostic::Span;
 use crate::literal;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site};
 use crate::text::{Hint, Text};
-use crate::value::{Array, At, Query, Result, Struct, Value, number};
+use crate::value::{Array, At, Query, Result, Struct, Value, finally, number};
 
 /// What stands before an index. `query.name` is a cell by itself, but the column in `query.name[2]`.
 pub(super) enum Indexed {
@@ -46,21 +47,20 @@ impl Frame<'_> {
         Ok(value)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn key_in_scope(&self, scope: &Struct, site: &Site, span: &Span) -> Option<Value> {
         self.now_at(span);
-        scope.lookup(&site.name.key, Some(&site.hint))?.defined()
+        find_in(scope, site)
     }
 
     #[inline(never)]
     fn require_member(&self, object: Value, site: &Site, span: &Span) -> Result<Value> {
         self.now_at(span);
         let (key, hint) = (&site.name.key, Some(&site.hint));
-        let found = match &object {
-            Value::Query(query) => self.query_member(query, key, hint),
-            _ => None,
-        };
-        found.map_or_else(|| self.require(&object, key, hint).at(span), Ok)
+        object.consume(
+            #[inline(always)]
+            |object| self.require(object, key, hint).at(span),
+        )
     }
 
     #[inline(always)]
@@ -84,7 +84,8 @@ impl Frame<'_> {
 
     #[inline(never)]
     fn cell(&mut self, column: &Array, row: &Expr, span: &Span) -> Result<Value> {
-        let row = offset(self.eval(row)?.to_number().at(span)?, || 0);
+        let row = self.eval(row)?.into_number().or_else(|other| other.to_number().at(span))?;
+        let row = exact_index(row).or_else(|| offset(row, || 0));
         self.now_at(span);
         Ok(Query::cell(column, row.unwrap_or(usize::MAX)))
     }
@@ -92,7 +93,15 @@ impl Frame<'_> {
     #[inline(never)]
     fn require_index(&self, object: Value, index: Value, span: &Span) -> Result<Value> {
         self.now_at(span);
-        self.require_element(&object, &index).at(span)
+        let found = self.require_element(&object, &index).at(span);
+        finally(
+            found,
+            #[inline(always)]
+            || {
+                object.discard();
+                index.discard();
+            },
+        )
     }
 
     /// Evaluates `expr`, except that `query.name` gives the whole column.
@@ -110,49 +119,59 @@ impl Frame<'_> {
 
     #[inline(never)]
     pub(super) fn indexed(&mut self, expr: &Expr) -> Result<Indexed> {
-        let column = |object: &Value, name: &Text| match object {
-            Value::Query(query) => query.column(name),
-            _ => None,
-        };
         match &expr.kind {
             ExprKind::Member { object, site, safe: false }
                 if !matches!(object.kind, ExprKind::Scope(_)) =>
             {
                 let object = self.eval(object)?;
                 self.now_at(&expr.span);
-                if let Some(cells) = column(&object, &site.name.key) {
+                if let Value::Query(query) = &object
+                    && let Some(cells) = query.hinted_column(&site.name.key, &site.hint)
+                {
+                    object.discard();
                     return Ok(Indexed::Column(cells));
                 }
-                self.require(&object, &site.name.key, Some(&site.hint)).at(expr.span)
+                self.require_member(object, site, &expr.span)
             }
             ExprKind::Index { object, index } => {
                 let (object, index) = (self.column_or_value(object)?, self.eval(index)?);
                 self.now_at(&expr.span);
-                if let Value::Text(name) = &index
-                    && let Some(cells) = column(&object, name)
+                if let (Value::Query(query), Value::Text(name)) = (&object, &index)
+                    && let Some(cells) = query.column(name)
                 {
                     return Ok(Indexed::Column(cells));
                 }
-                self.require_element(&object, &index).at(expr.span)
+                self.require_index(object, index, &expr.span)
             }
-            _ => self.eval(expr),
+            _ => self.eval_routed(expr),
         }
         .map(Indexed::Value)
     }
 
+    #[inline(always)]
     pub(super) fn find(&self, object: &Value, key: &Text, hint: Option<&Hint>) -> Option<Value> {
+        let Value::Struct(structure) = object else { return self.find_in_other(object, key, hint) };
+        match structure.lookup(key, hint) {
+            Some(value) => value.defined().or_else(|| thread::time_so_far(self, structure, key)),
+            None => self.find_unlisted(structure, key),
+        }
+    }
+
+    /// What a scope has besides its keys.
+    #[inline(never)]
+    fn find_unlisted(&self, scope: &Struct, key: &Text) -> Option<Value> {
+        if scope.is(self.variables) && key.eq_ignore_ascii_case("this") {
+            return self.this.cloned().map(Value::from);
+        }
+        match self.home.filter(|home| home.statics.is(scope)) {
+            Some(home) => home.static_member(key),
+            None => scope.get(&argument_at(scope, key)?),
+        }
+    }
+
+    #[inline(never)]
+    fn find_in_other(&self, object: &Value, key: &Text, hint: Option<&Hint>) -> Option<Value> {
         match object {
-            Value::Struct(structure) => match structure.lookup(key, hint) {
-                Some(Value::Null) => thread::time_so_far(self, structure, key),
-                Some(value) => Some(value),
-                None if structure.is(self.variables) && key.eq_ignore_ascii_case("this") => {
-                    self.this.cloned().map(Value::from)
-                }
-                None if let Some(home) = self.home.filter(|home| home.statics.is(structure)) => {
-                    home.static_member(key)
-                }
-                None => argument_at(structure, key).and_then(|key| structure.get(&key)),
-            },
             Value::Component(component) => {
                 component.this().lookup(key, hint).and_then(Value::defined).or_else(|| {
                     let class = component.class();
@@ -163,14 +182,22 @@ impl Frame<'_> {
             }
             Value::Query(query) => self.query_member(query, key, hint),
             Value::Array(_) | Value::Text(_) | Value::Binary(_) => {
-                self.find_element(object, &number::parse(key)?.into())
+                self.find_numbered(object, &number::parse(key)?.into())
             }
             _ => None,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn find_element(&self, object: &Value, index: &Value) -> Option<Value> {
+        match index {
+            Value::Text(key) => self.find(object, key, None),
+            _ => self.find_numbered(object, index),
+        }
+    }
+
+    #[inline(never)]
+    fn find_numbered(&self, object: &Value, index: &Value) -> Option<Value> {
         match (object, index) {
             (Value::Array(array), Value::Number(position)) => {
                 let index = offset(position.get(), || array.len())?;
@@ -184,7 +211,6 @@ impl Frame<'_> {
             (Value::Binary(bytes), Value::Number(position)) => {
                 bytes.get(offset(position.get(), || bytes.len())?).copied().map(Value::from_byte)
             }
-            (_, Value::Text(key)) => self.find(object, key, None),
             _ => self.find(object, &index.to_text().ok()?, None),
         }
     }
@@ -208,34 +234,50 @@ impl Frame<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn require(&self, object: &Value, key: &Text, hint: Option<&Hint>) -> Result<Value> {
         self.find(object, key, hint).map_or_else(|| self.absent(object, key), Ok)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn require_element(&self, object: &Value, index: &Value) -> Result<Value> {
         self.find_element(object, index).map_or_else(|| self.absent(object, &index.to_text()?), Ok)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn query_member(
         &self,
         query: &Query,
         key: &Text,
         hint: Option<&Hint>,
     ) -> Option<Value> {
-        let row = self.current_row(query);
-        Some(match query.read(key, hint, row) {
-            Some(cell) => cell,
-            None if key.same_key(literal!("RECORDCOUNT")) => query.row_count().into(),
-            None if key.same_key(literal!("CURRENTROW")) => (row + 1).into(),
-            None if key.same_key(literal!("COLUMNLIST")) => {
-                let names: Vec<_> =
-                    query.column_names().iter().map(|name| name.to_uppercase()).collect();
-                names.join(",").into()
-            }
-            None => return None,
-        })
+        query_member_at(query, self.current_row(query), key, hint)
+    }
+}
+
+#[inline(always)]
+pub(super) fn query_member_at(
+    query: &Query,
+    row: usize,
+    key: &Text,
+    hint: Option<&Hint>,
+) -> Option<Value> {
+    // Every unscoped name in a loop over a query comes here, and few are as long as a property's.
+    let property = || (10..=11).contains(&key.len()).then(|| query_property(query, row, key))?;
+    query.read(key, hint, row).or_else(property)
+}
+
+#[inline(never)]
+fn query_property(query: &Query, row: usize, key: &Text) -> Option<Value> {
+    if key.same_key(literal!("RECORDCOUNT")) {
+        Some(query.row_count().into())
+    } else if key.same_key(literal!("CURRENTROW")) {
+        Some((row + 1).into())
+    } else if key.same_key(literal!("COLUMNLIST")) {
+        let names = Vec::from_iter(query.column_names().iter().map(|name| name.to_uppercase()));
+        Some(names.join(",").into())
+    } else {
+        None
     }
 }
 

@@ -1,7 +1,5 @@
 //! Arguments that are evaluated before it is known which parameter each is for.
 
-use smallvec::SmallVec;
-
 use super::Frame;
 use super::frame::Surplus;
 use super::functions::Callee;
@@ -13,8 +11,8 @@ use crate::value::{Result, Value};
 /// Evaluated arguments. A call has positional or named ones, never both.
 #[derive(Default)]
 pub(super) struct Actuals {
-    pub positional: SmallVec<[Value; 4]>,
-    pub named: SmallVec<[(Text, Value); 4]>,
+    pub positional: Vec<Value>,
+    pub named: Vec<(Text, Value)>,
 }
 
 impl Actuals {
@@ -22,7 +20,8 @@ impl Actuals {
     pub fn spread(&mut self, all: &Value) {
         match (all, all.as_struct()) {
             (Value::Array(values), _) => self.positional.extend(values.to_vec()),
-            (_, Some(entries)) => self.named.insert_many(0, entries.entries()),
+            (_, Some(entries)) if self.named.is_empty() => self.named = entries.entries(),
+            (_, Some(entries)) => drop(self.named.splice(..0, entries.entries())),
             _ => {}
         }
     }
@@ -99,7 +98,7 @@ impl Frame<'_> {
                         .checked_sub(1)
                         .filter(|&i| i < parameters.len() && slots[i].is_none())
                 };
-                match parameters.iter().position(|p| p.name.key.same_key(&name)).or_else(by_number)
+                match parameters.iter().position(|p| p.name.key.same_name(&name)).or_else(by_number)
                 {
                     Some(index) => slots[index] = value.defined().or(slots[index].take()),
                     None => surplus.push((name, value)),

@@ -36,7 +36,10 @@ impl Signature {
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.parameters().position(|names| names.split('|').any(|n| n.eq_ignore_ascii_case(name)))
+        let is_it = |one: &[u8]| one.eq_ignore_ascii_case(name.as_bytes());
+        self.parameters()
+            .map(str::as_bytes)
+            .position(|names| names.len() >= name.len() && names.split(|&c| c == b'|').any(is_it))
     }
 
     fn parameters(&self) -> impl Iterator<Item = &'static str> {
@@ -73,7 +76,8 @@ impl<const N: usize> FewValues<N> {
 impl<const N: usize> Drop for FewValues<N> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.values.iter_mut().take(self.used).for_each(|value| std::mem::take(value).discard());
+        let counted = self.values.iter_mut().take(self.used).filter(|value| value.is_counted());
+        counted.for_each(|value| std::mem::take(value).discard());
     }
 }
 

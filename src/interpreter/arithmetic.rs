@@ -44,11 +44,7 @@ pub(super) fn remainder(left: f64, right: f64) -> Option<u32> {
 
 #[inline(always)]
 pub(super) fn small_whole(number: f64) -> Option<u32> {
-    if f64::from(number as u32) != number {
-        std::hint::cold_path();
-        return None;
-    }
-    Some(number as u32)
+    u32::try_from(number::whole(number)?).ok()
 }
 
 #[inline(never)]

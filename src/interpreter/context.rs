@@ -36,6 +36,8 @@ pub(super) struct Context {
     pub classes: HashMap<(Span, Text), Arc<Class>>,
     /// The same for the files that have been included.
     pub pages: HashMap<(Span, Text), Arc<Template>>,
+    /// And for the strings that have been evaluated.
+    pub evaluated: HashMap<(Span, Text), Arc<Template>>,
     /// Every file that has been included, for `runOnce`.
     pub included: Vec<Arc<Template>>,
     /// How the file of the running custom tag ends, if one is running.

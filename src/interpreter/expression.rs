@@ -7,8 +7,8 @@ use super::operators::operate;
 use super::routes::{Routed, misrouted};
 use crate::heap::push_str;
 use crate::syntax::tree::{self, Expr, ExprKind, Key};
-use crate::text::Text;
-use crate::value::{Array, At, Captured, Error, Function, Result, Struct, Value};
+use crate::text::{Name, Text};
+use crate::value::{Array, At, Captured, Draft, Error, Function, Result, Role, Struct, Value};
 
 impl Frame<'_> {
     #[inline(always)]
@@ -17,6 +17,12 @@ impl Frame<'_> {
             ExprKind::Slot(slot) if let Some(value) = self.in_slot(slot) => Ok(value.clone()),
             _ => self.eval_routed(expr),
         }
+    }
+
+    /// As `eval`, for a node that is most often a constant.
+    #[inline(always)]
+    pub(super) fn eval_literal_or_any(&mut self, expr: &Expr) -> Result<Value> {
+        self.glance_text(expr).map_or_else(|| self.eval_routed(expr), Ok)
     }
 
     /// As `eval`, for a node that is unlikely to be a bare variable.
@@ -33,8 +39,8 @@ impl Frame<'_> {
             ExprKind::Number(number) => Ok((*number).into()),
             ExprKind::Text(text) => Ok(Value::Text(Text::clone(text))),
             ExprKind::Concat(_) => self.concat(expr),
-            ExprKind::Array(elements) => self.array(elements),
-            ExprKind::Struct(entries) => self.structure(entries),
+            ExprKind::Array(_) => self.array(expr),
+            ExprKind::Struct(_) => self.structure(expr),
             ExprKind::Closure(definition) => self.closure(definition),
             ExprKind::InlineComponent(template) => self.new_inline(template, expr.span),
             ExprKind::Variable(site) => self.variable(site, expr.span),
@@ -53,7 +59,7 @@ impl Frame<'_> {
             ExprKind::Logic(..) => self.logic(expr),
             ExprKind::Not(_) => self.not(expr),
             ExprKind::Ternary(_) => self.ternary(expr).ok_or_else(|| self.take_failure()),
-            ExprKind::Elvis(first, fallback) => self.elvis(first, fallback),
+            ExprKind::Elvis(..) => self.elvis(expr),
             ExprKind::Assign { .. }
             | ExprKind::Update { .. }
             | ExprKind::Append { .. }
@@ -81,16 +87,24 @@ impl Frame<'_> {
         self.routed(yes)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn text(&mut self, expr: &Expr) -> Result<Text> {
+        #[inline(never)]
+        fn converted(value: Value, expr: &Expr) -> Result<Text> {
+            value.to_text().at(expr.span)
+        }
+        if let ExprKind::Text(text) = &expr.kind {
+            return Ok(Text::clone(text));
+        }
         match self.eval(expr)? {
             Value::Text(text) => Ok(text),
-            other => other.to_text().at(expr.span),
+            other => converted(other, expr),
         }
     }
 
-    #[inline(never)]
-    fn elvis(&mut self, first: &Expr, fallback: &Expr) -> Result<Value> {
+    #[inline(always)]
+    pub(super) fn elvis(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Elvis(first, fallback) = &expr.kind else { misrouted() };
         match self.probe(first) {
             Ok(Some(value)) => Ok(value),
             // Where the path has a call in it, Lucee takes any error for a missing value.
@@ -105,7 +119,7 @@ impl Frame<'_> {
         let [head, tail] = &parts[..] else { return self.join(parts).map(Value::from) };
         // Two parts are the rule, and are copied only once.
         let (mut one, mut other) = (itoa::Buffer::new(), itoa::Buffer::new());
-        let first = self.eval_routed(head)?;
+        let first = self.eval_literal_or_any(head)?;
         let Some(start) = first.plain_text(&mut one) else {
             return self.concat_after(first, head, tail);
         };
@@ -150,8 +164,9 @@ impl Frame<'_> {
         Ok(())
     }
 
-    #[inline(never)]
-    fn array(&mut self, elements: &[Expr]) -> Result<Value> {
+    #[inline(always)]
+    pub(super) fn array(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Array(elements) = &expr.kind else { misrouted() };
         let mut values = Vec::with_capacity(elements.len());
         for element in elements {
             values.push(self.eval(element)?);
@@ -159,24 +174,22 @@ impl Frame<'_> {
         Ok(Array::from(values).into())
     }
 
-    #[inline(never)]
-    fn structure(&mut self, entries: &[(Key, Expr)]) -> Result<Value> {
-        let mut pairs = Vec::with_capacity(entries.len());
+    #[inline(always)]
+    pub(super) fn structure(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Struct(entries) = &expr.kind else { misrouted() };
+        let mut draft = Draft::new(Role::Plain, entries.len());
         for (key, value) in entries {
             let key = match key {
                 Key::Name(name) => Text::clone(&name.key),
                 Key::Computed(key) => self.text(key)?,
                 Key::Path(path) => {
-                    let value = self.eval(value)?;
-                    let so_far = Struct::from_iter(pairs);
-                    set_path(&so_far, path, value)?;
-                    pairs = so_far.entries();
+                    draft = with_path(draft, path, self.eval(value)?)?;
                     continue;
                 }
             };
-            pairs.push((key, self.eval(value)?));
+            draft.add(key, self.eval(value)?);
         }
-        Ok(Struct::from(pairs).into())
+        Ok(draft.finish().into())
     }
 
     #[inline(never)]
@@ -203,8 +216,16 @@ fn pair_with_value(head: &str, tail: &Value) -> Result<Text> {
     pair(head, &tail.to_text()?)
 }
 
+#[cold]
+fn with_path(draft: Draft, path: &[Name], value: Value) -> Result<Draft> {
+    let (so_far, mut draft) = (draft.finish(), Draft::new(Role::Plain, 0));
+    set_path(&so_far, path, value)?;
+    so_far.entries().into_iter().for_each(|(key, value)| draft.add(key, value));
+    Ok(draft)
+}
+
 /// Sets `a.b.c` in a struct literal, making the structs on the way.
-fn set_path(root: &Struct, path: &[crate::text::Name], value: Value) -> Result<()> {
+fn set_path(root: &Struct, path: &[Name], value: Value) -> Result<()> {
     match path {
         [] => Ok(()),
         [last] => root.set(&last.key, value),

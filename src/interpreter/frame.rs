@@ -12,7 +12,7 @@ use super::context::Context;
 use super::{Host, builtins};
 use crate::concurrency;
 use crate::diagnostic::Span;
-use crate::heap::{budget, pocket};
+use crate::heap::{budget, pocket, recycling};
 use crate::limits;
 use crate::syntax::tree::{self, StmtKind, Template};
 use crate::text::Text;
@@ -98,6 +98,7 @@ impl<'a> Frame<'a> {
     /// Runs `job` in this frame, which is the first on the running task.
     pub(super) fn start<T>(mut self, job: impl FnOnce(&mut Frame) -> T) -> T {
         self.context.settle_on_this_task();
+        recycling::begin();
         // Simulated tasks all run on one thread, and would share its pocket.
         pocket::with(!self.context.simulated, || job(&mut self))
     }
@@ -183,15 +184,16 @@ impl<'a> Frame<'a> {
     }
 
     /// The slot of a local that is known only by name, unless the slots have been given up.
+    #[inline]
     pub(super) fn local_slot(&mut self, key: &Text) -> Option<&mut Option<Value>> {
         let definition = self.call.filter(|_| self.scopes.is_none())?.definition;
-        let index = definition.locals.iter().rposition(|name| name.key.same_key(key))?;
+        let index = definition.locals.iter().rposition(|name| name.key.same_name(key))?;
         self.slots.get_mut(definition.parameters.len() + index)
     }
 
     pub(super) fn parameter_slot(&mut self, key: &Text) -> Option<&mut Option<Value>> {
         let definition = self.call.filter(|_| self.scopes.is_none())?.definition;
-        let index = definition.parameters.iter().position(|p| p.name.key.same_key(key))?;
+        let index = definition.parameters.iter().position(|p| p.name.key.same_name(key))?;
         self.slots.get_mut(index)
     }
 }

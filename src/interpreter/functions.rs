@@ -43,11 +43,22 @@ pub(super) fn takes_directly<const N: usize>(function: &Function) -> bool {
     N <= definition.parameters.len() && slot_count(definition) <= ROOM
 }
 
-/// The parameter that a named argument plainly is for.
+/// The slot of each argument, if they are few and each plainly has a parameter.
 #[inline(always)]
-fn parameter_of(argument: &Argument, definition: &tree::Function) -> Option<usize> {
-    let Some(Key::Name(name)) = &argument.name else { return None };
-    definition.parameters.iter().position(|parameter| parameter.name.key.is(&name.key))
+fn places_of(arguments: &[Argument], definition: &tree::Function) -> Option<[u8; 16]> {
+    let mut places: [u8; 16] = std::array::from_fn(|index| index as u8);
+    let parameters = &definition.parameters;
+    if arguments.len() > parameters.len().min(places.len()) {
+        return None;
+    }
+    if arguments.first().is_some_and(|first| first.name.is_some()) {
+        for (argument, place) in arguments.iter().zip(&mut places) {
+            let Some(Key::Name(name)) = &argument.name else { return None };
+            let index = parameters.iter().position(|it| it.name.key.is(&name.key))?;
+            *place = index.try_into().ok()?;
+        }
+    }
+    Some(places)
 }
 
 impl Frame<'_> {
@@ -144,19 +155,16 @@ impl Frame<'_> {
     #[inline(never)]
     pub(super) fn call_with(&mut self, callee: Callee, arguments: &[Argument]) -> Result<Value> {
         let definition = &**callee.function.definition();
-        let by_name = arguments.first().is_some_and(|first| first.name.is_some());
-        if arguments.len() > definition.parameters.len()
-            || (by_name && !arguments.iter().all(|each| parameter_of(each, definition).is_some()))
-        {
+        let Some(places) = places_of(arguments, definition) else {
             return self.call_with_any(callee, arguments);
-        }
+        };
         with_slots(
             definition,
             #[inline(always)]
             |slots| {
-                for (index, argument) in arguments.iter().enumerate() {
+                for (argument, &place) in arguments.iter().zip(&places) {
                     let value = self.eval(&argument.value)?;
-                    fill(&mut slots[parameter_of(argument, definition).unwrap_or(index)], value);
+                    fill(&mut slots[usize::from(place)], value);
                 }
                 let is_settled = are_settled(&definition.parameters, slots);
                 self.run_inline(&callee, slots, &Surplus::Positional(&[]), is_settled)

@@ -155,7 +155,7 @@ impl Frame<'_> {
         Ok(Indexed::Value(made))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn load(&mut self, place: &Place, span: Span) -> Result<Value> {
         self.now_at(span);
         match place {
@@ -245,7 +245,7 @@ impl Frame<'_> {
     }
 
     /// The struct and key of a place, unless it is a slot in use or lies in something else.
-    #[inline]
+    #[inline(always)]
     pub(super) fn struct_of<'s>(
         &'s self,
         place: &'s Place,
@@ -267,7 +267,7 @@ impl Frame<'_> {
     }
 
     /// The scope that an assignment to an unscoped name goes to: the nearest that lists it.
-    #[inline]
+    #[inline(never)]
     fn scope_for(&self, Site { name, hint }: &Site) -> &Struct {
         if let Some(scopes) = &self.scopes
             && self.call.is_some_and(|call| call.definition.local_mode)
@@ -310,14 +310,20 @@ impl Frame<'_> {
 
     /// Sets a variable that the engine provides, such as `cfcatch`: in `local` inside a function,
     /// and in `variables` outside. `None` removes it. Gives back what was there.
+    #[inline]
     pub(super) fn swap_provided(
         &mut self,
         key: &Text,
         value: Option<Value>,
     ) -> Result<Option<Value>> {
-        if let Some(slot) = self.local_slot(key) {
-            return Ok(std::mem::replace(slot, value));
+        match self.local_slot(key) {
+            Some(slot) => Ok(std::mem::replace(slot, value)),
+            None => self.swap_in_scope(key, value),
         }
+    }
+
+    #[inline(never)]
+    fn swap_in_scope(&mut self, key: &Text, value: Option<Value>) -> Result<Option<Value>> {
         let variables = self.variables;
         let scope = self.call_scopes().map_or(variables, |scopes| &scopes.local);
         match value {

@@ -4,7 +4,7 @@ use super::Frame;
 use super::flow::Flow;
 use crate::syntax::tree::{Case, Switch};
 use crate::text::split_at_any;
-use crate::value::{At, Result, Value};
+use crate::value::{At, Result, Value, plain_equality};
 
 impl Frame<'_> {
     #[inline(never)]
@@ -34,6 +34,12 @@ impl Frame<'_> {
     #[inline(always)]
     fn case_matches(&mut self, case: &Case, subject: &Value) -> Result<bool> {
         let Some(expr) = &case.value else { return Ok(false) };
+        if let (Some(text), Some(literal), None) =
+            (subject.as_text(), expr.as_text(), &case.delimiters)
+            && let Some(equal) = plain_equality(text, literal)
+        {
+            return Ok(equal);
+        }
         let value = self.eval_routed(expr)?;
         let matches = match (&case.delimiters, &value) {
             (Some(delimiters), Value::Text(list)) => {
@@ -49,7 +55,7 @@ impl Frame<'_> {
 #[inline(never)]
 fn is_listed(subject: &Value, list: &str, delimiters: &str) -> Result<bool> {
     for item in split_at_any(list, delimiters) {
-        if subject.equals_text(item)? {
+        if subject.equals(&item.into())? {
             return Ok(true);
         }
     }

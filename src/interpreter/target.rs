@@ -222,6 +222,10 @@ impl<'e> Target<'e> for InElement {
             frame.now_at(span);
             return array.set(index, value).at(span).map(|()| self.discard());
         }
+        if let Self(Value::Struct(structure), Value::Text(key)) = &self {
+            frame.now_at(span);
+            return structure.set(key, value).at(span).map(|()| self.discard());
+        }
         frame.store(self.into_place(), value, span)
     }
 

@@ -1,6 +1,8 @@
 //! Scopes, and the order in which an unscoped name is looked for in them.
 
 use super::Frame;
+use super::access::query_member_at;
+use super::context::QueryLoop;
 use super::glance::defined;
 use super::missing::{missing_key, no_variable};
 use super::routes::misrouted;
@@ -43,33 +45,35 @@ impl Frame<'_> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn search_scopes(&mut self, site: &Site, span: Span) -> Result<Option<Value>> {
         self.now_at(span);
-        let key: &Text = &site.name.key;
-        let find = |scope: &Struct| scope.lookup(key, Some(&site.hint))?.defined();
-        if let Some(scopes) = &self.scopes
-            && let found @ Some(_) = find(&scopes.local).or_else(|| find(&scopes.arguments))
-        {
-            return Ok(found);
-        }
-        if !self.context.query_loops.is_empty()
-            && let found @ Some(_) = self.query_loops_cell(key)
-        {
-            return Ok(found);
-        }
-        match self.captured.iter().find_map(find).or_else(|| find(self.variables)) {
-            None => self.search_far_scopes(key),
+        match self.search_near_scopes(site) {
+            None => self.search_far_scopes(&site.name.key),
             found => Ok(found),
         }
     }
 
-    fn query_loops_cell(&self, key: &Text) -> Option<Value> {
-        self.context
-            .query_loops
-            .iter()
-            .rev()
-            .find_map(|each| self.query_member(&each.query, key, None))
+    #[inline(never)]
+    fn search_near_scopes(&self, site: &Site) -> Option<Value> {
+        macro_rules! give_if_found {
+            ($search:expr) => {
+                if let found @ Some(_) = $search {
+                    return found;
+                }
+            };
+        }
+        if let Some(scopes) = &self.scopes {
+            give_if_found!(find_in(&scopes.local, site));
+            give_if_found!(find_in(&scopes.arguments, site));
+        }
+        for QueryLoop { query, row, .. } in self.context.query_loops.iter().rev() {
+            give_if_found!(query_member_at(query, *row, &site.name.key, Some(&site.hint)));
+        }
+        for scope in self.captured {
+            give_if_found!(find_in(scope, site));
+        }
+        find_in(self.variables, site)
     }
 
     #[cold]
@@ -93,12 +97,12 @@ impl Frame<'_> {
 
     /// Looks for a variable whose slot is empty or holds null.
     pub(super) fn find_beyond_slot(&mut self, slot: &Slot, span: Span) -> Result<Option<Value>> {
-        let Site { name, hint } = &slot.site;
         self.now_at(span);
         let scope = match (slot.scope, &self.scopes) {
             (None, _) => {
-                let argument =
-                    self.parameter_slot(&name.key).and_then(|slot| slot.clone()?.defined());
+                let argument = self
+                    .parameter_slot(&slot.site.name.key)
+                    .and_then(|slot| slot.clone()?.defined());
                 return argument
                     .map_or_else(|| self.search_scopes(&slot.site, span), |v| Ok(Some(v)));
             }
@@ -106,7 +110,7 @@ impl Frame<'_> {
             (Some(_), Some(scopes)) => &scopes.arguments,
             (Some(_), None) => return Ok(None),
         };
-        Ok(scope.lookup(&name.key, Some(hint)).and_then(Value::defined))
+        Ok(find_in(scope, &slot.site))
     }
 
     pub(super) fn slot(&mut self, slot: &Slot, span: Span) -> Result<Value> {
@@ -145,12 +149,17 @@ impl Frame<'_> {
     }
 
     /// A scope as a struct.
-    #[inline]
+    #[inline(always)]
     pub fn scope(&mut self, scope: Scope) -> Result<&Struct> {
         if !self.has_scope(scope)? {
-            return Err(self.missing_variable(&Name::new(scope.name())));
+            return Err(self.missing_scope(scope));
         }
         Ok(self.loaded_scope(scope).expect("the scope has just been loaded"))
+    }
+
+    #[cold]
+    fn missing_scope(&self, scope: Scope) -> Error {
+        self.missing_variable(&Name::new(scope.name()))
     }
 
     /// Makes the next use of a scope ask the host for it again.
@@ -181,11 +190,12 @@ impl Frame<'_> {
     }
 
     /// Loads the scope, if there is one here. Where there is none, its name is an ordinary variable.
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_scope(&mut self, scope: Scope) -> Result<bool> {
         if self.loaded_scope(scope).is_some() { Ok(true) } else { self.load_scope(scope) }
     }
 
+    #[inline(never)]
     fn load_scope(&mut self, scope: Scope) -> Result<bool> {
         let loaded = match scope {
             Scope::Local | Scope::Arguments => return Ok(self.call_scopes().is_some()),
@@ -202,8 +212,7 @@ impl Frame<'_> {
 
     #[inline(never)]
     pub(super) fn scope_value(&mut self, scope: Scope, span: Span) -> Result<Value> {
-        self.find_scope(scope, span)?
-            .ok_or_else(|| self.missing_variable(&Name::new(scope.name())).at(span))
+        self.find_scope(scope, span)?.ok_or_else(|| self.missing_scope(scope).at(span))
     }
 
     pub(super) fn find_scope(&mut self, scope: Scope, span: Span) -> Result<Option<Value>> {
@@ -224,4 +233,9 @@ impl Frame<'_> {
         let mut loops = self.context.query_loops.iter().rev();
         loops.find(|each| each.query.is(query)).map_or(0, |each| each.row)
     }
+}
+
+#[inline(always)]
+pub(super) fn find_in(scope: &Struct, Site { name, hint }: &Site) -> Option<Value> {
+    scope.lookup(&name.key, Some(hint))?.defined()
 }

@@ -49,7 +49,7 @@ impl Gate {
     fn hold<'a>(&self, locks: &'a LockTable, mode: LockMode) -> Result<Held<'a>, Interrupt> {
         let id = LockId::Scope(self.lock.0, self.lock.1);
         // The request's own deadline bounds the wait.
-        let timeout = Duration::MAX;
+        let timeout = Some(Duration::MAX);
         let request = LockRequest { id, mode, timeout, skippable: false, span: Span::default() };
         locks.acquire(&request).map_err(|failure| match failure {
             LockFailure::Interrupted(interrupt) => interrupt,

@@ -145,19 +145,29 @@ pub(super) fn same_bytes(a: &str, b: &str) -> bool {
         length if length != b.len() => false,
         4..8 => same_ends::<4>(a, b),
         8..=16 => same_ends::<8>(a, b),
+        17..=32 => same_ends::<16>(a, b),
+        0 => true,
+        length @ 1..4 => same_ends::<1>(a, b) && a[length / 2] == b[length / 2],
         _ => a == b,
     }
 }
 
 #[inline(never)]
 pub fn caseless_cmp(a: &str, b: &str) -> Ordering {
+    #[inline(never)]
+    fn beyond_ascii(a: &str, b: &str, start: usize) -> Ordering {
+        let lower = |c| match fold(c) {
+            upper if let Some(cases) = cases(upper) => Some(cases.lower),
+            upper => upper.to_lowercase().next(),
+        };
+        a[start..].chars().map(lower).cmp(b[start..].chars().map(lower))
+    }
     for (index, (x, y)) in a.bytes().zip(b.bytes()).enumerate() {
         if !(x | y).is_ascii() {
-            let lower = |c| match fold(c) {
-                upper if let Some(cases) = cases(upper) => Some(cases.lower),
-                upper => upper.to_lowercase().next(),
-            };
-            return a[index..].chars().map(lower).cmp(b[index..].chars().map(lower));
+            return beyond_ascii(a, b, index);
+        }
+        if x == y {
+            continue;
         }
         match x.to_ascii_lowercase().cmp(&y.to_ascii_lowercase()) {
             Ordering::Equal => {}

@@ -60,9 +60,7 @@ impl Text {
 
     #[inline(always)]
     pub fn pair(head: &str, tail: &str) -> Self {
-        let mut pair = Str::new(head, tail.len(), Notes::default());
-        pair.try_push(tail);
-        Self(pair)
+        Self(Str::pair(head, tail, Notes::default()))
     }
 
     /// Code that takes a string apart makes these by the million.
@@ -135,6 +133,15 @@ impl Text {
         self.is(other) || (self.key_hash() == other.key_hash() && self.same_letters(other))
     }
 
+    /// As `same_key`, for two that are most likely interned.
+    #[inline(always)]
+    pub fn same_name(&self, other: &Self) -> bool {
+        match (self.family(), other.family()) {
+            (0, _) | (_, 0) => self.same_key(other),
+            (one, another) => one == another,
+        }
+    }
+
     /// As `same_key`, for when the hashes are known to match.
     #[inline(always)]
     pub fn same_letters(&self, other: &Self) -> bool {
@@ -143,13 +150,26 @@ impl Text {
 
     #[inline(never)]
     fn compare_letters(&self, other: &Self) -> bool {
-        let is_same = case::same_bytes(self, other) || caseless_cmp(self, other).is_eq();
+        #[inline(never)]
+        fn in_other_case(a: &Text, b: &Text) -> bool {
+            caseless_cmp(a, b).is_eq() && a.join_family(b)
+        }
+        if case::same_bytes(self, other) {
+            self.join_family(other)
+        } else {
+            in_other_case(self, other)
+        }
+    }
+
+    /// Notes that both are spellings of one name, and returns true.
+    #[inline(always)]
+    fn join_family(&self, other: &Self) -> bool {
         match (self.family(), other.family()) {
-            (0, family @ 1..) if is_same => self.notes().family.store(family, Relaxed),
-            (family @ 1.., 0) if is_same => other.notes().family.store(family, Relaxed),
+            (0, family @ 1..) => self.notes().family.store(family, Relaxed),
+            (family @ 1.., 0) => other.notes().family.store(family, Relaxed),
             _ => {}
         }
-        is_same
+        true
     }
 
     #[inline(always)]
@@ -177,6 +197,12 @@ impl Text {
             0 => self.compute_key_hash(),
             hash => hash,
         }
+    }
+
+    /// The same where it has been asked for before, and else 0.
+    #[inline(always)]
+    pub fn known_key_hash(&self) -> u32 {
+        self.notes().key_hash.load(Relaxed)
     }
 
     #[inline(never)]
@@ -236,8 +262,9 @@ impl Default for Text {
 }
 
 impl PartialEq for Text {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.as_str() == other.as_str()
+        self.is(other) || self.as_str() == other.as_str()
     }
 }
 

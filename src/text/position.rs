@@ -17,15 +17,17 @@ pub(super) fn count_units(string: &str) -> usize {
         return string.len();
     }
     let (words, rest) = string.as_bytes().as_chunks();
-    let in_word = |bytes: &[u8; 8]| {
-        // The same two tests as in `units_from`, on the top bits of eight bytes at once.
-        let word = u64::from_le_bytes(*bytes);
-        let starts = (!word | (word << 1)) & NON_ASCII_BITS;
-        let pairs = word & (word << 1) & (word << 2) & (word << 3) & NON_ASCII_BITS;
-        // The product adds all eight bytes up in the highest.
-        (((starts >> 7) + (pairs >> 7)).wrapping_mul(u64::MAX / 255) >> 56) as usize
-    };
-    words.iter().map(in_word).chain(rest.iter().copied().map(units_from)).sum()
+    words.iter().map(units_in).chain(rest.iter().copied().map(units_from)).sum()
+}
+
+/// The sum of [`units_from`] over eight bytes.
+#[inline(always)]
+fn units_in(bytes: &[u8; 8]) -> usize {
+    let word = u64::from_le_bytes(*bytes);
+    let starts = (!word | (word << 1)) & NON_ASCII_BITS;
+    let pairs = word & (word << 1) & (word << 2) & (word << 3) & NON_ASCII_BITS;
+    // The product adds all eight bytes up in the highest.
+    (((starts >> 7) + (pairs >> 7)).wrapping_mul(u64::MAX / 255) >> 56) as usize
 }
 
 #[derive(Clone, Copy, Default)]
@@ -97,6 +99,17 @@ impl Text {
             }
         }
         let bytes = self.as_bytes();
+        // Eight bytes hold at most nine units, so neither stride passes the target.
+        while measure(at) > target + 8
+            && let Some(word) = bytes[..at.byte].last_chunk()
+        {
+            at = Cursor { unit: at.unit - units_in(word), byte: at.byte - word.len() };
+        }
+        while measure(at) + 8 < target
+            && let Some(word) = bytes[at.byte..].first_chunk()
+        {
+            at = Cursor { unit: at.unit + units_in(word), byte: at.byte + word.len() };
+        }
         while measure(at) > target {
             at.byte -= 1;
             at.unit -= units_from(bytes[at.byte]);

@@ -42,6 +42,10 @@ pub fn find_bytes(bytes: &[u8], wanted: &[u8]) -> Option<usize> {
 pub fn first_of(text: &str, characters: &str) -> (usize, usize) {
     #[inline(never)]
     fn of_several(text: &str, characters: &str) -> (usize, usize) {
+        if characters.is_ascii() {
+            let is_one = |byte| characters.bytes().any(|other| other == byte);
+            return (text.bytes().position(is_one).unwrap_or(text.len()), 1);
+        }
         let found = text.char_indices().find(|&(_, c)| characters.chars().any(|other| other == c));
         found.map_or((text.len(), 1), |(at, c)| (at, c.len_utf8()))
     }

@@ -22,7 +22,11 @@ pub(super) struct Elements {
 impl Drop for Elements {
     #[inline]
     fn drop(&mut self) {
-        teardown::dispose(std::mem::take(&mut self.values));
+        teardown::dispose(&mut self.values, |values| {
+            while let Some(value) = values.pop_back() {
+                value.discard();
+            }
+        });
     }
 }
 

@@ -25,14 +25,6 @@ impl Value {
         }
     }
 
-    #[inline]
-    pub fn equals_text(&self, other: &str) -> Result<bool> {
-        match self {
-            Self::Text(text) if is_only_text(other) => Ok(caseless_eq(text, other)),
-            _ => self.equals(&other.into()),
-        }
-    }
-
     #[inline(never)]
     fn compare_mixed(&self, other: &Self) -> Result<Ordering> {
         if (matches!(self, Self::Date(_)) || matches!(other, Self::Date(_)))

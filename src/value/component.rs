@@ -75,10 +75,14 @@ impl Class {
                 .rsplit(|byte| matches!(byte, b'.' | b'/'))
                 .filter(|part| !part.is_empty())
         }
+        // Either may be the longer, since a path may be relative.
+        let is_wanted = |name: &str| {
+            let is_letter = |last: &u8| last.is_ascii_alphanumeric();
+            let last = |name: &str| name.bytes().last().filter(is_letter).map(|it| it | 0x20);
+            last(name).zip(last(wanted)).is_none_or(|(a, b)| a == b)
+                && parts(name).zip(parts(wanted)).all(|(a, b)| a.eq_ignore_ascii_case(b))
+        };
         self.lineage().any(|class| {
-            // Either may be the longer, since a path may be relative.
-            let is_wanted =
-                |name: &str| parts(name).zip(parts(wanted)).all(|(a, b)| a.eq_ignore_ascii_case(b));
             is_wanted(class.name())
                 || class.blueprint.other_names.iter().any(|name| is_wanted(name))
                 || class.blueprint.interfaces.iter().any(|interface| interface.is_a(wanted))
@@ -102,6 +106,11 @@ impl Methods {
     #[inline(always)]
     pub fn get(&self, name: &Text, hint: Option<&Hint>) -> Option<&Value> {
         self.0.get(name, hint)
+    }
+
+    #[inline(always)]
+    pub(super) fn plainly_lacks(&self, name: &Text) -> bool {
+        self.0.plainly_lacks(name)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Text, &Value)> {

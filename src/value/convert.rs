@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::{Date, Error, Result, Timespan, Value, number};
-use crate::heap::push_str;
+use crate::heap::{push_if_room, push_str};
 use crate::text::Text;
 use crate::{limits, literal};
 
@@ -39,20 +39,18 @@ fn spell_whole(whole: u64) -> Text {
 #[inline(always)]
 pub fn append(string: &mut String, part: &str) -> Result<()> {
     #[cold]
-    fn grow(string: &mut String, more: usize) -> Result<()> {
+    fn grow_and_push(string: &mut String, part: &str) -> Result<()> {
+        let more = part.len();
         Error::check_bytes(string.len() + more)?;
         // A short string takes long steps: room that is never written costs no memory, and each
         // copy that is left behind does.
         let step = if string.len() < 64 << 10 { string.len() * 7 } else { string.len() };
         // Growth stops at the limit, so that what fits is always within it.
         string.reserve_exact(more.max(step).max(256).min(limits::TEXT_BYTES - string.len()));
+        string.push_str(part);
         Ok(())
     }
-    if string.capacity() - string.len() < part.len() {
-        grow(string, part.len())?;
-    }
-    push_str(string, part);
-    Ok(())
+    if push_if_room(string, part) { Ok(()) } else { grow_and_push(string, part) }
 }
 
 impl Value {

@@ -38,7 +38,13 @@ impl Value {
 impl Copier {
     /// The copy of something found in a container. What has no other holder is met only once, and so
     /// is copied whole, with no record kept.
+    #[inline(always)]
     fn part(&mut self, original: Value) -> Value {
+        if original.address().is_none() { original } else { self.reference(original) }
+    }
+
+    #[inline(never)]
+    fn reference(&mut self, original: Value) -> Value {
         // The container holds it, and so does `original`.
         const SOLE: usize = 2;
         self.exhausted = self.exhausted.or_else(|| budget::check().err());
@@ -51,12 +57,9 @@ impl Copier {
             Value::Array(old) if old.0.holders() <= SOLE && old.dimensions() == 1 => {
                 old.to_vec().into_iter().map(|value| self.part(value)).collect::<Array>().into()
             }
-            Value::Struct(old) if old.0.holders() <= SOLE && old.is_ordinary() => old
-                .entries()
-                .into_iter()
-                .map(|(key, value)| (key, self.part(value)))
-                .collect::<Struct>()
-                .into(),
+            Value::Struct(old) if old.0.holders() <= SOLE && old.is_ordinary() => {
+                old.map_values(|value| self.part(value.clone())).into()
+            }
             _ => self.shell(original),
         };
         self.depth -= 1;

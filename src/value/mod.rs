@@ -36,7 +36,7 @@ pub use function::{Captured, Function};
 pub use memory::check_memory;
 pub use object::Object;
 pub use query::{Cells, Query};
-pub use structure::{Role, Struct, Watch};
+pub use structure::{Draft, Role, Struct, Watch};
 pub use timespan::Timespan;
 pub use walk::Trail;
 pub use word::Word;
@@ -76,9 +76,14 @@ impl Value {
     }
 
     /// `None` for null, which in CFML is the same as not existing.
-    #[inline]
+    #[inline(always)]
     pub fn defined(self) -> Option<Self> {
-        (!self.is_null()).then_some(self)
+        if !self.is_null() {
+            return Some(self);
+        }
+        // Dropping it would be a call.
+        std::mem::forget(self);
+        None
     }
 
     pub fn is_simple(&self) -> bool {

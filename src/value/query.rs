@@ -57,8 +57,13 @@ impl Query {
         Self(Ref::new(Parts { fetched, tables, bare_rows: 0.into() }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn tables(&self) -> &Tables {
+        self.0.tables.get().unwrap_or_else(|| self.make_tables())
+    }
+
+    #[cold]
+    fn make_tables(&self) -> &Tables {
         self.0.tables.get_or_init(|| {
             let mut columns = Vec::<(Text, Value)>::new();
             for (name, cells) in self.0.fetched.take() {
@@ -77,14 +82,17 @@ impl Query {
     }
 
     /// A cell as CFML reads it, if there is such a column.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, name: &Text, hint: Option<&Hint>, row: usize) -> Option<Value> {
         let Some(columns) = self.as_fetched() else {
             let column = self.tables().columns.lookup(name, hint)?;
-            return column.consume(|column| match column {
-                Value::Array(cells) => Some(Self::cell(cells, row)),
-                _ => None,
-            });
+            return column.consume(
+                #[inline(always)]
+                |column| match column {
+                    Value::Array(cells) => Some(Self::cell(cells, row)),
+                    _ => None,
+                },
+            );
         };
         let (_, cells) = columns.iter().find(|(other, _)| other.same_key(name))?;
         Some(or_blank(cells.get(row).cloned()))
@@ -112,6 +120,12 @@ impl Query {
         cells(self.tables().columns.get(name)?)
     }
 
+    /// The same, for a site that keeps a hint.
+    #[inline(always)]
+    pub fn hinted_column(&self, name: &Text, hint: &Hint) -> Option<Array> {
+        cells(self.tables().columns.lookup(name, Some(hint))?)
+    }
+
     pub fn columns(&self) -> Vec<(Text, Array)> {
         let entries = self.tables().columns.entries().into_iter();
         entries.filter_map(|(name, column)| Some((name, cells(column)?))).collect()
@@ -125,13 +139,12 @@ impl Query {
         if let Some(count) = self.as_fetched().and_then(|columns| Some(columns.first()?.1.len())) {
             return count;
         }
-        let first =
-            self.tables().columns.0.read().table.iter().next().map(|(_, column)| column.clone());
+        let first = self.tables().columns.0.read().table.first().cloned();
         first.and_then(cells).map_or_else(|| self.0.bare_rows.load(Relaxed), |column| column.len())
     }
 
     /// A cell as CFML reads it: null, or a row that is not there, is an empty string.
-    #[inline]
+    #[inline(always)]
     pub fn cell(column: &Array, row: usize) -> Value {
         or_blank(column.get(row))
     }
@@ -143,12 +156,13 @@ impl Query {
 
     /// A copy of one row.
     pub fn row(&self, row: usize) -> Struct {
-        let mut entries = self.tables().columns.entries();
-        entries.retain_mut(|(_, place)| {
-            let cell = cells(std::mem::take(place)).map(|column| Self::cell(&column, row));
-            cell.map(|cell| *place = cell).is_some()
-        });
-        entries.into()
+        self.tables().columns.map_values(
+            #[inline(always)]
+            |column| match column {
+                Value::Array(cells) => Self::cell(cells, row),
+                _ => Value::Null,
+            },
+        )
     }
 
     /// A new query with the same columns, and these rows.
@@ -182,9 +196,14 @@ impl Query {
 
 #[inline(always)]
 fn or_blank(cell: Option<Value>) -> Value {
-    cell.and_then(Value::defined).unwrap_or_else(|| Text::default().into())
+    #[cold]
+    fn blank() -> Value {
+        Text::default().into()
+    }
+    cell.and_then(Value::defined).unwrap_or_else(blank)
 }
 
+#[inline(always)]
 fn cells(column: Value) -> Option<Array> {
     match column {
         Value::Array(cells) => Some(cells),

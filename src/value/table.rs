@@ -5,12 +5,13 @@
 
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 
-use indexmap::{Equivalent, IndexMap};
+use indexmap::IndexMap;
+use indexmap::map::RawEntryApiV1;
 
 use super::Value;
 use crate::text::{Hint, Text};
 
-const MOST_SCANNED: usize = 12;
+const MOST_SCANNED: usize = 24;
 
 /// One of `scanned` and `hashed` holds the entries, and the other is empty.
 #[derive(Default)]
@@ -41,21 +42,28 @@ fn filter_bit(key: &Text) -> u64 {
     1 << (key.key_hash() % 64)
 }
 
+/// Each key in a table has been hashed, for the filter.
 #[inline(never)]
 fn scan(entries: &[(Text, Value)], key: &Text) -> Option<usize> {
     let hash = key.key_hash();
-    entries.iter().position(|(other, _)| other.key_hash() == hash && other.same_letters(key))
+    entries.iter().position(|(other, _)| other.known_key_hash() == hash && other.same_letters(key))
 }
 
 impl Hashed {
     #[inline(never)]
     fn position(&self, key: &Text) -> Option<usize> {
-        let Some(hint) = key.hint() else { return self.entries.get_index_of(&Probe(key)) };
-        let hinted = self.entries.get_index(hint.get());
-        if hinted.is_some_and(|(other, _)| Probe(key).equivalent(other)) {
-            return Some(hint.get());
+        let hint = key.hint();
+        let (hash, guessed) = (key.key_hash(), hint.map_or(usize::MAX, Hint::get));
+        if self.entries.get_index(guessed).is_some_and(|(other, _)| other.is(key, hash)) {
+            return Some(guessed);
         }
-        self.entries.get_index_of(&Probe(key)).inspect(|&index| hint.set(index))
+        let index = self.entries.raw_entry_v1().index_from_hash(
+            spread(hash),
+            #[inline(always)]
+            |other| other.is(key, hash),
+        )?;
+        hint.inspect(|hint| hint.set(index));
+        Some(index)
     }
 
     fn remove(&mut self, index: usize) -> Option<Value> {
@@ -75,6 +83,32 @@ impl Table {
     pub fn empty(case_sensitive: bool) -> Self {
         let hashed = || Box::new(Hashed { case_sensitive, ..Hashed::default() });
         Self { hashed: case_sensitive.then(hashed), ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub fn with_room(entries: usize) -> Self {
+        Self { scanned: Vec::with_capacity(entries.min(MOST_SCANNED)), ..Self::default() }
+    }
+
+    /// Gives this empty table the keys of another, and what `map` gives for each value.
+    #[inline(always)]
+    pub fn fill_like(&mut self, model: &Self, mut map: impl FnMut(&Value) -> Value) {
+        match model.scanned() {
+            Some(entries) => {
+                self.scanned.extend(entries.iter().map(|(key, value)| (key.clone(), map(value))));
+                self.filter = model.filter;
+            }
+            None => model.iter().for_each(|(key, value)| self.insert(key.clone(), map(value))),
+        }
+    }
+
+    /// Does what dropping it would, with fewer calls.
+    #[inline(always)]
+    pub fn drop_entries(&mut self) {
+        while let Some((_key, value)) = self.scanned.pop() {
+            value.discard();
+        }
+        self.hashed = None;
     }
 
     #[inline]
@@ -161,14 +195,21 @@ impl Table {
     #[inline(always)]
     pub fn push(&mut self, key: Text, value: Value) {
         self.filter |= filter_bit(&key);
-        if self.hashed.is_none() && self.scanned.len() < MOST_SCANNED {
+        // A hashed table has no room here. Growing is apart, so that the pair stays in registers.
+        if self.scanned.len() < self.scanned.capacity() {
             self.scanned.push((key, value));
         } else {
-            self.push_hashed(key, value);
+            self.grow_and_push(key, value);
         }
     }
 
-    fn push_hashed(&mut self, key: Text, value: Value) {
+    #[inline(never)]
+    fn grow_and_push(&mut self, key: Text, value: Value) {
+        let length = self.scanned.len();
+        if self.hashed.is_none() && length < MOST_SCANNED {
+            self.scanned.reserve_exact(length.max(4).min(MOST_SCANNED - length));
+            return self.scanned.push((key, value));
+        }
         let hashed = self.hashed.get_or_insert_with(|| {
             let scanned = std::mem::take(&mut self.scanned).into_iter();
             let entries = scanned.map(|(key, value)| (Key::Live(key, false), value)).collect();
@@ -179,9 +220,17 @@ impl Table {
 
     #[inline(always)]
     pub fn insert(&mut self, key: Text, value: Value) {
-        match self.get_mut(&key, None) {
-            Some(old) => *old = value,
-            None => self.push(key, value),
+        #[inline(never)]
+        fn replace_or_push(table: &mut Table, key: Text, value: Value) {
+            match table.get_mut(&key, None) {
+                Some(old) => *old = value,
+                None => table.push(key, value),
+            }
+        }
+        if self.plainly_lacks(&key) {
+            self.push(key, value)
+        } else {
+            replace_or_push(self, key, value)
         }
     }
 
@@ -197,6 +246,12 @@ impl Table {
     #[inline(always)]
     pub fn scanned(&self) -> Option<&[(Text, Value)]> {
         self.hashed.is_none().then_some(&self.scanned)
+    }
+
+    #[inline]
+    pub fn first(&self) -> Option<&Value> {
+        let first = self.scanned.first().map(|(_, value)| value);
+        first.or_else(|| self.iter().next().map(|(_, value)| value))
     }
 
     pub fn to_vec(&self) -> Vec<(Text, Value)> {
@@ -224,23 +279,34 @@ impl From<Vec<(Text, Value)>> for Table {
             filter |= bit;
             !(may_repeat && scan(&entries[..index], key).is_some())
         };
-        if entries.len() <= MOST_SCANNED && entries.iter().enumerate().all(is_new) {
+        if entries.capacity() <= MOST_SCANNED && entries.iter().enumerate().all(is_new) {
             return Self { scanned: entries, hashed: None, filter };
         }
-        let mut table = Self::default();
-        entries.into_iter().for_each(|(key, value)| table.insert(key, value));
-        table
+        entries.into_iter().collect()
     }
 }
 
 impl FromIterator<(Text, Value)> for Table {
     #[inline]
     fn from_iter<I: IntoIterator<Item = (Text, Value)>>(entries: I) -> Self {
-        Vec::from_iter(entries).into()
+        let entries = entries.into_iter();
+        let mut table = Self::with_room(entries.size_hint().0);
+        entries.for_each(|(key, value)| table.insert(key, value));
+        table
     }
 }
 
 impl Key {
+    /// `hash` is that of `key`.
+    #[inline(always)]
+    fn is(&self, key: &Text, hash: u32) -> bool {
+        match self {
+            Self::Live(text, false) => text.known_key_hash() == hash && text.same_letters(key),
+            Self::Live(text, true) => text == key,
+            Self::Gap(_) => false,
+        }
+    }
+
     #[inline(always)]
     fn is_plainly(&self, key: &Text) -> bool {
         matches!(self, Self::Live(text, false) if text.is_spelling_of(key))
@@ -250,7 +316,7 @@ impl Key {
 impl PartialEq for Key {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Live(text, _), _) => Probe(text).equivalent(other),
+            (Self::Live(text, _), _) => other.is(text, text.key_hash()),
             (Self::Gap(a), Self::Gap(b)) => a == b,
             (Self::Gap(_), Self::Live(..)) => false,
         }
@@ -262,7 +328,7 @@ impl Eq for Key {}
 impl Hash for Key {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::Live(text, _) => Probe(text).hash(state),
+            Self::Live(text, _) => state.write_u32(text.key_hash()),
             Self::Gap(number) => number.hash(state),
         }
     }
@@ -272,10 +338,15 @@ impl Hash for Key {
 #[derive(Default)]
 struct Spread(u64);
 
+#[inline(always)]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
 impl Hasher for Spread {
     #[inline(always)]
     fn write_u32(&mut self, hash: u32) {
-        self.0 = (self.0 ^ u64::from(hash)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.0 = spread(self.0 as u32 ^ hash);
     }
 
     fn write(&mut self, bytes: &[u8]) {
@@ -285,27 +356,6 @@ impl Hasher for Spread {
     #[inline(always)]
     fn finish(&self) -> u64 {
         self.0
-    }
-}
-
-/// A borrowed key to look up with.
-struct Probe<'a>(&'a Text);
-
-impl Hash for Probe<'_> {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u32(self.0.key_hash());
-    }
-}
-
-impl Equivalent<Key> for Probe<'_> {
-    #[inline(always)]
-    fn equivalent(&self, key: &Key) -> bool {
-        match key {
-            Key::Live(text, false) => text.same_key(self.0),
-            Key::Live(text, true) => text == self.0,
-            Key::Gap(_) => false,
-        }
     }
 }
 
@@ -319,7 +369,7 @@ mod tests {
         let (mut table, mut model) = (Table::default(), Vec::<String>::new());
         let hint = Hint::default();
         for _ in 0..3000 {
-            let key = format!("k{}", random.u8(..40));
+            let key = format!("k{}", random.u8(..80));
             let known = model.iter().position(|other| *other == key);
             let upper = Text::from(key.to_uppercase());
             assert_eq!(table.get(&upper, Some(&hint)).is_some(), known.is_some());

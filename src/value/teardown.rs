@@ -12,14 +12,15 @@ thread_local! {
     static WAITING: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
 }
 
-#[inline]
-pub(super) fn dispose<T: 'static>(contents: T) {
+/// Empties a container that is being dropped: by `clear`, or later if too many are.
+#[inline(always)]
+pub(super) fn dispose<T: Default + 'static>(contents: &mut T, clear: impl FnOnce(&mut T)) {
     let depth = DEPTH.get();
     if depth >= DEEPEST {
-        return postpone(Box::new(contents));
+        return postpone(contents);
     }
     DEPTH.set(depth + 1);
-    drop(contents);
+    clear(contents);
     if depth == 0 && ANY_WAITING.get() {
         drop_waiting();
     }
@@ -27,7 +28,8 @@ pub(super) fn dispose<T: 'static>(contents: T) {
 }
 
 #[cold]
-fn postpone(contents: Box<dyn Any>) {
+fn postpone<T: Default + 'static>(contents: &mut T) {
+    let contents = Box::new(std::mem::take(contents));
     ANY_WAITING.set(true);
     WAITING.with_borrow_mut(|waiting| waiting.push(contents));
 }

@@ -15,6 +15,7 @@ use super::simulation::{self, Action, Next, Wait, is_simulated};
 use super::task::{Interrupt, Task, TaskId, current, current_task};
 use crate::diagnostic::Span;
 use crate::heap::Latch;
+use crate::limits;
 use crate::text::Text;
 
 const SHARDS: usize = 64;
@@ -66,7 +67,8 @@ impl LockMode {
 pub struct LockRequest<'a> {
     pub id: LockId<'a>,
     pub mode: LockMode,
-    pub timeout: Duration,
+    /// Without one, it waits for what is left of the task's time.
+    pub timeout: Option<Duration>,
     /// Whether a timeout skips the block instead of throwing.
     pub skippable: bool,
     pub span: Span,
@@ -76,6 +78,7 @@ pub struct LockRequest<'a> {
 pub enum LockFailure {
     /// `upgrade` is set when the task itself held the lock readonly, so no wait could have helped.
     TimedOut {
+        after: Duration,
         holders: Vec<Holder>,
         upgrade: bool,
     },
@@ -131,6 +134,7 @@ impl LockId<'_> {
 }
 
 impl LockTable {
+    #[inline]
     pub fn acquire(&self, request: &LockRequest) -> Result<Held<'_>, LockFailure> {
         let (hash, task, mode) = (request.id.hash(), current(), request.mode);
         let shard = &self.shards[hash as usize % SHARDS];
@@ -140,7 +144,9 @@ impl LockTable {
             Some(slot) => slot,
             None => shard.contend(request, hash, hold, traced)?,
         };
-        simulation::record(Action::Acquire(traced, mode));
+        if is_simulated() {
+            simulation::record(Action::Acquire(traced, mode));
+        }
         Ok(Held { shard, slot, task, mode, traced })
     }
 
@@ -172,7 +178,8 @@ impl Shard {
         traced: usize,
     ) -> Result<usize, LockFailure> {
         let me = current_task();
-        let until = clock::after(Some(request.timeout));
+        let timeout = request.timeout.unwrap_or_else(time_left);
+        let until = clock::after(Some(timeout));
         let arrived = clock::recent_ticks();
         let index = {
             let mut slots = self.0.lock();
@@ -195,7 +202,7 @@ impl Shard {
         drop(slots);
         simulation::record(Action::GiveUp(traced));
         wake(woken);
-        Err(waited.map_or_else(LockFailure::Interrupted, |_| timed_out(holds, hold.task)))
+        Err(waited.map_or_else(LockFailure::Interrupted, |_| timed_out(timeout, holds, hold.task)))
     }
 
     /// Returns whether the waiter has the lock, or else must sleep until it is called.
@@ -238,7 +245,13 @@ fn pause(watched: Ticks) {
     }
 }
 
-fn timed_out(mut holds: Vec<Hold>, me: TaskId) -> LockFailure {
+fn time_left() -> Duration {
+    /// The wait ends this much sooner, so that the page gets the lock's error and not the request's.
+    const MARGIN: Duration = Duration::from_millis(20);
+    clock::until_deadline().map_or(limits::REQUEST_TIME, |left| left.saturating_sub(MARGIN))
+}
+
+fn timed_out(after: Duration, mut holds: Vec<Hold>, me: TaskId) -> LockFailure {
     let upgrade = holds.iter().any(|hold| hold.task == me);
     let mut listed = foldhash::HashSet::default();
     holds.retain(|hold| listed.insert(hold.task));
@@ -249,7 +262,7 @@ fn timed_out(mut holds: Vec<Hold>, me: TaskId) -> LockFailure {
         span: hold.span,
         held_for: Duration::from_nanos(now.saturating_sub(hold.since)),
     });
-    LockFailure::TimedOut { holders: holders.collect(), upgrade }
+    LockFailure::TimedOut { after, holders: holders.collect(), upgrade }
 }
 
 #[cold]
@@ -259,7 +272,9 @@ fn wake(woken: Woken) {
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        simulation::record(Action::Release(self.traced, self.mode));
+        if is_simulated() {
+            simulation::record(Action::Release(self.traced, self.mode));
+        }
         let mut slots = self.shard.0.lock();
         let slot = &mut slots[self.slot];
         if slot.leave(self.task, self.mode) {

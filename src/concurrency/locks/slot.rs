@@ -106,9 +106,7 @@ pub fn find(slots: &mut Slots, id: LockId, hash: u32) -> usize {
         slots.len() - 1
     });
     let slot = &mut slots[index];
-    (slot.hash, slot.kind) = (hash, kind);
-    slot.name.clear();
-    slot.name.push_str(name);
+    (slot.hash, slot.kind, slot.name) = (hash, kind, CompactString::new(name));
     index
 }
 

@@ -97,7 +97,7 @@ impl Model {
         if *self.first_locker.get_or_init(|| me) != me {
             self.second_locker.get_or_init(|| me);
         }
-        let timeout = timeout.unwrap_or(limits::DATABASE_WAIT);
+        let timeout = timeout.or(Some(limits::DATABASE_WAIT));
         let span = concurrency::position();
         let request = LockRequest { id: LockId::Named(&id), mode, timeout, skippable: false, span };
         LOCKS.with(|locks| *locks).acquire(&request).map_err(|failed| match failed {

@@ -7,6 +7,7 @@ mod decision;
 mod declaration;
 pub(super) mod dump;
 mod encoding;
+mod evaluation;
 mod file;
 mod future;
 mod index;
@@ -70,6 +71,7 @@ pub static FAMILIES: &[(&str, &[Builtin])] = &[
     ("Decisions", decision::FUNCTIONS),
     ("Paths and files", file::FUNCTIONS),
     ("Components and variables", reflection::FUNCTIONS),
+    ("Code in strings", evaluation::FUNCTIONS),
     ("Requests, applications and sessions", request::FUNCTIONS),
     ("Output, errors and threads", system::FUNCTIONS),
 ];

@@ -3,13 +3,9 @@
 use super::Receiver::{Array, Date, Query, Struct as Structure};
 use super::array::search::Case;
 use super::{Builtin, Evaluation, builtin};
-use crate::concurrency;
-use crate::diagnostic::Source;
 use crate::interpreter::actuals::Actuals;
 use crate::interpreter::functions::Callee;
-use crate::interpreter::prepare;
 use crate::interpreter::{Args, Frame};
-use crate::syntax::{self, Dialect};
 use crate::text::Text;
 use crate::value::{Error, Result, Struct, Value};
 
@@ -26,16 +22,6 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("nullValue", &[], &[], |_, _| Ok(Value::Null)),
     builtin("getVariable", &["name"], &[], |frame, args| frame.require_path(&args.get::<Text>(0)?)),
     builtin("setVariable", &["name", "value"], &[], set_variable),
-    builtin("evaluate", &["expression"], &[], evaluate_all).open(),
-    builtin(
-        "iIf",
-        &["condition", "expression1|string_expression1", "expression2|string_expression2"],
-        &[],
-        immediate_if,
-    ),
-    builtin("de", &["string"], &[], |_, args| {
-        Ok(format!("\"{}\"", args.get::<Text>(0)?.replace('"', "\"\"")).into())
-    }),
     builtin("duplicate", &["object|obj|variable_name"], &["deepCopy"], duplicate).members(&[
         Array.member("duplicate"),
         Structure.member("duplicate"),
@@ -96,46 +82,6 @@ pub const FUNCTIONS: &[Builtin] = &[
 fn set_variable(frame: &mut Frame, args: &Args) -> Result<Value> {
     let (path, value): (Text, Value) = args.unpack()?;
     frame.assign_path(&path, value.clone()).map(|()| value)
-}
-
-fn evaluate_all(frame: &mut Frame, args: &Args) -> Result<Value> {
-    args.values.iter().try_fold(Value::Null, |_, code| evaluate(frame, code))
-}
-
-fn immediate_if(frame: &mut Frame, args: &Args) -> Result<Value> {
-    evaluate(frame, args.value(if args.get(0)? { 1 } else { 2 }))
-}
-
-fn evaluate(frame: &mut Frame, code: &Value) -> Result<Value> {
-    let Value::Text(code) = code else { return Ok(code.clone()) };
-    if let Some(value) = frame.find_path(code)? {
-        return Ok(value);
-    }
-    let site = frame.context.site;
-    // At the start of a statement, a brace would open a block.
-    let is_struct = code.trim_start().starts_with('{');
-    let script = if is_struct { format!("({code})") } else { code.to_string() };
-    let source = Source::new(frame.template_path(), script);
-    let parsed = concurrency::on_os_stack(|| syntax::parse_script(&source, Dialect::Lucee));
-    let parsed = parsed.map_err(|report| {
-        if report.is_about_memory() {
-            return report.into();
-        }
-        Error::expression(format!("Syntax Error, {}", report.message)).detail(code.as_str())
-    })?;
-    let template = prepare(parsed);
-    frame.deeper(|frame| frame.run(&template)).map_err(|mut error| {
-        // The string's own positions go when it does.
-        let is_inside = |span: &crate::diagnostic::Span| {
-            span.locate().is_some_and(|at| std::sync::Arc::ptr_eq(&at.source, &source))
-        };
-        let crate::value::Failure { span, calls, .. } = &mut *error;
-        span.iter_mut()
-            .chain(calls.iter_mut().map(|call| &mut call.span))
-            .filter(|span| is_inside(span))
-            .for_each(|span| *span = site);
-        error
-    })
 }
 
 fn duplicate(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -23,6 +23,7 @@ fn for_value(expr: &Expr) -> ForValue {
         ExprKind::Scope(Scope::This) => ForValue::This,
         ExprKind::Slot(_) => ForValue::Slot,
         ExprKind::Variable(_) => ForValue::Variable,
+        ExprKind::Member { safe: true, .. } if shape::of(expr) == OWN => ForValue::SafeOwnMember,
         ExprKind::Member { object, safe: false, .. } => match shape::of(object) {
             _ if shape::of(expr) == OWN => ForValue::OwnMember,
             SLOT => ForValue::SlotMember,
@@ -54,6 +55,9 @@ fn for_value(expr: &Expr) -> ForValue {
         ExprKind::Negate(_) => ForValue::Negate,
         ExprKind::Ternary(_) => ForValue::Ternary,
         ExprKind::Concat(_) => ForValue::Concat,
+        ExprKind::Struct(_) => ForValue::Struct,
+        ExprKind::Array(_) => ForValue::Array,
+        ExprKind::Elvis(..) => ForValue::Elvis,
         ExprKind::Call(call) => for_call(call),
         _ => ForValue::Any,
     }

@@ -79,7 +79,7 @@ fn param(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     let target =
         Target::of(tag, args, 0)?.ok_or_else(|| super::missing_attribute("param", "name"))?;
     let found = target.find(frame)?;
-    let default = match tag.attribute("default").filter(|_| found.is_none()) {
+    let default = match found.is_none().then(|| tag.attribute("default")).flatten() {
         Some(written) => frame.eval(&written.value)?.defined(),
         None => default,
     };
@@ -110,7 +110,7 @@ fn param(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
 }
 
 fn check_param(value: &Value, kind: &str, args: &Args) -> Result<()> {
-    let (min, max): (Option<f64>, Option<f64>) = (args.named("min")?, args.named("max")?);
+    let (min, max): (Option<f64>, Option<f64>) = (args.get(3)?, args.get(4)?);
     match kind {
         "regex" | "regular_expression" => {
             let (text, pattern): (Text, Text) = (value.to_text()?, args.named("pattern")?);
@@ -137,7 +137,7 @@ fn check_param(value: &Value, kind: &str, args: &Args) -> Result<()> {
             )));
         }
     }
-    match (args.named::<Option<i64>>("maxLength")?, value) {
+    match (args.get::<Option<i64>>(6)?, value) {
         (Some(most), Value::Text(text)) if text.units() as i64 > most => {
             Err(Error::expression(format!(
                 "The maximum length of the string is [{most}], but it has [{}] characters",

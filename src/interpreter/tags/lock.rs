@@ -12,10 +12,10 @@ use crate::diagnostic::Span;
 use crate::heap::Share;
 use crate::interpreter::flow::Flow;
 use crate::interpreter::{Args, Frame, Timeout};
+use crate::literal;
 use crate::syntax::tree::{Scope, Tag};
 use crate::text::Text;
 use crate::value::{Component, Error, Result, Role, Struct, Value, Watch};
-use crate::{limits, literal};
 
 pub(super) const TAGS: &[Definition] =
     &[tag("lock", &[], &["name", "type", "scope", "timeout", "throwOnTimeout", "result"], lock)
@@ -40,7 +40,8 @@ fn lock(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     };
     let mode = kind.map_or(Ok(LockMode::Exclusive), |kind| mode(&kind))?;
     let skippable = throw_on_timeout == Some(false);
-    let request = LockRequest { id, mode, timeout: timeout(wait), skippable, span: tag.span };
+    let request =
+        LockRequest { id, mode, timeout: wait.and_then(timeout), skippable, span: tag.span };
 
     match frame.host().locks().acquire(&request) {
         Ok(_held) => {
@@ -50,8 +51,8 @@ fn lock(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
             frame.block(body(tag))
         }
         Err(LockFailure::Interrupted(interrupt)) => Err(interrupt.into()),
-        Err(LockFailure::TimedOut { holders, upgrade }) => {
-            let error = timed_out(&request, &holders, upgrade);
+        Err(LockFailure::TimedOut { after, holders, upgrade }) => {
+            let error = timed_out(&request, after, &holders, upgrade);
             let seen = Arc::new(AtomicBool::new(false));
             let watch = Watch {
                 keys: &["succeeded", "errortext"],
@@ -80,9 +81,15 @@ fn checked_name(name: Text) -> Result<Text> {
 
 #[inline]
 fn mode(kind: &str) -> Result<LockMode> {
-    let kind = kind.trim_ascii();
-    // The usual spelling is tried first, since an exact comparison is quicker.
-    if kind == "exclusive" || kind.eq_ignore_ascii_case("exclusive") {
+    match kind {
+        "exclusive" => Ok(LockMode::Exclusive),
+        "readonly" => Ok(LockMode::ReadOnly),
+        other => loosely_spelled_mode(other.trim_ascii()),
+    }
+}
+
+fn loosely_spelled_mode(kind: &str) -> Result<LockMode> {
+    if kind.eq_ignore_ascii_case("exclusive") {
         Ok(LockMode::Exclusive)
     } else if kind.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("read")) {
         Ok(LockMode::ReadOnly)
@@ -119,11 +126,13 @@ impl<'a> Frame<'a> {
 
     /// Takes an exclusive lock for the engine, waiting as long as the request may.
     pub(in crate::interpreter) fn hold(&self, id: LockId, span: Span) -> Result<Held<'a>> {
-        let (mode, timeout) = (LockMode::Exclusive, timeout(None));
+        let (mode, timeout) = (LockMode::Exclusive, None);
         let request = LockRequest { id, mode, timeout, skippable: false, span };
         self.host().locks().acquire(&request).map_err(|failure| match failure {
             LockFailure::Interrupted(interrupt) => interrupt.into(),
-            LockFailure::TimedOut { holders, .. } => timed_out(&request, &holders, false).at(span),
+            LockFailure::TimedOut { after, holders, .. } => {
+                timed_out(&request, after, &holders, false).at(span)
+            }
         })
     }
 
@@ -147,16 +156,11 @@ fn invalid_value(attribute: &str, value: &str, valid: &str) -> Error {
     .detail(format!("valid values are [{valid}]"))
 }
 
-/// Without a timeout, a lock waits for what is left of the request's time.
+/// As on Lucee, it counts whole milliseconds, and 0 is no timeout.
 #[inline]
-fn timeout(given: Option<Timeout>) -> Duration {
-    /// The wait ends this much sooner, so that the page gets the lock's error and not the request's.
-    const MARGIN: Duration = Duration::from_millis(20);
-    match given.map(|given| given.millis as i32) {
-        Some(millis @ 1..) => Duration::from_millis(millis as u64),
-        _ => concurrency::deadline()
-            .map_or(limits::REQUEST_TIME, |end| end.saturating_sub(concurrency::now() + MARGIN)),
-    }
+fn timeout(given: Timeout) -> Option<Duration> {
+    let millis = given.millis as i32;
+    (millis > 0).then(|| Duration::from_millis(millis as u64))
 }
 
 fn outcome(role: Role, error_text: &str) -> Struct {
@@ -173,8 +177,8 @@ fn set_result(frame: &mut Frame, tag: &Tag, args: &Args, result: Struct) -> Resu
 }
 
 #[cold]
-fn timed_out(request: &LockRequest, holders: &[Holder], upgrade: bool) -> Error {
-    let waited = match request.timeout.as_millis() {
+fn timed_out(request: &LockRequest, after: Duration, holders: &[Holder], upgrade: bool) -> Error {
+    let waited = match after.as_millis() {
         1000 => "1 second".into(),
         millis if millis % 1000 == 0 => format!("{} seconds", millis / 1000),
         1 => "1 millisecond".into(),

@@ -47,6 +47,24 @@ const DELIMITERS: usize = 8;
 const TIMES: usize = 9;
 const LABEL: usize = 10;
 
+/// `cfloop` and `cfoutput` both end in these attributes.
+#[derive(Clone, Copy)]
+enum ForQuery {
+    Query,
+    Group,
+    GroupCaseSensitive,
+    StartRow,
+    EndRow,
+    MaxRows,
+}
+
+impl ForQuery {
+    #[inline]
+    fn of<T: FromValue>(self, args: &Args) -> Result<Option<T>> {
+        args.get(args.signature.count() - (Self::MaxRows as usize + 1) + self as usize)
+    }
+}
+
 struct TagLoop<'t> {
     tag: &'t Tag,
     index: Option<Target<'t>>,
@@ -164,18 +182,15 @@ pub(super) fn query_loop(
     args: &Args,
     label: Option<&str>,
 ) -> Result<Option<Flow>> {
-    let (query, rows) =
-        match (args.named::<Option<Value>>("query")?, frame.context.query_loops.last()) {
-            (Some(named), _) => (find_query(frame, named)?, row_range(args)?),
-            (None, Some(QueryLoop { query, row, group_end: Some(end) })) => {
-                (query.clone(), *row..*end)
-            }
-            (None, _) => return Ok(None),
-        };
-    let group = match args.named::<Option<Text>>("group")?.filter(|name| !name.is_empty()) {
+    let (query, rows) = match (ForQuery::Query.of(args)?, frame.context.query_loops.last()) {
+        (Some(named), _) => (find_query(frame, named)?, row_range(args)?),
+        (None, Some(QueryLoop { query, row, group_end: Some(end) })) => (query.clone(), *row..*end),
+        (None, _) => return Ok(None),
+    };
+    let group = match ForQuery::Group.of::<Text>(args)?.filter(|name| !name.is_empty()) {
         Some(name) => Some(Group {
             column: query.column(&name).ok_or_else(|| missing_key(&query.clone().into(), &name))?,
-            case_sensitive: args.named::<Option<bool>>("groupCaseSensitive")? == Some(true),
+            case_sensitive: ForQuery::GroupCaseSensitive.of(args)? == Some(true),
         }),
         None => None,
     };
@@ -188,12 +203,12 @@ fn find_query(frame: &mut Frame, named: Value) -> Result<Query> {
 }
 
 fn row_range(args: &Args) -> Result<Range<usize>> {
-    let count = |name| {
-        Ok::<_, Error>(args.named::<Option<i64>>(name)?.and_then(|n| usize::try_from(n).ok()))
+    let count = |attribute: ForQuery| {
+        Ok::<_, Error>(attribute.of::<i64>(args)?.and_then(|n| usize::try_from(n).ok()))
     };
-    let start = count("startRow")?.unwrap_or(1).max(1) - 1;
-    let by_count = count("maxRows")?.map_or(usize::MAX, |most| start.saturating_add(most));
-    Ok(start..count("endRow")?.unwrap_or(usize::MAX).min(by_count))
+    let start = count(ForQuery::StartRow)?.unwrap_or(1).max(1) - 1;
+    let by_count = count(ForQuery::MaxRows)?.map_or(usize::MAX, |most| start.saturating_add(most));
+    Ok(start..count(ForQuery::EndRow)?.unwrap_or(usize::MAX).min(by_count))
 }
 
 /// Rows that follow each other with one value in a column.
@@ -226,21 +241,27 @@ impl Frame<'_> {
         label: Option<&str>,
     ) -> Result<Flow> {
         let (mut row, end) = (rows.start, rows.end.min(query.row_count()));
-        while row < end {
-            let group_end = group.as_ref().map(|group| group.end(row..end)).transpose()?;
-            self.context.query_loops.push(QueryLoop { query: query.clone(), row, group_end });
-            let plain_variables = self.plain_variables.take();
-            let flow = body(self, row);
-            self.plain_variables = plain_variables.filter(|_| self.scopes.is_none());
-            self.context.query_loops.pop();
-            match flow? {
-                Flow::Next => {}
-                flow if let Some(flow) = self.flow_out_of_loop(flow, label) => return Ok(flow),
-                _ => {}
+        let own = self.context.query_loops.len();
+        self.context.query_loops.push(QueryLoop { query: query.clone(), row, group_end: None });
+        let plain_variables = self.plain_variables.take();
+        let mut turns = || {
+            while row < end {
+                let group_end = group.as_ref().map(|group| group.end(row..end)).transpose()?;
+                let cursor = &mut self.context.query_loops[own];
+                (cursor.row, cursor.group_end) = (row, group_end);
+                match body(self, row)? {
+                    Flow::Next => {}
+                    flow if let Some(flow) = self.flow_out_of_loop(flow, label) => return Ok(flow),
+                    _ => {}
+                }
+                self.tick()?;
+                row = group_end.unwrap_or(row + 1);
             }
-            self.tick()?;
-            row = group_end.unwrap_or(row + 1);
-        }
-        Ok(Flow::Next)
+            Ok(Flow::Next)
+        };
+        let flow = turns();
+        self.plain_variables = plain_variables.filter(|_| self.scopes.is_none());
+        self.context.query_loops.pop();
+        flow
     }
 }

@@ -137,31 +137,57 @@ impl Frame<'_> {
     #[inline(never)]
     pub(super) fn tag(&mut self, tag: &Tag) -> Result<Flow> {
         let Some(binding) = tag.binding else { return Err(unknown_tag(tag)) };
-        let definition @ Definition { signature, run, .. } = definition(binding);
+        let definition = definition(binding);
+        if tag.attributes.is_empty() {
+            return self.run_tag(tag, definition, &[], &[]);
+        }
         let mut values = Attributes::default();
+        for (done, attribute) in tag.attributes.iter().enumerate() {
+            let Some(index) = attribute.binding else {
+                return self.tag_with_others(tag, definition, &mut values, &tag.attributes[done..]);
+            };
+            values.set(index.into(), self.eval_literal_or_any(&attribute.value)?);
+        }
+        self.run_tag(tag, definition, values.as_slice(), &[])
+    }
+
+    /// Goes on from an attribute that the tag does not declare, or evaluates itself.
+    #[inline(never)]
+    fn tag_with_others(
+        &mut self,
+        tag: &Tag,
+        definition: &'static Definition,
+        values: &mut Attributes,
+        attributes: &[Attribute],
+    ) -> Result<Flow> {
         let mut others = Vec::new();
-        for attribute in &tag.attributes {
-            if attribute.binding.is_none() && definition.is_deferred(&attribute.name) {
-                continue;
-            }
-            let value = self.eval(&attribute.value)?;
-            match attribute.binding {
-                Some(index) => values.set(index.into(), value),
-                None => others.push((Text::clone(&attribute.name.spelled), value)),
+        for Attribute { name, value, binding, .. } in attributes {
+            match binding {
+                Some(index) => values.set((*index).into(), self.eval(value)?),
+                None if definition.is_deferred(name) => {}
+                None => others.push((Text::clone(&name.spelled), self.eval(value)?)),
             }
         }
-        if !others.is_empty() {
-            place_others(tag, signature, &mut values, &mut others)?;
-        }
-        self.enter_site(tag.span);
-        let args = Args { signature, values: values.as_slice(), others: &others };
+        place_others(tag, &definition.signature, values, &mut others)?;
+        self.run_tag(tag, definition, values.as_slice(), &others)
+    }
+
+    #[inline(always)]
+    fn run_tag(
+        &mut self,
+        tag: &Tag,
+        Definition { signature, run, .. }: &'static Definition,
+        values: &[Value],
+        others: &[(Text, Value)],
+    ) -> Result<Flow> {
+        self.enter_site(&tag.span);
+        let args = Args { signature, values, others };
         if let Some(missing) =
             (0..signature.required.len()).find(|&index| args.value(index).is_null())
         {
             return Err(missing_attribute(signature.name, signature.required[missing]).at(tag.span));
         }
-        let flow = run(self, tag, &args).at(tag.span)?;
-        Ok(flow)
+        run(self, tag, &args).at(&tag.span)
     }
 }
 
@@ -226,13 +252,14 @@ impl<'t> Target<'t> {
     /// The variable that the attribute at `index` names, if that attribute was given.
     #[inline(always)]
     fn of(tag: &'t Tag, args: &Args, index: usize) -> Result<Option<Self>> {
-        let Some(path) = args.get::<Option<Text>>(index)?.filter(|path| !path.is_empty()) else {
+        if args.value(index).is_null() {
             return Ok(None);
-        };
+        }
         let is_it = |attribute: &&Attribute| attribute.binding == Some(index as u16);
-        let resolved =
-            tag.attributes.iter().find(is_it).and_then(|attribute| attribute.target.as_ref());
-        Ok(Some(resolved.map_or(Self::Computed(path), Self::Resolved)))
+        Ok(match tag.attributes.iter().find(is_it).and_then(|it| it.target.as_ref()) {
+            Some(target) => Some(Self::Resolved(target)),
+            None => Some(args.get::<Text>(index)?).filter(|it| !it.is_empty()).map(Self::Computed),
+        })
     }
 
     #[inline(always)]

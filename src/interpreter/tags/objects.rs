@@ -32,7 +32,7 @@ fn invoke(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     if let flow @ (Flow::Break | Flow::Continue | Flow::Return) = flow? {
         return Ok(flow);
     }
-    let mut actuals = Actuals { named: named.unwrap_or_default().into(), ..Actuals::default() };
+    let mut actuals = Actuals { named: named.unwrap_or_default(), ..Actuals::default() };
     actuals.spread(args.value(3));
     frame.enter_site(tag.span);
     let result = reflection::invoke_on(frame, args.value(1), &args.get(0)?, actuals)?;

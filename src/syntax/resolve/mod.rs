@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 
 use self::rewrite::{
     copy_arguments_passed_by_value, drop_unseen_text, intern_path, read_quoted_timeout,
-    spell_out_is_defined, spell_out_local,
+    spell_out_is_defined, spell_out_local, split_listed_cases,
 };
 use super::parse_variable;
 use super::tree::*;
@@ -97,6 +97,7 @@ impl Resolver<'_> {
             }
             StmtKind::Switch(switch) => {
                 self.expr(&mut switch.subject);
+                split_listed_cases(&mut switch.cases);
                 for case in &mut switch.cases {
                     case.value.iter_mut().chain(&mut case.delimiters).for_each(|e| self.expr(e));
                     self.block(&mut case.body);

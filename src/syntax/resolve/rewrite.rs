@@ -2,10 +2,10 @@
 
 use crate::syntax::parse_variable;
 use crate::syntax::tree::{
-    Argument, Attribute, Block, Call, Expr, ExprKind, Function, Parameter, Scope, Stmt, StmtKind,
-    Tag,
+    Argument, Attribute, Block, Call, Case, Expr, ExprKind, Function, Parameter, Scope, Stmt,
+    StmtKind, Tag,
 };
-use crate::text::Name;
+use crate::text::{Literal, Name, split_at_any};
 
 /// Removes the text, mostly indentation, of a function whose output is dropped anyway. The bodies of
 /// most tags are left alone, since one such as `cfsavecontent` captures what they write.
@@ -61,6 +61,24 @@ pub fn read_quoted_timeout(tag: &mut Tag) {
         if let Some(seconds) = value.as_text().and_then(|text| text.parse::<u32>().ok()) {
             value.kind = ExprKind::Number(seconds.into());
         }
+    }
+}
+
+/// Turns `<cfcase value="a,b">` into a case for each value, which falls through to the next.
+pub fn split_listed_cases(cases: &mut Vec<Case>) {
+    for mut case in std::mem::take(cases) {
+        let constant =
+            |part: &Option<Expr>| Some((part.as_ref()?.as_text()?.clone(), part.as_ref()?.span));
+        if let Some(((list, span), (delimiters, _))) =
+            constant(&case.value).zip(constant(&case.delimiters))
+        {
+            let value = |item| Some(Expr::new(ExprKind::Text(Literal::new(item)), span));
+            let mut values = Vec::from_iter(split_at_any(&list, &delimiters).map(value));
+            (case.value, case.delimiters) = (values.pop().flatten(), None);
+            let empty = |value| Case { value, delimiters: None, body: vec![], ends_switch: false };
+            cases.extend(values.into_iter().map(empty));
+        }
+        cases.push(case);
     }
 }
 

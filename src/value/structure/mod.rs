@@ -1,10 +1,12 @@
 //! Structs, which scopes are too.
 
+mod draft;
 mod peek;
 mod role;
 
 use std::sync::Arc;
 
+pub use self::draft::Draft;
 pub(super) use self::role::Entries;
 pub use self::role::{Role, Watch};
 use super::container::{also, before_store, describe, join, read, scheduled, step};
@@ -36,7 +38,14 @@ impl Struct {
     #[inline]
     pub fn with_role(role: Role, entries: impl IntoIterator<Item = (Text, Value)>) -> Self {
         let watched = matches!(role, Role::Watched(_));
-        let this = Self(Guarded::guard(Entries { table: entries.into_iter().collect(), role }));
+        let entries = entries.into_iter();
+        let (least, most) = entries.size_hint();
+        let mut draft = Draft::new(role, most.unwrap_or(least));
+        entries.for_each(
+            #[inline(always)]
+            |(key, value)| draft.add(key, value),
+        );
+        let this = draft.finish();
         if watched {
             crate::heap::Share::share(&this);
         }
@@ -157,7 +166,7 @@ impl Struct {
     #[inline(never)]
     fn store_anywhere(&self, key: &Text, hint: Option<&Hint>, value: Value) -> Result<()> {
         // The old value is dropped out here, where no lock is held.
-        self.write(key, hint, Write, |place| std::mem::replace(place, value)).map(drop)
+        self.write(key, hint, Write, |place| std::mem::replace(place, value)).map(Value::discard)
     }
 
     /// Reads and replaces a key's value in one atomic step, and returns the old value. `decide`
@@ -204,7 +213,7 @@ impl Struct {
     }
 
     /// Runs `operation` on the key's place, which is made if need be.
-    #[inline]
+    #[inline(always)]
     fn write<R>(
         &self,
         key: &Text,
@@ -319,6 +328,22 @@ impl Struct {
         }
         let with_value = |key: Text| self.lookup(&key, None).map(|value| (key, value));
         self.keys().into_iter().filter_map(with_value).collect()
+    }
+
+    /// A plain struct with the same keys, and what `map` gives for each value. `map` must not reach
+    /// this struct.
+    #[inline]
+    pub fn map_values(&self, mut map: impl FnMut(&Value) -> Value) -> Self {
+        let Some(mut entries) = self.0.open_private() else {
+            return self.entries().into_iter().map(|(key, value)| (key, map(&value))).collect();
+        };
+        let model = entries.whole();
+        let mut draft = Draft::new(Role::Plain, model.len());
+        draft.fill(
+            #[inline(always)]
+            |table| table.fill_like(model, map),
+        );
+        draft.finish()
     }
 
     /// The keys and values as they stand, without a component's methods. For the engine's own use:

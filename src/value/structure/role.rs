@@ -40,7 +40,7 @@ pub struct Watch {
 impl Drop for Entries {
     #[inline]
     fn drop(&mut self) {
-        teardown::dispose(std::mem::take(&mut self.table));
+        teardown::dispose(&mut self.table, Table::drop_entries);
     }
 }
 
@@ -71,7 +71,12 @@ impl Entries {
 
     #[inline(always)]
     pub(super) fn plainly_lacks(&self, key: &Text) -> bool {
-        self.table.plainly_lacks(key) && matches!(self.role, Role::Plain | Role::Arguments)
+        self.table.plainly_lacks(key)
+            && match &self.role {
+                Role::Plain | Role::Arguments => true,
+                Role::Instance(methods) => methods.plainly_lacks(key),
+                Role::Sealed(_) | Role::Watched(_) => false,
+            }
     }
 
     #[inline(always)]

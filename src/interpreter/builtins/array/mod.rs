@@ -149,7 +149,7 @@ fn median(_: &mut Frame, args: &Args) -> Result<Value> {
 
 /// The elements as a list, each between two of `quote`.
 pub(super) fn join(array: &Array, delimiter: Option<Text>, quote: &str) -> Result<Value> {
-    let mut list = String::with_capacity(64);
+    let mut list = String::with_capacity(256);
     for (index, element) in array.iter().take(array.len()).enumerate() {
         if index > 0 {
             push_str(&mut list, delimiter.as_deref().unwrap_or(","));
@@ -159,6 +159,7 @@ pub(super) fn join(array: &Array, delimiter: Option<Text>, quote: &str) -> Resul
         } else {
             list.extend([quote, &element.to_text()?, quote]);
         }
+        element.discard();
         Error::check_bytes(list.len())?;
     }
     Ok(list.into())

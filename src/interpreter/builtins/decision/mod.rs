@@ -3,28 +3,34 @@
 mod formats;
 
 use super::string::length;
-use super::{Builtin, builtin, json, keyword, regex};
+use super::{Builtin, Shortcut, builtin, json, keyword, regex};
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
 use crate::value::{Error, Result, Value};
 
+/// Declares a function that asks one thing of one value, with its shortcut.
+macro_rules! test {
+    ($name:literal, $parameter:literal, $holds:expr) => {{
+        const HOLDS: fn(&Value) -> bool = $holds;
+        builtin($name, &[$parameter], &[], |_, args| Ok(HOLDS(args.value(0)).into()))
+            .shortcut(Shortcut::Unary(|value| Some(HOLDS(value).into())))
+    }};
+}
+
 pub const FUNCTIONS: &[Builtin] = &[
-    builtin("isArray", &["value"], &["dimension"], is_array_of),
-    builtin("isBinary", &["value"], &[], |_, args| {
-        test(args, |value| matches!(value, Value::Binary(_)))
-    }),
-    builtin("isBoolean", &["value"], &[], |_, args| test(args, is_boolean)),
-    builtin("isClosure", &["object|obj|value"], &[], |_, args| test(args, is_closure)),
+    builtin("isArray", &["value"], &["dimension"], is_array_of)
+        .shortcut(Shortcut::Unary(|value| Some(is_array(value).into()))),
+    test!("isBinary", "value", |value| matches!(value, Value::Binary(_))),
+    test!("isBoolean", "value", is_boolean),
+    test!("isClosure", "object|obj|value", is_closure),
     builtin("isCustomFunction", &["name"], &["type"], is_custom_function),
     builtin("isEmpty", &["value|object"], &[], is_empty),
-    builtin("isNotMap", &["value"], &[], |_, args| test(args, |value| !is_struct(value))),
-    builtin("isNumeric", &["string|value"], &[], |_, args| test(args, Value::is_numeric)),
-    builtin("isObject", &["value"], &[], |_, args| test(args, is_object)),
-    builtin("isQuery", &["value"], &[], |_, args| {
-        test(args, |value| matches!(value, Value::Query(_)))
-    }),
-    builtin("isSimpleValue", &["value"], &[], |_, args| test(args, is_simple)),
-    builtin("isStruct", &["variable|value"], &[], |_, args| test(args, is_struct)),
+    test!("isNotMap", "value", |value| !is_struct(value)),
+    test!("isNumeric", "string|value", Value::is_numeric),
+    test!("isObject", "value", is_object),
+    test!("isQuery", "value", |value| matches!(value, Value::Query(_))),
+    test!("isSimpleValue", "value", is_simple),
+    test!("isStruct", "variable|value", is_struct),
     builtin("isValid", &["type", "value"], &["min_or_pattern|min|pattern", "max"], validate),
     builtin("isXml", &["value"], &[], may_be_xml),
     builtin("isXmlAttribute", &["value"], &[], never),
@@ -44,11 +50,6 @@ fn may_be_xml(_: &mut Frame, args: &Args) -> Result<Value> {
         Value::Text(text) if text.contains('<') => Err(Error::unsupported("reading XML")),
         _ => Ok(false.into()),
     }
-}
-
-#[inline]
-fn test(args: &Args, holds: impl FnOnce(&Value) -> bool) -> Result<Value> {
-    Ok(holds(args.value(0)).into())
 }
 
 fn is_array(value: &Value) -> bool {

@@ -3,10 +3,11 @@
 use std::fmt::{self, Write};
 
 use super::entities;
+use crate::heap::push_str;
 use crate::interpreter::builtins::keyword;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
-use crate::value::{Error, Result, Value};
+use crate::value::{Error, Result, Value, append};
 
 /// The first argument, in which `write` puts something else for each character that `is_special`.
 #[inline]
@@ -16,14 +17,18 @@ fn escape(
     write: impl Fn(&mut String, char) -> fmt::Result,
 ) -> Result<Value> {
     let text: Text = args.get(0)?;
-    let Some(first) = text.find(&is_special) else { return Ok(text.into()) };
-    let mut result = String::with_capacity(text.len() + 32);
-    result.push_str(&text[..first]);
-    for c in text[first..].chars() {
+    let (mut result, mut copied) = (String::with_capacity(256), 0);
+    for (at, c) in text.char_indices().filter(|&(_, c)| is_special(c)) {
+        append(&mut result, &text[copied..at])?;
         // Writing to a string cannot fail.
-        let _ = if is_special(c) { write(&mut result, c) } else { result.write_char(c) };
+        let _ = write(&mut result, c);
         Error::check_bytes(result.len())?;
+        copied = at + c.len_utf8();
     }
+    if copied == 0 {
+        return Ok(text.into());
+    }
+    append(&mut result, &text[copied..])?;
     Ok(result.into())
 }
 
@@ -32,10 +37,9 @@ fn is_markup(c: char) -> bool {
 }
 
 fn html_entity(out: &mut String, c: char) -> fmt::Result {
-    match entities::name(c) {
-        Some(name) => ["&", name, ";"].into_iter().try_for_each(|part| out.write_str(part)),
-        None => xml_entity(out, c),
-    }
+    let Some(name) = entities::name(c) else { return xml_entity(out, c) };
+    ["&", name, ";"].into_iter().for_each(|part| push_str(out, part));
+    Ok(())
 }
 
 fn xml_entity(out: &mut String, c: char) -> fmt::Result {

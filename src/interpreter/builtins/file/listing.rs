@@ -77,7 +77,7 @@ fn passes(frame: &mut Frame, filter: &Value, path: &Path) -> Result<bool> {
     }
     let pattern = fancy_regex::escape(&wildcards).replace(r"\*", ".*").replace(r"\?", ".");
     let pattern = format!("^({})$", pattern.replace(r"\|", "|"));
-    regex::matches_whole(&pattern, &shown(path.file_name().unwrap_or_default()).to_text()?)
+    regex::matches_whole(&pattern.into(), &shown(path.file_name().unwrap_or_default()).to_text()?)
 }
 
 /// Sorts by a list such as `type, name desc`.

@@ -27,7 +27,7 @@ pub fn index_exists(_: &mut Frame, args: &Args) -> Result<Value> {
 }
 
 /// The list and the count of `listFirst`, `listLast` or `listRest`.
-#[inline]
+#[inline(always)]
 fn counted(args: &Args) -> Result<(List, usize)> {
     let mut list = List::of(args, 1)?;
     if list.delimiters.is_empty() {
@@ -51,10 +51,9 @@ pub fn first(_: &mut Frame, args: &Args) -> Result<Value> {
 
 pub fn last(_: &mut Frame, args: &Args) -> Result<Value> {
     let (list, count) = counted(args)?;
-    let mut backwards = list.text.rsplit(|c| list.is_delimiter(c));
     Ok(match count {
         0 => "".into(),
-        1 => backwards.find(|last| list.keeps_empty || !last.is_empty()).unwrap_or("").into(),
+        1 => list.last().into(),
         _ => String::from_iter(leading(&list, list.text.chars().rev(), count).chars().rev()).into(),
     })
 }
@@ -113,8 +112,8 @@ pub fn value_count<const CASE: bool>(_: &mut Frame, args: &Args) -> Result<Value
 
 pub fn to_array(_: &mut Frame, args: &Args) -> Result<Value> {
     let list = List::with_options(args, 1, false)?;
-    let items = if list.text.is_empty() && list.keeps_empty { vec![""] } else { list.items()? };
-    Ok(Array::from_iter(items).into())
+    let is_one_empty = list.text.is_empty() && list.keeps_empty;
+    Ok(Array::from(if is_one_empty { vec!["".into()] } else { list.items_as()? }).into())
 }
 
 pub fn average(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use crate::interpreter::Args;
+use crate::literal;
 use crate::text::{Text, first_of};
 use crate::value::{Error, Result, Value, append};
-use crate::{limits, literal};
 
 #[derive(Clone)]
 pub struct List {
@@ -68,20 +68,39 @@ impl List {
         )
     }
 
+    #[inline]
+    pub fn last(&self) -> &str {
+        let counts = |element: &&str| self.keeps_empty || !element.is_empty();
+        let Some(delimiter) = self.only_delimiter() else {
+            return self.text.rsplit(|c| self.is_delimiter(c)).find(counts).unwrap_or_default();
+        };
+        let bytes = self.text.as_bytes();
+        let end = bytes.iter().rposition(|&byte| byte != delimiter).map_or(0, |last| last + 1);
+        let start = bytes[..end].iter().rposition(|&byte| byte == delimiter).map_or(0, |at| at + 1);
+        &self.text[start..end]
+    }
+
     /// The elements as `listToArray` sees them: without delimiters, each character is one.
     pub fn items(&self) -> Result<Vec<&str>> {
-        let (mut items, most) = (Vec::with_capacity(32), limits::ELEMENTS + 1);
+        self.items_as()
+    }
+
+    #[inline]
+    pub fn items_as<'t, T: From<&'t str>>(&'t self) -> Result<Vec<T>> {
+        let mut items = Vec::with_capacity(16);
+        let mut add = |item| {
+            items.push(T::from(item));
+            Error::check_elements(items.len())
+        };
         let is_literal = self.delimiters.is_empty() || self.one_delimiter;
         if is_literal && !self.text.is_empty() {
             let parts = self.text.split(self.delimiters.as_str());
-            items.extend(parts.filter(|part| self.keeps_empty || !part.is_empty()).take(most));
+            parts.filter(|part| self.keeps_empty || !part.is_empty()).try_for_each(add)?;
         } else {
             for element in self.elements() {
-                items.push(element);
-                Error::check_elements(items.len())?;
+                add(element)?;
             }
         }
-        Error::check_elements(items.len())?;
         Ok(items)
     }
 

@@ -1,6 +1,7 @@
 //! Numbers and booleans for display, as they are written in the United States.
 
 use super::half_up;
+use crate::heap::{push_repeated, push_str};
 use crate::interpreter::builtins::keyword;
 use crate::interpreter::builtins::string::check_locale;
 use crate::interpreter::{Args, Frame};
@@ -24,10 +25,12 @@ pub fn fixed(number: f64, decimals: usize, tie: Tie) -> String {
         let mut digits = String::with_capacity(32);
         let mut buffer = itoa::Buffer::new();
         let scaled = buffer.format(scaled);
-        digits.extend(std::iter::repeat_n('0', (decimals + 1).saturating_sub(scaled.len())));
-        digits.push_str(scaled);
+        let (whole, fraction) = scaled.split_at(scaled.len().saturating_sub(decimals));
+        push_str(&mut digits, if whole.is_empty() { "0" } else { whole });
         if decimals > 0 {
-            digits.insert(digits.len() - decimals, '.');
+            digits.push('.');
+            push_repeated(&mut digits, b'0', decimals - fraction.len());
+            push_str(&mut digits, fraction);
         }
         return digits;
     }
@@ -52,15 +55,19 @@ fn scaled_to_whole(number: f64, decimals: usize) -> Option<u64> {
     (scaled < 1e12 && (rounded as f64 - scaled).abs() < 0.499).then_some(rounded)
 }
 
-fn with_commas(digits: &str) -> String {
-    let whole = digits.find('.').unwrap_or(digits.len());
-    let mut result = String::with_capacity(digits.len() + whole / 3);
-    for (index, digit) in digits.char_indices() {
-        if (1..whole).contains(&index) && (whole - index).is_multiple_of(3) {
-            result.push(',');
-        }
-        result.push(digit);
+fn with_commas(digits: String) -> String {
+    let whole = digits.bytes().position(|byte| byte == b'.').unwrap_or(digits.len());
+    if whole <= 3 {
+        return digits;
     }
+    let mut result = String::with_capacity(digits.len() + whole / 3);
+    let mut start = 0;
+    for end in ((whole - 1) % 3 + 1..whole).step_by(3) {
+        push_str(&mut result, &digits[start..end]);
+        result.push(',');
+        start = end;
+    }
+    push_str(&mut result, &digits[start..]);
     result
 }
 
@@ -75,13 +82,13 @@ fn amount(args: &Args) -> Result<f64> {
 
 pub fn decimal(_: &mut Frame, args: &Args) -> Result<Value> {
     let amount = half_up(amount(args)? * 100.0) / 100.0;
-    let digits = with_commas(&fixed(amount, 2, Tie::AsStored));
+    let digits = with_commas(fixed(amount, 2, Tie::AsStored));
     Ok(if amount < 0.0 { format!("-{digits}") } else { digits }.into())
 }
 
 pub fn dollar(_: &mut Frame, args: &Args) -> Result<Value> {
     let amount = amount(args)?;
-    let digits = with_commas(&fixed(amount + NUDGE, 2, Tie::AsStored));
+    let digits = with_commas(fixed(amount + NUDGE, 2, Tie::AsStored));
     Ok(Value::from(match args.get(1)? {
         _ if amount >= 0.0 => format!("${digits}"),
         Some(false) => format!("-${digits}"),
@@ -92,7 +99,7 @@ pub fn dollar(_: &mut Frame, args: &Args) -> Result<Value> {
 pub fn currency(_: &mut Frame, args: &Args) -> Result<Value> {
     check_locale(args, 2)?;
     let amount = amount(args)?;
-    let digits = with_commas(&fixed(amount, 2, Tie::AsWritten));
+    let digits = with_commas(fixed(amount, 2, Tie::AsWritten));
     let (open, close) = match args.get(3)? {
         _ if amount >= 0.0 => ("", ""),
         Some(false) => ("-", ""),
@@ -117,59 +124,104 @@ pub fn number(_: &mut Frame, args: &Args) -> Result<Value> {
         "," => {
             let whole = (amount + NUDGE).round_ties_even();
             let sign = if whole.is_sign_negative() { "-" } else { "" };
-            format!("{sign}{}", with_commas(&whole.abs().to_string()))
+            format!("{sign}{}", with_commas(whole.abs().to_string()))
         }
         mask if mask.eq_ignore_ascii_case("hex") => format!("{:x}", amount as i32),
         mask if mask.eq_ignore_ascii_case("roman") => roman(amount as i64)
             .ok_or_else(|| args.invalid(0, "a roman value must be between 1 and 3999"))?,
-        mask => match mask.chars().find(|&c| !MASK_CHARACTERS.contains(c)) {
-            Some(c) => {
+        mask => match Mask::read(mask) {
+            Err(c) => {
                 let why = format_args!("invalid character [{c}], valid are [{MASK_CHARACTERS}]");
                 return Err(args.invalid(1, why));
             }
-            None => masked(amount, mask),
+            Ok(mask) => mask.format(amount),
         },
     }))
 }
 
 const MASK_CHARACTERS: &str = "_9.0()+-,LC$^";
 
-fn masked(amount: f64, mask: &str) -> String {
-    let has = |symbol: char| mask.contains(symbol);
-    let places = |part: &str| part.matches(['_', '9', '0']).count();
-    let (whole, fraction) = mask.split_once('.').unwrap_or((mask, ""));
-    let decimals = places(fraction);
-    let amount = if decimals < 12 { amount + NUDGE } else { amount };
+/// What the mask of `numberFormat` asks for.
+#[derive(Default)]
+struct Mask {
+    whole_places: usize,
+    /// `None` without a point.
+    decimals: Option<usize>,
+    leading_zeros: bool,
+    commas: bool,
+    brackets: bool,
+    plus: bool,
+    minus: bool,
+    dollar: bool,
+    /// `L` or `C`.
+    alignment: Option<char>,
+}
 
-    let mut digits = fixed(amount, decimals, Tie::AsStored);
-    if has('.') && decimals == 0 {
-        digits.push('.');
-    }
-    let width = places(whole) + usize::from(has('.')) + decimals;
-    if whole.contains('0') {
-        digits.insert_str(0, &"0".repeat(width.saturating_sub(digits.len())));
-    }
-    if has(',') {
-        digits = with_commas(&digits);
+impl Mask {
+    /// Fails with the first character that has no meaning.
+    fn read(text: &str) -> Result<Self, char> {
+        let mut mask = Self::default();
+        for symbol in text.chars() {
+            match symbol {
+                '_' | '9' | '0' if let Some(decimals) = &mut mask.decimals => *decimals += 1,
+                '_' | '9' | '0' => {
+                    mask.whole_places += 1;
+                    mask.leading_zeros |= symbol == '0';
+                }
+                '.' => mask.decimals = mask.decimals.or(Some(0)),
+                ',' => mask.commas = true,
+                '(' | ')' => mask.brackets = true,
+                '+' => mask.plus = true,
+                '-' => mask.minus = true,
+                '$' => mask.dollar = true,
+                'L' | 'C' => mask.alignment = Some(symbol),
+                '^' => {}
+                _ => return Err(symbol),
+            }
+        }
+        Ok(mask)
     }
 
-    let in_brackets = amount < 0.0 && mask.contains(['(', ')']);
-    let sign = match amount < 0.0 {
-        true if in_brackets && !has('+') => "",
-        true => "-",
-        false if has('+') => "+",
-        false => "",
-    };
-    let (open, close) = if in_brackets { ("(", ")") } else { ("", "") };
-    let spare = width.saturating_sub(digits.len());
-    let (before, after) = match mask.rmatches(['L', 'C']).next() {
-        Some("L") => (0, spare),
-        Some(_) if spare > 0 => (spare / 2 + 1, spare / 2 + 1),
-        _ => (spare, 0),
-    };
-    let before = " ".repeat(before + usize::from(has('-') && (sign != "-" || has('+'))));
-    let (dollar, after) = (if has('$') { "$" } else { "" }, " ".repeat(after));
-    format!("{before}{dollar}{sign}{open}{digits}{after}{close}")
+    fn format(&self, amount: f64) -> String {
+        let decimals = self.decimals.unwrap_or(0);
+        let amount = if decimals < 12 { amount + NUDGE } else { amount };
+        let mut digits = fixed(amount, decimals, Tie::AsStored);
+        if self.decimals == Some(0) {
+            digits.push('.');
+        }
+        let width = self.whole_places + self.decimals.map_or(0, |decimals| decimals + 1);
+        if self.leading_zeros && width > digits.len() {
+            let mut padded = String::with_capacity(width);
+            push_repeated(&mut padded, b'0', width - digits.len());
+            digits = padded + &digits;
+        }
+        if self.commas {
+            digits = with_commas(digits);
+        }
+
+        let in_brackets = amount < 0.0 && self.brackets;
+        let sign = match amount < 0.0 {
+            true if in_brackets && !self.plus => "",
+            true => "-",
+            false if self.plus => "+",
+            false => "",
+        };
+        let (open, close) = if in_brackets { ("(", ")") } else { ("", "") };
+        let spare = width.saturating_sub(digits.len());
+        let (before, after) = match self.alignment {
+            Some('L') => (0, spare),
+            Some(_) if spare > 0 => (spare / 2 + 1, spare / 2 + 1),
+            _ => (spare, 0),
+        };
+        let room_for_minus = usize::from(self.minus && (sign != "-" || self.plus));
+        let mut result = String::with_capacity(width.max(digits.len()) + 8);
+        push_repeated(&mut result, b' ', before + room_for_minus);
+        for part in [if self.dollar { "$" } else { "" }, sign, open, &digits] {
+            push_str(&mut result, part);
+        }
+        push_repeated(&mut result, b' ', after);
+        result + close
+    }
 }
 
 fn roman(number: i64) -> Option<String> {

@@ -126,7 +126,11 @@ pub const FUNCTIONS: &[Builtin] = &[
     total!("tan", f64::tan),
     builtin("toNumeric", &["value"], &["radix"], radix::to_numeric),
     builtin("trueFalseFormat", &["value"], &[], format::true_false),
-    builtin("val", &["value|string"], &[], leading_number).members(&[Str.member("val")]),
+    builtin("val", &["value|string"], &[], leading_number)
+        .shortcut(Shortcut::Unary(|value| {
+            Some((number::whole(value.exact_number()?)? as f64).into())
+        }))
+        .members(&[Str.member("val")]),
     builtin("yesNoFormat", &["value"], &[], format::yes_no)
         .members(&[Boolean.member("yesNoFormat")]),
 ];
@@ -196,8 +200,10 @@ fn arc(args: &Args, operation: fn(f64) -> f64) -> Result<Value> {
 fn leading_number(_: &mut Frame, args: &Args) -> Result<Value> {
     let text: Text = args.get(0)?;
     let text = text.trim_start_matches(super::string::is_blank);
-    let is_digit = |c: char| c.is_ascii_digit();
-    let rest = text.strip_prefix(['+', '-']).unwrap_or(text).trim_start_matches(is_digit);
-    let rest = rest.strip_prefix('.').unwrap_or(rest).trim_start_matches(is_digit);
-    Ok(number::parse(&text[..text.len() - rest.len()]).unwrap_or(0.0).into())
+    let bytes = text.as_bytes();
+    let digits_end =
+        |start: usize| start + bytes[start..].iter().take_while(|it| it.is_ascii_digit()).count();
+    let point = digits_end(usize::from(matches!(bytes, [b'+' | b'-', ..])));
+    let end = if bytes.get(point) == Some(&b'.') { digits_end(point + 1) } else { point };
+    Ok(number::parse(&text[..end]).unwrap_or(0.0).into())
 }

@@ -72,7 +72,7 @@ fn perl<const CASE: bool>(multiline: bool) -> Options {
 }
 
 /// Whether the pattern's first match is all of the text, as `isValid` asks.
-pub fn matches_whole(source: &str, text: &Text) -> Result<bool> {
+pub fn matches_whole(source: &Text, text: &Text) -> Result<bool> {
     let Ok(pattern) = Pattern::get(source, Syntax::Perl.into(), text) else { return Ok(false) };
     Ok(pattern.find(text, 0)? == Some(0..text.len()))
 }
@@ -150,7 +150,7 @@ fn substitute(
     template: &Template,
     all: bool,
 ) -> Result<Value> {
-    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    let (mut result, mut copied) = (String::with_capacity(text.len() + 32), 0);
     let mut found = pattern.matches(text, 0);
     while let Some(span) = found.next(frame)? {
         append(&mut result, &text[copied..span.start])?;

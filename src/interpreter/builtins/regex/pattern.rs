@@ -1,6 +1,7 @@
 //! Compiled patterns, and each thread's cache of them.
 
 use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -33,26 +34,37 @@ struct Class {
     repeats: bool,
 }
 
-type Variants = Vec<((Options, Subject), Rc<Pattern>)>;
+#[derive(PartialEq, Eq)]
+struct Wanted {
+    source: Text,
+    options: Options,
+    subject: Subject,
+}
+
+/// A literal remembers its hash, so finding its pattern does not read it twice.
+impl Hash for Wanted {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.source.key_hash());
+    }
+}
 
 thread_local! {
-    static CACHE: RefCell<HashMap<Box<str>, Variants>> = RefCell::default();
+    static CACHE: RefCell<HashMap<Wanted, Rc<Pattern>>> = RefCell::default();
 }
 
 impl Pattern {
     /// The pattern, made for searching texts of the same kind as this one.
-    pub fn get(source: &str, options: Options, text: &Text) -> Result<Rc<Self>> {
-        let key = (options, Subject::of(text));
+    pub fn get(source: &Text, options: Options, text: &Text) -> Result<Rc<Self>> {
+        let wanted = Wanted { source: source.clone(), options, subject: Subject::of(text) };
         CACHE.with_borrow_mut(|cache| {
-            let variants = cache.get(source).map_or(&[][..], Vec::as_slice);
-            if let Some((_, pattern)) = variants.iter().find(|(other, _)| *other == key) {
+            if let Some(pattern) = cache.get(&wanted) {
                 return Ok(pattern.clone());
             }
-            let pattern = Rc::new(Self::compile(source, key.0, key.1)?);
+            let pattern = Rc::new(Self::compile(source, options, wanted.subject)?);
             if cache.len() >= limits::CACHED_PATTERNS {
                 cache.clear();
             }
-            cache.entry(source.into()).or_default().push((key, pattern.clone()));
+            cache.insert(wanted, pattern.clone());
             Ok(pattern)
         })
     }

@@ -15,8 +15,7 @@ pub const ANY_CASE: bool = false;
 pub fn equal<const CASE: bool>(a: &str, b: &str) -> bool {
     match CASE {
         EXACT => a == b,
-        ANY_CASE if b.is_ascii() => a.eq_ignore_ascii_case(b),
-        ANY_CASE => caseless_eq(a, b),
+        ANY_CASE => (a.len() == b.len() || !b.is_ascii()) && caseless_eq(a, b),
     }
 }
 

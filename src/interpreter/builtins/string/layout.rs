@@ -1,6 +1,7 @@
 //! Trimming, padding, wrapping and otherwise rearranging a whole string.
 
 use super::{bad_parameter, is_blank};
+use crate::heap::{push_repeated, push_str};
 use crate::interpreter::{Args, Frame};
 use crate::literal;
 use crate::text::Text;
@@ -49,9 +50,11 @@ fn pad(args: &Args, before: fn(usize) -> usize) -> Result<Value> {
     }
     let spare = (width as usize).saturating_sub(text.units());
     Error::check_bytes(text.len() + spare)?;
-    let spaces = " ".repeat(spare);
-    let (before, after) = spaces.split_at(before(spare));
-    Ok([before, &text, after].concat().into())
+    let mut padded = String::with_capacity(text.len() + spare);
+    push_repeated(&mut padded, b' ', before(spare));
+    push_str(&mut padded, &text);
+    push_repeated(&mut padded, b' ', spare - before(spare));
+    Ok(padded.into())
 }
 
 pub fn repeat(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -48,7 +48,7 @@ fn substitute<const CASE: bool>(
     if next.is_none() {
         return Ok(text.clone());
     }
-    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    let (mut result, mut copied) = (String::with_capacity(text.len() + 32), 0);
     while let Some(found) = next {
         append(&mut result, &text[copied..found.start])?;
         copied = found.end;
