@@ -152,16 +152,23 @@ impl<N> Str<N> {
     /// nothing else holds this string, and `map` gives one of the same length for each.
     #[inline(always)]
     pub fn try_map_non_ascii(&mut self, map: impl Fn(char) -> Option<char>) -> bool {
-        let Some(mut rest) = self.get_mut() else { return false };
-        while let Some(start) = rest.bytes().position(|byte| !byte.is_ascii()) {
-            let old = rest[start..].chars().next().unwrap_or_default();
-            let Some(new) = map(old).filter(|new| new.len_utf8() == old.len_utf8()) else {
-                return false;
-            };
-            let place;
-            (place, rest) = rest[start..].split_at_mut(old.len_utf8());
-            // SAFETY: one whole character takes the place of another.
-            new.encode_utf8(unsafe { place.as_bytes_mut() });
+        let Some(string) = self.get_mut() else { return false };
+        let mut at = 0;
+        while let Some(&byte) = string.as_bytes().get(at) {
+            if byte.is_ascii() {
+                at += 1;
+                continue;
+            }
+            let old = string[at..].chars().next().unwrap_or_default();
+            match map(old) {
+                Some(new) if new == old => {}
+                // SAFETY: one whole character takes the place of another.
+                Some(new) if new.len_utf8() == old.len_utf8() => unsafe {
+                    new.encode_utf8(&mut string.as_bytes_mut()[at..]);
+                },
+                _ => return false,
+            }
+            at += old.len_utf8();
         }
         true
     }

@@ -39,6 +39,9 @@ impl Frame<'_> {
         {
             return Ok(value);
         }
+        if let Some(object) = self.lying_in_slot(object) {
+            return self.member_of(object, site, &expr.span);
+        }
         let object = self.eval_routed(object)?;
         let Some(value) = key_of(&object, site) else {
             return self.require_member(object, site, &expr.span);
@@ -53,19 +56,32 @@ impl Frame<'_> {
         find_in(scope, site)
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    fn lying_in_slot(&self, expr: &Expr) -> Option<&Value> {
+        let ExprKind::Slot(slot) = &expr.kind else { return None };
+        self.in_slot(slot)
+    }
+
+    #[inline(always)]
     fn require_member(&self, object: Value, site: &Site, span: &Span) -> Result<Value> {
-        self.now_at(span);
-        let (key, hint) = (&site.name.key, Some(&site.hint));
         object.consume(
             #[inline(always)]
-            |object| self.require(object, key, hint).at(span),
+            |object| self.member_of(object, site, span),
         )
+    }
+
+    #[inline(never)]
+    fn member_of(&self, object: &Value, Site { name, hint }: &Site, span: &Span) -> Result<Value> {
+        self.now_at(span);
+        self.require(object, &name.key, Some(hint)).at(span)
     }
 
     #[inline(always)]
     pub(super) fn index_expression(&mut self, expr: &Expr) -> Result<Value> {
         let ExprKind::Index { object, index } = &expr.kind else { misrouted() };
+        if let Some((object, index)) = self.lying_in_slot(object).zip(self.lying_in_slot(index)) {
+            return self.element_at(object, index, &expr.span);
+        }
         let object = match self.glance(object) {
             Some(object) => object,
             None => match self.indexed(object)? {
@@ -90,18 +106,22 @@ impl Frame<'_> {
         Ok(Query::cell(column, row.unwrap_or(usize::MAX)))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn require_index(&self, object: Value, index: Value, span: &Span) -> Result<Value> {
-        self.now_at(span);
-        let found = self.require_element(&object, &index).at(span);
         finally(
-            found,
+            self.element_at(&object, &index, span),
             #[inline(always)]
             || {
                 object.discard();
                 index.discard();
             },
         )
+    }
+
+    #[inline(never)]
+    fn element_at(&self, object: &Value, index: &Value, span: &Span) -> Result<Value> {
+        self.now_at(span);
+        self.require_element(object, index).at(span)
     }
 
     /// Evaluates `expr`, except that `query.name` gives the whole column.
@@ -151,8 +171,9 @@ impl Frame<'_> {
     #[inline(always)]
     pub(super) fn find(&self, object: &Value, key: &Text, hint: Option<&Hint>) -> Option<Value> {
         let Value::Struct(structure) = object else { return self.find_in_other(object, key, hint) };
-        match structure.lookup(key, hint) {
-            Some(value) => value.defined().or_else(|| thread::time_so_far(self, structure, key)),
+        match structure.lookup(key, hint).map(Value::defined) {
+            Some(None) => thread::time_so_far(self, structure, key),
+            Some(found) => found,
             None => self.find_unlisted(structure, key),
         }
     }
@@ -263,8 +284,10 @@ pub(super) fn query_member_at(
     hint: Option<&Hint>,
 ) -> Option<Value> {
     // Every unscoped name in a loop over a query comes here, and few are as long as a property's.
-    let property = || (10..=11).contains(&key.len()).then(|| query_property(query, row, key))?;
-    query.read(key, hint, row).or_else(property)
+    match query.read(key, hint, row) {
+        None if matches!(key.len(), 10 | 11) => query_property(query, row, key),
+        found => found,
+    }
 }
 
 #[inline(never)]

@@ -44,7 +44,11 @@ pub(super) fn remainder(left: f64, right: f64) -> Option<u32> {
 
 #[inline(always)]
 pub(super) fn small_whole(number: f64) -> Option<u32> {
-    u32::try_from(number::whole(number)?).ok()
+    if f64::from(number as u32) != number {
+        std::hint::cold_path();
+        return None;
+    }
+    Some(number as u32)
 }
 
 #[inline(never)]

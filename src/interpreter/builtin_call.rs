@@ -10,7 +10,7 @@ use super::builtins::{self, Builtin, Evaluation, Form};
 use super::routes::misrouted;
 use super::{Args, Frame};
 use crate::diagnostic::Span;
-use crate::syntax::tree::{Argument, Expr, ExprKind};
+use crate::syntax::tree::{Argument, Expr, ExprKind, Site};
 use crate::text::Text;
 use crate::value::{At, Error, Result, Value, check_memory, finally};
 
@@ -38,12 +38,10 @@ impl Frame<'_> {
             let result = self.call_method::<N>(this, site, arguments, &expr.span);
             return result.ok_or_else(|| self.take_failure());
         }
-        let may_have_own =
-            matches!(&receiver, Value::Struct(keys) if !keys.plainly_lacks(&site.name.key));
-        let is_plain =
-            |(builtin, member): &Form| member.position == 0 && builtin.signature.accepts(N + 1);
-        let Some((builtin, member)) =
-            builtins::member(binding, &receiver).filter(|form| is_plain(form) && !may_have_own)
+        let is_plain = |form: &&Form| form.takes_plainly(N);
+        let Some(Form { builtin, member, .. }) = builtins::member(binding, &receiver)
+            .filter(is_plain)
+            .filter(|_| !self.has_own_function(&receiver, site, &expr.span))
         else {
             return self.call_member(receiver, site, call.binding, arguments, &expr.span);
         };
@@ -52,6 +50,15 @@ impl Frame<'_> {
         let Some(chained) = ManuallyDrop::into_inner(chained) else { return result };
         result?.discard();
         Ok(chained)
+    }
+
+    /// A struct's function comes before a built-in member of its name.
+    #[inline(always)]
+    fn has_own_function(&self, receiver: &Value, site: &Site, span: &Span) -> bool {
+        let Value::Struct(keys) = receiver else { return false };
+        self.now_at(span);
+        let is_function = |own: Value| own.consume(|own| matches!(own, Value::Function(_)));
+        keys.lookup(&site.name.key, None).is_some_and(is_function)
     }
 
     /// Runs a built-in on one value and the arguments after it, of which there are at most three.

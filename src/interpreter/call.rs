@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Frame;
 use super::actuals::Actuals;
-use super::builtins::{self, java};
+use super::builtins::{self, Form, java};
 use super::functions::{Callee, MANY};
 use super::probe::or_null;
 use super::routes::{Routed, misrouted};
@@ -51,7 +51,8 @@ impl<'a> Frame<'a> {
             return self
                 .call_with_exactly::<N>(Callee::named(method, &site.name, &expr.span), arguments);
         }
-        let Some(function) = self.glance_function(callee) else {
+        let Some(function) = self.glance_function(callee).or_else(|| self.shared_function(callee))
+        else {
             let result = self.call_any(call, expr.span);
             return self.route_result(result);
         };
@@ -80,6 +81,17 @@ impl<'a> Frame<'a> {
         }
         self.look_at::<VARIABLE, _>(callee, function)
             .or_else(|| self.look_at::<SLOT, _>(callee, function))
+    }
+
+    /// A function in scopes that a glance cannot read, as a thread's are.
+    #[inline(never)]
+    fn shared_function(&self, callee: &Expr) -> Option<Function> {
+        let ExprKind::Variable(site) = &callee.kind else { return None };
+        // A search that fails is made again, which a simulation would see as a second access.
+        match (!self.context.simulated).then(|| self.search_near_scopes(site))?? {
+            Value::Function(function) => Some(function),
+            _ => None,
+        }
     }
 
     /// `object.name(…)`.
@@ -216,7 +228,9 @@ impl<'a> Frame<'a> {
             }
             _ => {}
         }
-        let Some((builtin, member)) = binding.and_then(|it| builtins::member(it, &receiver)) else {
+        let Some(Form { builtin, member, .. }) =
+            binding.and_then(|it| builtins::member(it, &receiver))
+        else {
             return self.call_inherited(&receiver, &site.name, arguments, *span);
         };
         let chained = member.chains.then(|| receiver.clone());

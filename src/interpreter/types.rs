@@ -13,25 +13,15 @@ pub(super) fn plainly_conforms(value: &Value, kind: &Type) -> bool {
     if matches!(kind, Type::Any) {
         return true;
     }
-    // Each match becomes a table, where one that asked about both would be a jump.
-    let wanted: u8 = match kind {
-        Type::Numeric => 1,
-        Type::String => 2,
-        Type::Boolean => 4,
-        Type::Array => 8,
-        Type::Struct => 16,
-        _ => 32,
-    };
-    let offered = match value {
-        Value::Null => u8::MAX,
-        Value::Number(_) => 1 | 2,
-        Value::Text(_) => 2,
-        Value::Bool(_) => 4,
-        Value::Array(_) => 8,
-        Value::Struct(_) => 16,
-        _ => 0,
-    };
-    wanted & offered != 0
+    match value {
+        Value::Null => true,
+        Value::Number(_) => matches!(kind, Type::Numeric),
+        Value::Text(_) => matches!(kind, Type::String),
+        Value::Bool(_) => matches!(kind, Type::Boolean),
+        Value::Array(_) => matches!(kind, Type::Array),
+        Value::Struct(_) => matches!(kind, Type::Struct),
+        _ => false,
+    }
 }
 
 #[inline(never)]

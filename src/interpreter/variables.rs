@@ -55,7 +55,7 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn search_near_scopes(&self, site: &Site) -> Option<Value> {
+    pub(super) fn search_near_scopes(&self, site: &Site) -> Option<Value> {
         macro_rules! give_if_found {
             ($search:expr) => {
                 if let found @ Some(_) = $search {

@@ -130,17 +130,16 @@ pub(super) fn hash_folded(string: &str, seed: &impl BuildHasher) -> u64 {
 pub fn caseless_eq(a: &str, b: &str) -> bool {
     match (a.as_bytes(), b.as_bytes()) {
         ([x, ..], [y, ..]) if (x | y).is_ascii() && (x ^ y) & !0x20 != 0 => false,
-        _ => same_bytes(a, b) || caseless_cmp(a, b).is_eq(),
+        (x, y) => same_bytes(x, y) || caseless_cmp(a, b).is_eq(),
     }
 }
 
 /// `==`, without a call for the short strings that keys are.
 #[inline(always)]
-pub(super) fn same_bytes(a: &str, b: &str) -> bool {
+pub(super) fn same_bytes(a: &[u8], b: &[u8]) -> bool {
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
     }
-    let (a, b) = (a.as_bytes(), b.as_bytes());
     match a.len() {
         length if length != b.len() => false,
         4..8 => same_ends::<4>(a, b),

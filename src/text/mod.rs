@@ -4,6 +4,7 @@ mod case;
 mod name;
 mod position;
 mod search;
+mod split;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -19,7 +20,8 @@ use crate::heap::{Count, Share, Str};
 pub use case::{caseless_cmp, caseless_eq};
 pub(crate) use name::literal;
 pub use name::{Caseless, Hint, Literal, Name};
-pub use search::{find_bytes, first_of, split_at_any};
+pub use search::find_bytes;
+pub use split::{Cuts, split_at_any};
 
 /// An immutable string that is cheap to clone and remembers what was worked out about it.
 ///
@@ -63,12 +65,23 @@ impl Text {
         Self(Str::pair(head, tail, Notes::default()))
     }
 
-    /// Code that takes a string apart makes these by the million.
-    #[inline]
-    fn ascii_character(byte: u8) -> Self {
-        static CHARACTERS: [OnceLock<Literal>; 128] = [const { OnceLock::new() }; 128];
-        let intern = || Literal::interned(char::from(byte).encode_utf8(&mut [0; 4]));
-        Self::clone(CHARACTERS[usize::from(byte & 127)].get_or_init(intern))
+    /// Code that takes a string apart makes these by the million, so those of Latin-1 are kept.
+    #[inline(always)]
+    pub fn character(c: char) -> Self {
+        static LATIN: [OnceLock<Literal>; 256] = [const { OnceLock::new() }; _];
+        #[inline(never)]
+        fn make(c: char) -> Text {
+            let mut bytes = [0; 4];
+            let string = c.encode_utf8(&mut bytes);
+            match LATIN.get(c as usize) {
+                Some(kept) => Text::clone(kept.get_or_init(|| Literal::interned(string))),
+                None => Text::with_room(string, 0),
+            }
+        }
+        LATIN
+            .get(c as usize)
+            .and_then(OnceLock::get)
+            .map_or_else(|| make(c), |kept| Self::clone(kept))
     }
 
     #[inline(always)]
@@ -93,7 +106,7 @@ impl Text {
             return self.clone();
         }
         let part = match &self[bytes] {
-            one if let &[byte] = one.as_bytes() => return Self::ascii_character(byte),
+            one if let &[byte] = one.as_bytes() => return Self::character(byte.into()),
             part => Self::with_room(part, 0),
         };
         if self.notes().units.load(Relaxed) as usize == self.len() {
@@ -154,7 +167,7 @@ impl Text {
         fn in_other_case(a: &Text, b: &Text) -> bool {
             caseless_cmp(a, b).is_eq() && a.join_family(b)
         }
-        if case::same_bytes(self, other) {
+        if case::same_bytes(self.as_bytes(), other.as_bytes()) {
             self.join_family(other)
         } else {
             in_other_case(self, other)
@@ -242,7 +255,7 @@ impl From<&str> for Text {
     #[inline(never)]
     fn from(string: &str) -> Self {
         match string.as_bytes() {
-            &[byte] => Self::ascii_character(byte),
+            &[byte] => Self::character(byte.into()),
             _ => Self::with_room(string, 0),
         }
     }

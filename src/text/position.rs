@@ -73,22 +73,45 @@ impl Text {
     }
 
     /// The part between two 0-based positions, clamped to the string.
-    #[inline]
+    #[inline(always)]
     pub fn slice(&self, Range { start, end }: Range<usize>) -> Self {
-        let (end, first) = (end.max(start), self.byte_at(start));
-        // One step on from the start is less work than another search.
-        let is_one_byte = self.units() != self.len()
-            && end - start == 1
-            && self.as_bytes().get(first).is_some_and(u8::is_ascii)
-            && self.as_bytes()[..first].last().is_none_or(u8::is_ascii);
-        self.part(first..if is_one_byte { first + 1 } else { self.byte_at(end) })
+        #[inline(never)]
+        fn any(text: &Text, start: usize, end: usize) -> Text {
+            text.part(text.byte_at(start)..text.byte_at(end.max(start)))
+        }
+        let only = match self.as_bytes().get(start) {
+            _ if end.wrapping_sub(start) != 1 => None,
+            Some(&byte) if self.units() == self.len() => Some(byte.into()),
+            _ => self.next_character(start),
+        };
+        only.map_or_else(|| any(self, start, end), Self::character)
+    }
+
+    /// The character at this position, if the cursor is there and it is one unit. The cursor moves past
+    /// it, so that a loop over the characters never has to seek.
+    #[inline(always)]
+    fn next_character(&self, unit: usize) -> Option<char> {
+        let byte = Some(self.cursor()).filter(|cursor| cursor.unit == unit)?.byte;
+        let c = self.get(byte..)?.chars().next().filter(|c| c.len_utf16() == 1)?;
+        self.move_cursor(Cursor { unit: unit + 1, byte: byte + c.len_utf8() });
+        Some(c)
+    }
+
+    #[inline(always)]
+    fn cursor(&self) -> Cursor {
+        let packed = self.notes().cursor.load(Relaxed);
+        Cursor { unit: (packed >> 32) as usize, byte: packed as u32 as usize }
+    }
+
+    #[inline(always)]
+    fn move_cursor(&self, to: Cursor) {
+        self.notes().cursor.store((to.unit as u64) << 32 | to.byte as u64, Relaxed);
     }
 
     /// Finds the first character whose `measure` reaches `target`, from the nearest known position.
     #[inline(never)]
     fn seek(&self, target: usize, measure: impl Fn(Cursor) -> usize) -> Cursor {
-        let packed = self.notes().cursor.load(Relaxed);
-        let last = Cursor { unit: (packed >> 32) as usize, byte: packed as u32 as usize };
+        let last = self.cursor();
         let distance = |cursor| measure(cursor).abs_diff(target);
         let (mut at, mut moves_cursor) = (last, true);
         if distance(last) > NEAR_AN_EDGE {
@@ -120,7 +143,7 @@ impl Text {
             at = Cursor { unit: at.unit + units_from(byte), byte: at.byte + 1 };
         }
         if moves_cursor {
-            self.notes().cursor.store((at.unit as u64) << 32 | at.byte as u64, Relaxed);
+            self.move_cursor(at);
         }
         at
     }

@@ -1,10 +1,12 @@
 //! Searching short text. `memchr` is made for long text, and takes a while to get going.
 
+use super::case::same_bytes;
+
 const SHORT: usize = 64;
 
 /// Where `wanted` first occurs.
 #[inline(always)]
-fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
+pub(super) fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
     const ONES: u64 = u64::MAX / 255;
     let mut at = 0;
     while let Some(word) = bytes[at..].first_chunk() {
@@ -24,47 +26,20 @@ fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
 
 #[inline]
 pub fn find_bytes(bytes: &[u8], wanted: &[u8]) -> Option<usize> {
-    /// How often the first byte may lead nowhere before a proper search pays.
+    /// How often one byte may lead nowhere before a proper search pays.
     const TRIES: usize = 8;
-    let Some((&first, others)) = wanted.split_first() else { return Some(0) };
-    let mut after = 0;
+    // The first byte of a letter beyond ASCII is one that most of its alphabet has.
+    let telling = usize::from(matches!(wanted, [0xC0..=0xFF, _, ..]));
+    let Some(&byte) = wanted.get(telling) else { return Some(0) };
+    let mut start = 0;
     for _ in 0..TRIES {
-        after += find_byte(&bytes[after..], first)? + 1;
-        if bytes[after..].iter().take(others.len()).eq(others) {
-            return Some(after - 1);
+        start += find_byte(bytes.get(start + telling..)?, byte)?;
+        if same_bytes(bytes.get(start..start + wanted.len())?, wanted) {
+            return Some(start);
         }
+        start += 1;
     }
-    memchr::memmem::find(&bytes[after..], wanted).map(|offset| after + offset)
-}
-
-/// Where the first of these characters is, and its width. The end of the text counts as one.
-#[inline(always)]
-pub fn first_of(text: &str, characters: &str) -> (usize, usize) {
-    #[inline(never)]
-    fn of_several(text: &str, characters: &str) -> (usize, usize) {
-        if characters.is_ascii() {
-            let is_one = |byte| characters.bytes().any(|other| other == byte);
-            return (text.bytes().position(is_one).unwrap_or(text.len()), 1);
-        }
-        let found = text.char_indices().find(|&(_, c)| characters.chars().any(|other| other == c));
-        found.map_or((text.len(), 1), |(at, c)| (at, c.len_utf8()))
-    }
-    match *characters.as_bytes() {
-        [only] => (find_byte(text.as_bytes(), only).unwrap_or(text.len()), 1),
-        _ => of_several(text, characters),
-    }
-}
-
-/// The parts between any of the delimiters, empty ones included.
-#[inline]
-pub fn split_at_any<'t>(text: &'t str, delimiters: &str) -> impl Iterator<Item = &'t str> {
-    let mut rest = Some(text);
-    std::iter::from_fn(move || {
-        let text = rest?;
-        let (length, width) = first_of(text, delimiters);
-        rest = text.get(length + width..);
-        Some(&text[..length])
-    })
+    memchr::memmem::find(&bytes[start..], wanted).map(|offset| start + offset)
 }
 
 #[cfg(test)]
@@ -72,19 +47,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn splits_as_the_standard_library_does() {
-        for (text, delimiters) in [("", ","), (",a,,bcdefghijk,", ","), ("aéb;é", "é;"), ("ab", "")]
-        {
-            assert!(split_at_any(text, delimiters).eq(text.split(|c| delimiters.contains(c))));
-        }
-    }
-
-    #[test]
     fn finds_what_memchr_finds() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut some_bytes = |most| {
-            let byte =
-                |_| if random.u8(..40) > 0 { random.u8(..2) } else { random.u8(0x7F..=0x81) };
+            let byte = |_| {
+                if random.u8(..10) > 0 {
+                    random.u8(..2)
+                } else {
+                    [0x7F, 0x80, 0xC3][random.usize(..3)]
+                }
+            };
             Vec::from_iter((0..most).map(byte))
         };
         for round in 0..20_000 {

@@ -197,7 +197,8 @@ value_from! {
     f64 => |number| Value::Number(Word::from(number)),
     i32 => |number| Value::from(f64::from(number)),
     i64 => |number| Value::from(number as f64),
-    usize => |number| Value::from(number as f64),
+    // Counts are far below the sign bit, and a signed number converts in one instruction.
+    usize => |number| Value::from(number as isize as f64),
     Date => Value::Date,
     Timespan => Value::Timespan,
     Text => Value::Text,

@@ -2,13 +2,18 @@
 //!
 //! The table is split into shards, each a short list of slots under a latch. A slot that nobody holds
 //! or awaits is taken over by the next name that needs one, so names do not pile up, and taking a free
-//! lock neither allocates nor reads the clock. `slot` decides who gets a contended lock.
+//! lock neither allocates nor reads the clock. `slot` decides who gets a contended lock, and `crowding` when
+//! a thread had better leave free ones to others.
 
+mod crowding;
 mod slot;
 
 use std::hash::BuildHasher;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use self::crowding::Attempt;
 use self::slot::{Hold, Retry, RetryPolicy, Slots, Woken};
 use super::clock::{self, Ticks};
 use super::simulation::{self, Action, Next, Wait, is_simulated};
@@ -101,8 +106,12 @@ pub struct LockTable {
 
 /// Aligned so that cores using different shards share no cache line.
 #[derive(Default)]
-#[repr(align(64))]
-struct Shard(Latch<Slots>);
+#[repr(C, align(64))]
+struct Shard {
+    /// The low bits of the last task to enter a lock here.
+    last_user: AtomicU32,
+    slots: Latch<Slots>,
+}
 
 /// A lock that is held until this is dropped.
 #[must_use]
@@ -138,15 +147,19 @@ impl LockTable {
     pub fn acquire(&self, request: &LockRequest) -> Result<Held<'_>, LockFailure> {
         let (hash, task, mode) = (request.id.hash(), current(), request.mode);
         let shard = &self.shards[hash as usize % SHARDS];
-        let traced = if is_simulated() { self.announce(request) } else { 0 };
+        let (traced, attempt) = match is_simulated() {
+            true => (self.announce(request), Attempt::UNWATCHED),
+            false => (0, Attempt::begin()),
+        };
         let hold = Hold { task, mode, span: request.span, since: clock::recent_ticks() };
-        let slot = match shard.try_enter(request.id, hash, hold) {
+        let slot = match shard.try_enter(request.id, hash, hold, attempt) {
             Some(slot) => slot,
             None => shard.contend(request, hash, hold, traced)?,
         };
         if is_simulated() {
             simulation::record(Action::Acquire(traced, mode));
         }
+        crowding::entered();
         Ok(Held { shard, slot, task, mode, traced })
     }
 
@@ -162,10 +175,17 @@ impl LockTable {
 
 impl Shard {
     #[inline]
-    fn try_enter(&self, id: LockId, hash: u32, hold: Hold) -> Option<usize> {
-        let mut slots = self.0.lock();
+    fn try_enter(&self, id: LockId, hash: u32, hold: Hold, attempt: Attempt) -> Option<usize> {
+        let mut slots = self.slots.lock();
         let index = slot::find(&mut slots, id, hash);
-        slots[index].try_enter(hold).then_some(index)
+        let entered = slots[index].try_enter(hold);
+        drop(slots);
+        let user = hold.task.number() as u32;
+        if self.last_user.load(Relaxed) != user {
+            self.last_user.store(user, Relaxed);
+            attempt.end_as_fetch();
+        }
+        entered.then_some(index)
     }
 
     /// Queues for a lock that was busy, and returns its slot once the task holds it.
@@ -182,7 +202,7 @@ impl Shard {
         let until = clock::after(Some(timeout));
         let arrived = clock::recent_ticks();
         let index = {
-            let mut slots = self.0.lock();
+            let mut slots = self.slots.lock();
             let index = slot::find(&mut slots, request.id, hash);
             slots[index].enqueue(me.clone(), hold);
             index
@@ -195,7 +215,7 @@ impl Shard {
             return Ok(index);
         }
 
-        let mut slots = self.0.lock();
+        let mut slots = self.slots.lock();
         // It may have been handed the lock since its wait ended.
         let Some(woken) = slots[index].give_up(hold.task) else { return Ok(index) };
         let holds = slots[index].holds().to_vec();
@@ -218,7 +238,7 @@ impl Shard {
                 defers: !simulated && now - began < PATIENCE,
                 insists: simulated || now - arrived >= PATIENCE,
             };
-            let retry = self.0.lock()[index].retry(task, now, policy);
+            let retry = self.slots.lock()[index].retry(task, now, policy);
             match retry {
                 Retry::Entered(woken) => {
                     wake(woken);
@@ -239,7 +259,10 @@ fn pause(watched: Ticks) {
     if watched > LINGER {
         std::thread::yield_now();
     }
-    let until = clock::ticks() + SPIN;
+    spin_until(clock::ticks() + SPIN);
+}
+
+fn spin_until(until: Ticks) {
     while clock::ticks() < until {
         std::hint::spin_loop();
     }
@@ -275,7 +298,8 @@ impl Drop for Held<'_> {
         if is_simulated() {
             simulation::record(Action::Release(self.traced, self.mode));
         }
-        let mut slots = self.shard.0.lock();
+        crowding::left();
+        let mut slots = self.shard.slots.lock();
         let slot = &mut slots[self.slot];
         if slot.leave(self.task, self.mode) {
             let woken = slot.admit();

@@ -11,17 +11,39 @@ use crate::syntax::tree::Binding;
 use crate::text::Name;
 use crate::value::{Error, Value};
 
-/// The forms that one member name has, one for each kind of receiver at most.
 /// A built-in, and one of its member forms.
-pub type Form = (&'static Builtin, &'static Member);
+#[derive(Clone, Copy)]
+pub struct Form {
+    pub builtin: &'static Builtin,
+    pub member: &'static Member,
+    /// A bit for each number of arguments that can simply follow the receiver.
+    plain_counts: u8,
+}
+
+impl Form {
+    fn new(builtin: &'static Builtin, member: &'static Member) -> Self {
+        let is_plain =
+            |&count: &usize| member.position == 0 && builtin.signature.accepts(count + 1);
+        Self {
+            builtin,
+            member,
+            plain_counts: (0..8).filter(is_plain).map(|count| 1 << count).sum(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn takes_plainly(&self, count: usize) -> bool {
+        self.plain_counts >> count & 1 == 1
+    }
+}
 
 /// The forms of one name, by [`Receiver`].
 type Forms = [Option<Form>; Receiver::COUNT];
 
 static MEMBERS: LazyLock<IndexMap<CompactString, Forms, foldhash::fast::RandomState>> =
     LazyLock::new(|| {
-        let mut members = IndexMap::<_, Forms, _>::with_capacity_and_hasher(512, <_>::default());
-        for form @ (_, member) in forms() {
+        let mut members = IndexMap::<_, Forms, _>::with_capacity_and_hasher(448, <_>::default());
+        for form @ Form { member, .. } in forms() {
             members.entry(upper(member.name)).or_default()[member.receiver as usize] = Some(form);
         }
         members
@@ -32,7 +54,7 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
 }
 
 fn forms() -> impl Iterator<Item = Form> {
-    all().flat_map(|builtin| builtin.members.iter().map(move |member| (builtin, member)))
+    all().flat_map(|builtin| builtin.members.iter().map(move |member| Form::new(builtin, member)))
 }
 
 /// Every built-in, by its binding.
@@ -82,21 +104,21 @@ pub fn bind_member(name: &Name) -> Binding {
 
 /// The form for this receiver. A simple value may also use that of another simple type.
 #[inline(always)]
-pub fn member(binding: u16, receiver: &Value) -> Option<Form> {
+pub fn member(binding: u16, receiver: &Value) -> Option<&'static Form> {
     let forms = &MEMBERS[usize::from(binding)];
-    forms[Receiver::of(receiver)? as usize].or_else(|| borrowed_form(forms, receiver))
+    forms[Receiver::of(receiver)? as usize].as_ref().or_else(|| borrowed_form(forms, receiver))
 }
 
 #[cold]
-fn borrowed_form(forms: &Forms, receiver: &Value) -> Option<Form> {
-    let form = |kind: Receiver| forms[kind as usize];
+fn borrowed_form<'f>(forms: &'f Forms, receiver: &Value) -> Option<&'f Form> {
+    let form = |kind: Receiver| forms[kind as usize].as_ref();
     match receiver {
         Value::Struct(arguments) if arguments.is_arguments() => form(Receiver::Array),
         Value::Text(_) if receiver.is_numeric() => form(Receiver::Number),
         Value::Text(_) => form(Receiver::Date).filter(|_| receiver.as_date().is_some()),
         Value::Number(_) => form(Receiver::String),
         // It has these two of its own, from Java.
-        Value::Timespan(_) => form(Receiver::String).filter(|(builtin, _)| {
+        Value::Timespan(_) => form(Receiver::String).filter(|Form { builtin, .. }| {
             !matches!(builtin.signature.name, "String.toString" | "String.equals")
         }),
         _ => None,

@@ -94,8 +94,9 @@ pub fn find<const CASE: bool>(_: &mut Frame, args: &Args) -> Result<Value> {
     {
         return Ok(position(index));
     }
-    let is_wanted =
-        |span: Range<usize>| span.len() == wanted.len() && equal::<CASE>(&list.text[span], &wanted);
+    let is_wanted = |span: Range<usize>| {
+        span.end - span.start == wanted.len() && equal::<CASE>(&list.text[span], &wanted)
+    };
     Ok(position(list.spans().position(is_wanted)))
 }
 

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use crate::interpreter::Args;
-use crate::literal;
-use crate::text::{Text, first_of};
+use crate::text::{Cuts, Text};
 use crate::value::{Error, Result, Value, append};
+use crate::{limits, literal};
 
 #[derive(Clone)]
 pub struct List {
@@ -53,11 +53,13 @@ impl List {
         self.spans_from(0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn spans_from(&self, start: usize) -> Spans<'_> {
-        let (text, delimiters) = (self.text.as_str(), self.delimiters.as_str());
-        let start = if text.is_empty() { usize::MAX } else { start };
-        Spans { text, delimiters, keeps_empty: self.keeps_empty, start }
+        let start = if self.text.is_empty() { usize::MAX } else { start };
+        Spans {
+            cuts: Cuts::new(&self.text, &self.delimiters, start),
+            keeps_empty: self.keeps_empty,
+        }
     }
 
     #[inline]
@@ -88,19 +90,18 @@ impl List {
     #[inline]
     pub fn items_as<'t, T: From<&'t str>>(&'t self) -> Result<Vec<T>> {
         let mut items = Vec::with_capacity(16);
-        let mut add = |item| {
-            items.push(T::from(item));
-            Error::check_elements(items.len())
-        };
         let is_literal = self.delimiters.is_empty() || self.one_delimiter;
         if is_literal && !self.text.is_empty() {
             let parts = self.text.split(self.delimiters.as_str());
-            parts.filter(|part| self.keeps_empty || !part.is_empty()).try_for_each(add)?;
+            let kept = parts.filter(|part| self.keeps_empty || !part.is_empty());
+            items.extend(kept.take(limits::ELEMENTS + 1).map(T::from));
         } else {
             for element in self.elements() {
-                add(element)?;
+                items.push(element.into());
+                Error::check_elements(items.len())?;
             }
         }
+        Error::check_elements(items.len())?;
         Ok(items)
     }
 
@@ -188,11 +189,8 @@ fn count(text: &[u8], delimiter: u8) -> usize {
 }
 
 struct Spans<'a> {
-    text: &'a str,
-    delimiters: &'a str,
+    cuts: Cuts<'a>,
     keeps_empty: bool,
-    /// Past the end of the text once the last element has been given.
-    start: usize,
 }
 
 impl Iterator for Spans<'_> {
@@ -201,11 +199,9 @@ impl Iterator for Spans<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Range<usize>> {
         loop {
-            let start = self.start;
-            let (length, width) = first_of(self.text.get(start..)?, self.delimiters);
-            self.start += length + width;
-            if length > 0 || self.keeps_empty {
-                return Some(start..start + length);
+            let span = self.cuts.next()?;
+            if span.start != span.end || self.keeps_empty {
+                return Some(span);
             }
         }
     }

@@ -28,9 +28,16 @@ pub fn search<const CASE: bool>(text: &str, wanted: &str, from: usize) -> Option
         bytes if CASE == EXACT => find_bytes(rest, bytes),
         bytes @ [first, ..] if bytes.is_ascii() => {
             let (lower, upper) = (first.to_ascii_lowercase(), first.to_ascii_uppercase());
-            memchr::memchr2_iter(lower, upper, rest).find(|&at| {
+            let is_there = |&at: &usize| {
                 rest[at..].get(..bytes.len()).is_some_and(|part| part.eq_ignore_ascii_case(bytes))
-            })
+            };
+            // `memchr` takes a while to get going.
+            match rest.len().checked_sub(bytes.len())? {
+                last @ ..16 => {
+                    (0..=last).filter(|&at| rest[at] | 0x20 == lower | 0x20).find(is_there)
+                }
+                _ => memchr::memchr2_iter(lower, upper, rest).find(is_there),
+            }
         }
         _ => {
             let first = wanted.as_bytes()[0];

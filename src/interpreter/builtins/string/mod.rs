@@ -20,7 +20,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("asc", &["string"], &["position"], parts::asc)
         .shortcut(parts::FIRST_UNIT)
         .members(&[Str.member("asc")]),
-    builtin("chr", &["number"], &[], parts::chr),
+    builtin("chr", &["number"], &[], parts::chr).shortcut(parts::CHARACTER),
     builtin("cJustify", &["string", "length"], &[], layout::center)
         .members(&[Str.member("cJustify")]),
     builtin("compare", &["string1", "string2"], &[], search::compare::<EXACT>)

@@ -20,6 +20,11 @@ pub const MIDDLE: Shortcut = Shortcut::Ternary(|text, start, count| {
 pub const FIRST_UNIT: Shortcut =
     Shortcut::Unary(|text| Some(i32::from(unit(text.as_text()?, 0)?).into()));
 
+pub const CHARACTER: Shortcut = Shortcut::Unary(|code| {
+    let code = u8::try_from(number::whole(code.exact_number()?)?).ok().filter(|&code| code > 0)?;
+    Some(character(code.into()))
+});
+
 pub fn len(_: &mut Frame, args: &Args) -> Result<Value> {
     match args.value(0) {
         Value::Text(text) => Ok((text.units() as i64).into()),
@@ -151,7 +156,7 @@ pub fn chr(_: &mut Frame, args: &Args) -> Result<Value> {
 
 #[inline]
 pub fn character(c: char) -> Value {
-    Value::from(&*c.encode_utf8(&mut [0; 4]))
+    Text::character(c).into()
 }
 
 pub fn span_including(_: &mut Frame, args: &Args) -> Result<Value> {
