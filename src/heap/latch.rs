@@ -52,7 +52,7 @@ impl RawLatch {
             (0..1 << round).for_each(|_| std::hint::spin_loop());
             enters()
         };
-        if !(5..10).any(after_a_pause) {
+        if !(2..10).any(after_a_pause) {
             let _first = self.queue.lock();
             poll(enters);
         }

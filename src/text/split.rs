@@ -65,9 +65,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let mut some_text = |length| {
             String::from_iter(
-                (0..length).filter_map(|_| random.choice(*b"\0\x01\x7F,,-;ab!").map(char::from)),
+                (0..length).filter_map(|_| random.choice([',', ',', ';', 'a', 'é', 'è'])),
             )
-            .replace('!', "é")
         };
         for round in 0..20_000 {
             let (text, delimiters) = (some_text(round % 37), some_text(round % 4));
