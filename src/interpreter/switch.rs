@@ -2,24 +2,22 @@
 
 use super::Frame;
 use super::flow::Flow;
-use crate::syntax::tree::{Case, Switch};
-use crate::text::split_at_any;
-use crate::value::{At, Result, Value, plain_equality};
+use crate::syntax::tree::{Case, Expr, Switch};
+use crate::text::{Text, caseless_eq, split_at_any};
+use crate::value::{At, Result, Value};
 
 impl Frame<'_> {
     #[inline(never)]
-    pub(super) fn switch(&mut self, Switch { subject, cases }: &Switch) -> Result<Flow> {
-        let subject = self.eval(subject)?;
-        let mut start = None;
-        for (index, case) in cases.iter().enumerate() {
-            if self.case_matches(case, &subject)? {
-                start = Some(index);
-                break;
-            }
-        }
+    pub(super) fn switch(&mut self, Switch { subject, cases, by_text }: &Switch) -> Result<Flow> {
+        let start = if *by_text {
+            let subject = self.text(subject)?;
+            first_match(cases, |value, case| self.lists(value, case.delimiters.as_ref(), &subject))?
+        } else {
+            let subject = self.eval(subject)?;
+            first_match(cases, |value, _| self.equals(value, &subject))?
+        };
         // Lucee runs the default case after all the others, wherever it stands.
-        let matched =
-            cases[start.unwrap_or(cases.len())..].iter().filter(|case| case.value.is_some());
+        let matched = cases[start..].iter().filter(|case| case.value.is_some());
         for case in matched.chain(cases.iter().filter(|case| case.value.is_none())) {
             match self.block(&case.body)? {
                 flow if case.ends_switch => return Ok(flow),
@@ -32,32 +30,30 @@ impl Frame<'_> {
     }
 
     #[inline(always)]
-    fn case_matches(&mut self, case: &Case, subject: &Value) -> Result<bool> {
-        let Some(expr) = &case.value else { return Ok(false) };
-        if let (Some(text), Some(literal), None) =
-            (subject.as_text(), expr.as_text(), &case.delimiters)
-            && let Some(equal) = plain_equality(text, literal)
-        {
-            return Ok(equal);
-        }
-        let value = self.eval_routed(expr)?;
-        let matches = match (&case.delimiters, &value) {
-            (Some(delimiters), Value::Text(list)) => {
-                is_listed(subject, list, &self.text(delimiters)?)
-            }
-            _ => subject.equals(&value),
-        };
-        value.discard();
-        matches.at(&expr.span)
+    fn lists(&mut self, list: &Expr, delimiters: Option<&Expr>, subject: &Text) -> Result<bool> {
+        let list = self.text(list)?;
+        let Some(delimiters) = delimiters else { return Ok(caseless_eq(&list, subject)) };
+        Ok(split_at_any(&list, &self.text(delimiters)?).any(|item| caseless_eq(item, subject)))
+    }
+
+    #[inline(always)]
+    fn equals(&mut self, value: &Expr, subject: &Value) -> Result<bool> {
+        self.eval_literal_or_any(value)?.consume(|value| subject.equals(value)).at(&value.span)
     }
 }
 
-#[inline(never)]
-fn is_listed(subject: &Value, list: &str, delimiters: &str) -> Result<bool> {
-    for item in split_at_any(list, delimiters) {
-        if subject.equals(&item.into())? {
-            return Ok(true);
+/// The index of the first case that `matches`, or else that past the last.
+#[inline(always)]
+fn first_match(
+    cases: &[Case],
+    mut matches: impl FnMut(&Expr, &Case) -> Result<bool>,
+) -> Result<usize> {
+    for (index, case) in cases.iter().enumerate() {
+        if let Some(value) = &case.value
+            && matches(value, case)?
+        {
+            return Ok(index);
         }
     }
-    Ok(false)
+    Ok(cases.len())
 }

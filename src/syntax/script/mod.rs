@@ -215,7 +215,8 @@ pub fn switch(subject: Expr, cases: Vec<Case>, span: Span) -> Result<Stmt> {
     if cases.iter().filter(|case| case.value.is_none()).count() > 1 {
         return Err(syntax_error(span, "this switch has more than one default case"));
     }
-    Ok(Stmt { kind: StmtKind::Switch(Box::new(Switch { subject, cases })), span })
+    let by_text = cases.iter().any(|case| case.delimiters.is_some());
+    Ok(Stmt { kind: StmtKind::Switch(Box::new(Switch { subject, cases, by_text })), span })
 }
 
 fn is_plain_path(mut expr: &Expr) -> bool {

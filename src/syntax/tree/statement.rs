@@ -49,6 +49,8 @@ pub struct Switch {
     pub subject: Expr,
     /// In source order. A case falls through, so each `<cfcase>` has `ends_switch` set.
     pub cases: Vec<Case>,
+    /// `<cfswitch>` compares text, so that `01` is not `1`. In script, `switch` compares as `==` does.
+    pub by_text: bool,
 }
 
 #[derive(Debug)]
