@@ -34,7 +34,7 @@ impl Allocator {
 /// mimalloc reserves a gibibyte at a time, which under `ulimit -v` would leave none for stacks. The C
 /// library reserves 64 MiB for each thread. This is a constructor, since the standard library
 /// allocates before `main`.
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(miri)))]
 #[used]
 // SAFETY: it needs nothing of the standard library's start-up, and does not unwind.
 #[unsafe(link_section = ".init_array")]

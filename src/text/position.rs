@@ -169,6 +169,23 @@ mod tests {
     }
 
     #[test]
+    fn any_slice_is_the_one_that_counting_from_the_start_gives() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let letters = (0..300).filter_map(|_| random.choice(['a', 'b', 'é', '€', '😀']));
+        let text = Text::from(String::from_iter(letters));
+        let byte_at = |unit: usize| {
+            let mut starts = text.char_indices().map(|(at, _)| at);
+            starts.find(|&at| text[..at].encode_utf16().count() >= unit).unwrap_or(text.len())
+        };
+        let mut start = 0;
+        for _ in 0..300 {
+            let end = start + [0, 1, 1, 1, 9, 40][random.usize(..6)];
+            assert_eq!(text.slice(start..end).as_str(), &text[byte_at(start)..byte_at(end)]);
+            start = if random.bool() { end } else { random.usize(..400) };
+        }
+    }
+
+    #[test]
     fn appending_keeps_the_length_right_and_other_holders_unchanged() {
         let mut text = Text::from("é");
         assert_eq!(text.units(), 1);
