@@ -144,6 +144,14 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
+fn a_closed_stderr_does_not_change_the_status() {
+    let site = Site::new(&[("page.cfm", "clean")]);
+    let (_, unread) = std::io::pipe().unwrap();
+    let status = support::command(site.path(), ["check", "."]).stderr(unread).status().unwrap();
+    assert_eq!(status.code(), Some(0));
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn output_that_cannot_be_written_is_a_failure() {
     let site = Site::new(&[("page.cfm", "text")]);

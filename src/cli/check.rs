@@ -8,7 +8,9 @@ use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Format, Status, counted, print};
+use super::messages::counted;
+use super::output::{print, tell};
+use super::{Format, Status};
 use crate::check::{Baseline, Options, RULES, Report, Rule, check_paths};
 use crate::diagnostic::{Diagnostic, Label, Location, Severity};
 use crate::syntax::Dialect;
@@ -90,7 +92,7 @@ pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {
         }
         let recorded = Baseline::write(path, &report.findings)
             .with_context(|| format!("cannot write the baseline {}", path.display()))?;
-        eprintln!("Recorded {} in {}.", counted(recorded, "finding"), path.display());
+        tell(format!("Recorded {} in {}.", counted(recorded, "finding"), path.display()));
         return Ok(Status::Success);
     }
     let known = baseline.map(|baseline| baseline.filter(&mut report.findings));
@@ -100,7 +102,7 @@ pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {
         || arguments.only.iter().any(|rule| rule.severity == Severity::Note);
     let shown = report.findings.iter().filter(|it| shows_notes || it.severity != Severity::Note);
     print(render(&shown.collect::<Vec<_>>(), arguments.format)?)?;
-    eprintln!("{}", summary(&report, known, shows_notes));
+    tell(summary(&report, known, shows_notes));
 
     Ok(if !report.failures.is_empty() {
         Status::Unable

@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use super::{Cli, Status, print};
+use super::output::print;
+use super::{Cli, Status};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,27 +4,24 @@
 
 mod check;
 mod completions;
+mod messages;
 mod output;
 mod race;
 mod repl;
 mod run;
 mod serve;
 
-use std::fmt::Display;
-use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::database::Datasource;
-use crate::diagnostic::{Diagnostic, Severity, Span};
 pub use crate::heap::Allocator;
 use crate::heap::budget;
 use crate::syntax::Dialect;
-use crate::value::{self, Ending};
+use crate::value;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -102,7 +99,7 @@ pub enum Status {
 
 pub fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| suggest_run(error).exit());
-    ExitCode::from(cli.run().unwrap_or_else(give_up) as u8)
+    ExitCode::from(cli.run().unwrap_or_else(messages::give_up) as u8)
 }
 
 /// For `cfmini page.cfm`, as other interpreters are called.
@@ -145,62 +142,4 @@ impl From<DialectName> for Dialect {
             DialectName::Lucee => Self::Lucee,
         }
     }
-}
-
-/// Writes a report to stdout, without its colours unless that is a terminal.
-fn print(report: impl Display) -> Result<()> {
-    let mut stdout = anstream::stdout().lock();
-    written(stdout.write_all(report.to_string().as_bytes()).and_then(|()| stdout.flush()))
-}
-
-fn save(file: &Path, contents: &str) -> Result<()> {
-    std::fs::write(file, contents).with_context(|| format!("cannot write {}", file.display()))
-}
-
-/// A reader that has seen enough, such as `head`, is no failure.
-fn written(outcome: io::Result<()>) -> Result<()> {
-    match outcome {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        outcome => outcome.context("cannot write the output"),
-    }
-}
-
-/// "1 file", "2 files".
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn give_up(error: anyhow::Error) -> Status {
-    let report = error.downcast::<Diagnostic>();
-    report.unwrap_or_else(|error| Diagnostic::error(format!("{error:#}"))).emit();
-    Status::Unable
-}
-
-/// Shows an error that nothing caught, and says whose fault it is.
-fn report(error: &value::Error) -> Status {
-    let report = error.to_diagnostic();
-    report.emit();
-    let unreadable = error.report.is_some() && report.code.is_none_or(|code| code == "encoding");
-    if unreadable || error.ending == Some(Ending::CannotRun) {
-        Status::Unable
-    } else {
-        Status::Fault
-    }
-}
-
-/// Says which real datasources a simulation did not open.
-fn note_stand_ins(names: impl IntoIterator<Item = String>) {
-    for name in names {
-        let message =
-            format!("datasource [{name}] was not opened: an in-memory SQLite stood in for it");
-        Diagnostic::new(Severity::Note, message).emit();
-    }
-}
-
-/// For a script string that looks meant to interpolate, in the dialect where it does not.
-fn plain_hash_note(span: Span) -> Diagnostic {
-    Diagnostic::new(Severity::Note, "`#` is an ordinary character in a cfscript string")
-        .label(span, "nothing is interpolated here")
-        .help("join the parts with `&`, as in \"stock-\" & id")
-        .help("or use `--dialect lucee`, where `#` interpolates in script too")
 }

@@ -1,12 +1,41 @@
-//! What pages write, on its way to stdout byte for byte.
+//! Writing to stdout, to stderr and to the files that options name.
 
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Status, give_up, written};
+use anyhow::{Context, Result};
+
+use super::Status;
+use super::messages::give_up;
 use crate::interpreter::Head;
 use crate::server::Sink;
 
+/// Writes a report to stdout, without its colours unless that is a terminal.
+pub fn print(report: impl Display) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    written(stdout.write_all(report.to_string().as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed.
+pub fn tell(line: impl Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub fn save(file: &Path, contents: &str) -> Result<()> {
+    std::fs::write(file, contents).with_context(|| format!("cannot write {}", file.display()))
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn written(outcome: io::Result<()>) -> Result<()> {
+    match outcome {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot write the output"),
+    }
+}
+
+/// What pages write, on its way to stdout byte for byte.
 #[derive(Default)]
 pub struct Stdout {
     mid_line: AtomicBool,

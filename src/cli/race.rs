@@ -10,7 +10,9 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::{Format, Status, counted, note_stand_ins, print, save};
+use super::messages::{counted, note_stand_ins};
+use super::output::{print, save};
+use super::{Format, Status};
 use crate::check;
 use crate::database::Datasource;
 use crate::diagnostic::Diagnostic;
@@ -72,6 +74,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE.html")]
     timeline: Option<PathBuf>,
 
+    /// How to print the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }

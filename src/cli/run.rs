@@ -7,8 +7,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::Args;
 
-use super::output::Stdout;
-use super::{Status, note_stand_ins, plain_hash_note, report, save};
+use super::Status;
+use super::messages::{note_stand_ins, plain_hash_note, report};
+use super::output::{Stdout, save};
 use crate::concurrency;
 use crate::database::{Databases, Datasource};
 use crate::interpreter::Threads;

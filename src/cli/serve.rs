@@ -1,6 +1,6 @@
-//! `cfmini serve`.
+//! `cfmini serve`
 
-use std::io::{IsTerminal, Write, stderr};
+use std::io::{IsTerminal, stderr};
 use std::net::ToSocketAddrs;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::Status;
+use super::output::tell;
 use crate::database::{Databases, Datasource};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::serve::WebServer;
@@ -67,9 +68,7 @@ pub fn run(
         let report = Diagnostic::error(format!("{}: {cause}", cannot_listen()));
         report.help("choose another with `--port N`, or any free one with `--port 0`")
     })?;
-    let greeting = format!("Serving {} at http://{}/\n", root.display(), web.address());
-    // A closed stderr is no reason not to serve.
-    let _ = stderr().write_all(greeting.as_bytes());
+    tell(format!("Serving {} at http://{}/", root.display(), web.address()));
 
     if !concurrency::with_big_stack(|| web.run())? {
         let seconds = limits::STOP_TIME.as_secs();

@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::colour::highlight;
 use super::complete::signature;
-use crate::cli::output::Stdout;
-use crate::cli::{Status, plain_hash_note, print, report};
+use crate::cli::Status;
+use crate::cli::messages::{plain_hash_note, report};
+use crate::cli::output::{Stdout, print};
 use crate::concurrency::{self, Interrupt};
 use crate::database::{Databases, Datasource};
 use crate::diagnostic::{Diagnostic, Source, nearest};

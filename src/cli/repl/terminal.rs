@@ -17,6 +17,7 @@ use rustyline::{Behavior, ColorMode, CompletionType, Config, Context, Editor, He
 use super::session::Session;
 use super::{colour, complete, is_incomplete};
 use crate::cli::Status;
+use crate::cli::output::tell;
 use crate::concurrency;
 
 const PROMPT: &str = "cfml> ";
@@ -42,10 +43,11 @@ pub fn run(session: Session) -> Result<Status> {
     let task = concurrency::current_task();
     let running = task.clone();
     ctrlc::set_handler(move || running.cancel())?;
-    anstream::eprintln!(
-        "cfmini {}. Type :help for help, or Ctrl-D to leave.",
-        env!("CARGO_PKG_VERSION")
-    );
+    tell(concat!(
+        "cfmini ",
+        env!("CARGO_PKG_VERSION"),
+        ". Type :help for help, or Ctrl-D to leave."
+    ));
     loop {
         let input = match editor.readline(PROMPT) {
             Ok(input) => input,
