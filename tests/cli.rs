@@ -47,6 +47,17 @@ fn a_newcomers_slips_get_a_hint() {
 }
 
 #[test]
+fn a_page_is_not_taken_for_the_file_to_write() {
+    let site = Site::new(&[("a.CFM", "mine"), ("b.cfm", "")]);
+    for [command, option] in
+        [["run", "--timeline"], ["race", "--timeline"], ["check", "--write-baseline"]]
+    {
+        site.cfmini(&[command, option, "a.CFM", "b.cfm"]).reports(2, &["does not write over"]);
+    }
+    assert_eq!(site.cfmini(&["run", "a.CFM"]).success(), "mine");
+}
+
+#[test]
 fn errors_in_the_page_give_1_and_keep_the_output_before_them() {
     let outcome = run("<cfset total = 1>before\n<cfoutput>#totla#</cfoutput>after");
     outcome.reports(1, &["page.cfm:2:12", "^^^^^", "did you mean `total`?"]);

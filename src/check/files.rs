@@ -14,9 +14,8 @@ use super::facts::{Root, Word};
 use super::{Options, check_source, gather};
 use crate::concurrency;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span, file};
+use crate::server::paths;
 use crate::syntax::tree::Scope;
-
-const EXTENSIONS: [&str; 4] = ["cfc", "cfm", "cfml", "cfs"];
 
 #[derive(Default)]
 pub struct Report {
@@ -68,7 +67,7 @@ fn find_files(paths: &[PathBuf], failures: &mut Vec<Diagnostic>) -> BTreeMap<Pat
         // The same tree must give the same result everywhere, so a user's global ignores do not count.
         for entry in WalkBuilder::new(root).require_git(false).git_global(false).build() {
             match entry {
-                Ok(entry) if is_cfml(entry.path()) && entry.path().is_file() => {
+                Ok(entry) if paths::is_cfml(entry.path()) && entry.path().is_file() => {
                     let path = entry.path();
                     let real = real_root.join(path.strip_prefix(root).unwrap_or(path));
                     files
@@ -81,10 +80,6 @@ fn find_files(paths: &[PathBuf], failures: &mut Vec<Diagnostic>) -> BTreeMap<Pat
         }
     }
     files
-}
-
-fn is_cfml(path: &Path) -> bool {
-    path.extension().and_then(|it| it.to_str()).is_some_and(|it| Word(it).is_any(&EXTENSIONS))
 }
 
 fn read(path: &Path) -> io::Result<(Arc<Source>, Option<Span>)> {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::messages::counted;
-use super::output::{print, tell};
+use super::output::{file_to_write, print, tell};
 use super::{Format, Status};
 use crate::check::{Baseline, Options, RULES, Report, Rule, check_paths};
 use crate::diagnostic::{Diagnostic, Label, Location, Severity};
@@ -55,7 +55,7 @@ pub struct Arguments {
     baseline: Option<PathBuf>,
 
     /// Record the errors and warnings in this file, instead of showing them
-    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    #[arg(long, value_name = "FILE", value_parser = file_to_write(), conflicts_with = "baseline")]
     write_baseline: Option<PathBuf>,
 
     /// Say what a rule looks for and why, with examples

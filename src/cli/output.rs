@@ -2,15 +2,16 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::Status;
 use super::messages::give_up;
 use crate::interpreter::Head;
-use crate::server::Sink;
+use crate::server::{Sink, paths};
 
 /// Writes a report to stdout, without its colours unless that is a terminal.
 pub fn print(report: impl Display) -> Result<()> {
@@ -21,6 +22,16 @@ pub fn print(report: impl Display) -> Result<()> {
 /// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn tell(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Reads the name of a file to write. If the name was left out, the next argument is the user's code.
+pub fn file_to_write() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|file| {
+        if paths::is_cfml(&file) {
+            return Err("this option names a file to write, and cfmini does not write over CFML");
+        }
+        Ok(file)
+    })
 }
 
 pub fn save(file: &Path, contents: &str) -> Result<()> {

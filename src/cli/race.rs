@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::messages::{counted, note_stand_ins};
-use super::output::{print, save};
+use super::output::{file_to_write, print, save};
 use super::{Format, Status};
 use crate::check;
 use crate::database::Datasource;
@@ -71,7 +71,7 @@ pub struct Arguments {
     replay: Option<String>,
 
     /// Draw the faulty schedules in a web page
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", value_parser = file_to_write())]
     timeline: Option<PathBuf>,
 
     /// How to print the report

@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::Status;
 use super::messages::{note_stand_ins, plain_hash_note, report};
-use super::output::{Stdout, save};
+use super::output::{Stdout, file_to_write, save};
 use crate::concurrency;
 use crate::database::{Databases, Datasource};
 use crate::interpreter::Threads;
@@ -36,7 +36,7 @@ pub struct Arguments {
     seed: Option<u64>,
 
     /// Draw the run in a web page. This simulates it, with seed 1 unless another is given
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", value_parser = file_to_write())]
     timeline: Option<PathBuf>,
 }
 

@@ -66,3 +66,7 @@ pub fn entry(folder: &Path, names: &[&str]) -> Option<PathBuf> {
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|one| own.eq_ignore_ascii_case(one)))
 }
+
+pub fn is_cfml(path: &Path) -> bool {
+    has_extension(path, &["cfc", "cfm", "cfml", "cfs"])
+}
