@@ -226,7 +226,7 @@ fn a_baseline_hides_old_findings_wherever_they_move() {
 fn the_nearest_application_sets_the_local_mode() {
     let leaky = "component { function f() { x = 1; } }";
     let site = Site::new(&[
-        ("Application.cfc", "component { this.localMode = 'modern'; }"),
+        ("application.CFC", "component { this.localMode = 'modern'; }"),
         ("model/A.cfc", leaky),
         ("old/Application.cfc", "component {}"),
         ("old/B.cfc", leaky),

@@ -117,7 +117,7 @@ fn files_in_local_mode<'f>(
     let mut applies = |file: &&'f Path| {
         let nearest = file.ancestors().skip(1).find_map(|folder| {
             *settings.entry(folder).or_insert_with(|| {
-                let (source, _) = read(&folder.join("Application.cfc")).ok()?;
+                let (source, _) = read(&paths::entry(folder, &["Application.cfc"])?).ok()?;
                 Some(sets_local_mode(&source, options))
             })
         });
