@@ -116,6 +116,17 @@ fn a_password_in_the_failing_line_is_not_shown() {
 }
 
 #[test]
+fn a_password_reaches_neither_a_timeline_nor_a_baseline() {
+    let page = "<cfset application.n = (application.n ?: 0) + 1><cfset password = 'hunter2'>";
+    let site = Site::new(&[("page.cfm", page)]);
+    for [command, option] in [["race", "--timeline=out"], ["check", "--write-baseline=out"]] {
+        site.cfmini(&[command, option, "page.cfm"]);
+        let written = std::fs::read_to_string(site.path().join("out")).unwrap();
+        assert!(written.contains("*******") && !written.contains("hunter2"), "{written}");
+    }
+}
+
+#[test]
 fn the_note_on_hashes_comes_once() {
     let outcome = run("<cfscript>a = 1; writeOutput('#a#'); writeOutput('#a#');</cfscript>");
     assert_eq!(outcome.stdout, "#a##a#");

@@ -1,4 +1,5 @@
-//! Keeps a password that is typed in the source out of the lines that a report shows.
+//! Keeps a password that is typed in the source out of the lines that reports, timelines and
+//! baselines quote.
 
 use std::sync::LazyLock;
 
@@ -6,7 +7,12 @@ use fancy_regex::Regex;
 
 /// In each alternative, the one group is the secret.
 const PATTERN: &str = r#"(?ix)
-      (?:password|passwd|pwd) \w* ["']? \]? \s* (?: : | ==? | \s default \s* = ) \s*
+      (?: (?:password|passwd|pwd|secret|api_?key) \w* ["']? \]? \s*
+          (?: : | !?=+ | \s (?: default \s* = | n?eq | is ) ) \s*
+          (?: (?: \{ | <cfqueryparam \s [^>]*? ) \s* value \s* [:=] \s* )?
+        | set \w* password \s* \( \s*
+        | (?: (?:with|login|encrypted) \s+ password | identified \s+ by ) \s+  # SQL
+      )
         (?: "((?:[^"\n]|"")*)" | '((?:[^'\n]|'')*)' | (\d+) )
     | <cfquery \s [^>]*? password= ([^\s"'>]+)  # An attribute without quotes
     | [?&;] (?:password|pwd) = ([^"'\n]+)       # A URL's option, in which a `&` may be unescaped
@@ -19,7 +25,10 @@ pub fn mask(mut code: String) -> String {
     static SECRET: LazyLock<Regex> = LazyLock::new(|| Regex::new(PATTERN).expect("it is valid"));
     // Compiling the pattern takes longer than most runs do.
     let lower = code.to_ascii_lowercase();
-    if !["passw", "pwd", "@"].iter().any(|sign| lower.contains(sign)) {
+    if !["passw", "pwd", "secret", "apikey", "api_key", "identified", "@"]
+        .iter()
+        .any(|sign| lower.contains(sign))
+    {
         return code;
     }
     for found in SECRET.captures_iter(lower.as_str()).flatten() {
@@ -48,6 +57,11 @@ mod tests {
             r#"{ "password": '*******', user: "me" }"#,
             r#"settings["dbPassword"] = "*******";"#,
             r#"<cfparam name="pwd" default="*******">"#,
+            r#"if (form.password EQ "*******" || apiKey != '*******') mail.setPassword("*******");"#,
+            r#"{ password: { value: "*******" }, clientSecret: "*******" }"#,
+            r#"WHERE password = <cfqueryparam cfsqltype="varchar" value="*******">"#,
+            r#"CREATE USER a WITH PASSWORD '*******'; CREATE USER b IDENTIFIED BY '*******'"#,
+            r#"hint = 'Your password ' & getSecret("name") & ' is wrong';"#,
             r#"url = "jdbc:mysql://host/db?user=me&password=*******";"#,
             r#"url = "jdbc:postgresql://me:*******@host/db";"#,
             r##"login(password = form.password); <cfquery password="#secrets.db#">"##,

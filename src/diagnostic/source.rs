@@ -153,10 +153,10 @@ impl Location {
         &self.source.text[self.span.range()]
     }
 
-    /// The whole of the line on which it starts.
-    pub fn line_text(&self) -> &str {
+    /// The whole of the line on which it starts, with stars for any password.
+    pub fn line_text(&self) -> String {
         let start = self.span.range().start;
-        &self.source.text[self.source.lines_around(start..start)]
+        super::secrets::mask(self.source.text[self.source.lines_around(start..start)].into())
     }
 }
 
