@@ -8,9 +8,13 @@ use parking_lot::Mutex;
 use super::reply::SharedReply;
 use super::{Database, Reply, Statement};
 use crate::concurrency::{self, Access, AccessKind, Part};
+use crate::heap::budget;
 use crate::limits;
 use crate::text::Text;
 use crate::value::Result;
+
+/// The cache takes at most one part in so many of the memory.
+const LARGEST_SHARE: usize = limits::MEMORY_BYTES / limits::QUERY_CACHE_BYTES;
 
 #[derive(Default)]
 pub struct Cache(Mutex<Entries>);
@@ -74,8 +78,10 @@ impl Entries {
         let bytes = size_of::<Entry>() + key.1.len() + reply.bytes();
         self.bytes += bytes;
         self.results.insert(key, Entry { made: concurrency::now(), bytes, reply: reply.share() });
+        // No page can empty the cache, so it must leave room under a lower limit on memory too.
+        let room = budget::limit().min(limits::MEMORY_BYTES) / LARGEST_SHARE;
         // Dropping half at a time keeps the cost of each insert constant.
-        while self.bytes > limits::QUERY_CACHE_BYTES {
+        while self.bytes > room {
             let oldest = self.results.drain(..self.results.len().div_ceil(2));
             self.bytes -= oldest.map(|(_, entry)| entry.bytes).sum::<usize>();
         }

@@ -98,3 +98,20 @@ impl<P: Deref<Target = Pool>> DerefMut for Lease<P> {
         self.connection.as_deref_mut().expect("a lease is handed out connected")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::database::driver;
+
+    #[test]
+    fn a_query_waits_for_a_connection_no_longer_than_its_timeout() {
+        let driver = driver(&"d=jdbc:sqlite::memory:".parse().unwrap()).unwrap();
+        let pool = Pool::new(limits::DATABASE_CONNECTIONS, driver);
+        let lease = || Lease::new(&*pool, Some(Duration::from_millis(1)));
+        let mut leases = Vec::from_iter((0..pool.capacity).map(|_| lease().unwrap()));
+        assert!(lease().err().unwrap().message.contains("did not answer within 0.001 s"));
+        leases.pop();
+        assert!(lease().is_ok());
+    }
+}

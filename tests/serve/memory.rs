@@ -44,6 +44,15 @@ fn a_small_request_can_clear_a_scope_that_fills_the_memory() {
 }
 
 #[test]
+fn cached_queries_do_not_fill_the_memory() {
+    let application = "component { this.datasources.d = { url: 'jdbc:sqlite::memory:' }; }";
+    let query = "<cfquery name='q' datasource='d' cachedWithin='1'>\
+                 SELECT printf('%1000000s', '#createUUID()#')</cfquery>ok";
+    let served = with_little_memory(&[("Application.cfc", application), ("index.cfm", query)]);
+    (0..200).for_each(|_| assert_eq!(served.text("/"), "ok"));
+}
+
+#[test]
 fn bodies_are_limited_in_total_but_a_small_form_still_gets_in() {
     let served = Served::new(&[("index.cfm", "<cfoutput>#len(form.a ?: '')#</cfoutput>")]);
     let head = format!("POST / HTTP/1.0\r\nContent-Length: {}\r\n\r\n", limits::BODY_BYTES);
