@@ -139,7 +139,7 @@ fn a_timeline_keeps_the_users_text_as_text() {
     );
     assert_eq!(site.cfmini(&["race", "page.cfm?<i>", "--timeline", "out.html"]).status, Some(1));
     let html = std::fs::read_to_string(site.path().join("out.html")).unwrap();
-    assert!(html.contains("&#60;img src=x&#62;") && html.contains("lost-update"));
+    assert!(html.contains("&lt;img src=x&gt;") && html.contains("lost-update"));
     assert!(["<script", "<img", "<i>"].iter().all(|markup| !html.contains(markup)), "{html}");
 }
 

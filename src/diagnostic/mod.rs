@@ -1,11 +1,13 @@
 //! Sources, spans, and the one report type that the parser, the interpreter and every tool use.
 
 pub(crate) mod file;
+mod html;
 mod render;
 mod secrets;
 mod source;
 mod spelling;
 
+pub use html::Escaped;
 pub use source::{Location, Source, Span};
 pub use spelling::nearest;
 

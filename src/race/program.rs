@@ -120,7 +120,7 @@ impl Program {
             let unsupported = unsupported.clone();
             // Logs and thread errors would repeat with every schedule, and the trace has the errors.
             Server::reporting(&self.site, databases.clone(), move |report| {
-                if matches!(report.code.as_deref(), Some("unsupported" | "memory")) {
+                if matches!(report.code.as_deref(), Some("unsupported" | Diagnostic::MEMORY)) {
                     unsupported.lock().get_or_insert(report);
                 }
             })

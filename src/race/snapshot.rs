@@ -6,7 +6,7 @@ use super::outcome::{Item, Subject};
 use crate::concurrency::on_os_stack;
 use crate::database::Table;
 use crate::limits;
-use crate::text::{caseless_cmp, caseless_eq};
+use crate::text::{caseless_cmp, caseless_eq, is_in_name};
 use crate::value::{Struct, Value};
 
 /// How often a struct or an array is listed if several paths lead to it. Whether two paths share one
@@ -68,8 +68,7 @@ impl Snapshot {
 
 /// Extends a path by a key, as CFML would write it.
 pub fn push_key(path: &mut String, key: &str) {
-    let is_word = key.chars().all(|c| c.is_alphanumeric() || "_$".contains(c));
-    if is_word && key.starts_with(|c: char| !c.is_ascii_digit()) {
+    if key.chars().all(is_in_name) && key.starts_with(|c: char| !c.is_ascii_digit()) {
         path.extend([".", key]);
     } else {
         *path += &format!("[{key:?}]");

@@ -32,8 +32,8 @@ use self::route::Router;
 use crate::database::Databases;
 use crate::diagnostic::Diagnostic;
 use crate::heap::budget;
-use crate::limits;
 use crate::server::{Server, Site};
+use crate::{concurrency, limits};
 
 /// How often the main thread looks for the signal to stop.
 const TICK: Duration = Duration::from_millis(50);
@@ -106,7 +106,7 @@ impl WebServer {
     /// On a thread of its own, since `onSessionEnd` may take long.
     fn start_expiring(self: &Arc<Self>) -> io::Result<()> {
         let web = self.clone();
-        crate::concurrency::spawn_thread(move || {
+        concurrency::spawn_thread(move || {
             let mut stuck = 0;
             while !web.is_stopping() {
                 std::thread::sleep(TICK * TICKS_BETWEEN_EXPIRIES);
@@ -124,7 +124,7 @@ impl WebServer {
     fn start_afresh(&self) {
         let message =
             "the shared scopes fill the memory, so all sessions and applications are ended";
-        log::report(Diagnostic::error(message).code("memory"));
+        log::report(Diagnostic::error(message).code(Diagnostic::MEMORY));
         if let Err(error) = self.server.start_afresh() {
             log::report(error.to_diagnostic());
         }

@@ -4,7 +4,7 @@ use bytes::Bytes;
 use http::header::{self, HeaderValue};
 use http::{Response, StatusCode, Uri};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Escaped};
 use crate::interpreter::Head;
 
 const HTML: HeaderValue = HeaderValue::from_static("text/html;charset=UTF-8");
@@ -40,16 +40,10 @@ pub fn failure(head: &mut Head, body: &mut Vec<u8>, details: Option<&Diagnostic>
         headers.insert(header::CONTENT_TYPE, HTML);
     }
     headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    let details = details.map(|report| format!("<pre>{}</pre>\n", escape(&report.to_string())));
+    let details = details.map(|report| format!("<pre>{}</pre>\n", Escaped(report)));
     body.extend(page(head.status, &details.unwrap_or_default()).bytes());
 }
 
 fn page(status: StatusCode, more: &str) -> String {
     format!("<!doctype html>\n<title>{status}</title>\n<h1>{status}</h1>\n{more}")
-}
-
-/// Quotes too, since the page may have failed in the middle of an attribute.
-fn escape(text: &str) -> String {
-    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    entities.iter().fold(text.into(), |text: String, (plain, entity)| text.replace(*plain, entity))
 }

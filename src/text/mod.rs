@@ -19,7 +19,7 @@ use crate::heap::{Count, Share, Str};
 
 pub use case::{caseless_cmp, caseless_eq};
 pub(crate) use name::literal;
-pub use name::{Caseless, Hint, Literal, Name};
+pub use name::{Caseless, Hint, Literal, Name, is_in_name};
 pub use search::find_bytes;
 pub use split::{Cuts, split_at_any};
 

@@ -25,6 +25,11 @@ macro_rules! literal {
 }
 pub(crate) use literal;
 
+/// Whether a variable's name may have this character in it.
+pub fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '$')
+}
+
 /// Text in a syntax tree, which threads share.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Literal(Shared<Text>);

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::{BodyId, TOP, Word};
 use crate::limits;
 use crate::syntax::tree::{Expr, ExprKind, Scope};
+use crate::text::is_in_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step<'t> {
@@ -72,9 +73,7 @@ impl<'t> Path<'t> {
     /// A variable that a string spells out, as in `isDefined("a.b")` or `index="local.i"`.
     pub fn of_text(text: &'t str) -> Option<Self> {
         let (dotted, index) = text.trim().split_once('[').unwrap_or((text.trim(), ""));
-        let is_name = |name: &str| {
-            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
-        };
+        let is_name = |name: &str| !name.is_empty() && name.chars().all(is_in_name);
         let mut names = dotted.split('.').take(limits::CHECK_BREADTH).peekable();
         if !names.clone().all(is_name) {
             return None;

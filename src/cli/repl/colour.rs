@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use clap::builder::styling::{AnsiColor, Style};
 
-use super::is_in_name;
+use crate::text::is_in_name;
 
 pub const PROMPT: Style = AnsiColor::Blue.on_default().bold();
 pub const FAINT: Style = Style::new().dimmed();

@@ -1,12 +1,11 @@
 //! What Tab offers.
 
 use super::colour::KEYWORDS;
-use super::is_in_name;
 use super::session::COMMANDS;
 use crate::interpreter::builtins::{self, Receiver};
 use crate::interpreter::{self, Interpreter};
 use crate::syntax::tree::Scope;
-use crate::text::Text;
+use crate::text::{Text, is_in_name};
 use crate::value::Value;
 
 /// Where the word before the cursor starts, and the words that it could become.

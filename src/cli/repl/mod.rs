@@ -17,6 +17,7 @@ use super::Status;
 use crate::concurrency;
 use crate::database::Datasource;
 use crate::syntax::{self, Dialect};
+use crate::text::is_in_name;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,8 +70,4 @@ fn is_incomplete(input: &str, dialect: Dialect) -> bool {
 fn starts_with_word(text: &str, words: &[&str]) -> bool {
     let first = text.trim_start().split(|letter| !is_in_name(letter)).next().unwrap_or_default();
     words.iter().any(|word| word.eq_ignore_ascii_case(first))
-}
-
-fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || matches!(letter, '_' | '$')
 }

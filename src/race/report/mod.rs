@@ -11,7 +11,6 @@ mod waits;
 use self::contrast::contrast;
 use self::scene::Scene;
 pub(super) use self::variable::Variable;
-use super::analysis::Conflict;
 use super::baseline::Baseline;
 use super::cause::Cause;
 use super::judge::{Finding, Judge};
@@ -54,13 +53,9 @@ pub(super) struct Account {
 }
 
 impl Account {
-    pub fn of_conflict(scene: Scene, conflict: Conflict) -> Self {
-        conflict::account(scene, conflict)
-    }
-
     pub fn of(scene: Scene, cause: &Cause) -> Self {
         match cause {
-            Cause::Conflict(conflict) => Self::of_conflict(scene, *conflict),
+            Cause::Conflict(conflict) => conflict::account(scene, *conflict),
             Cause::Deadlock(cycle) => waits::deadlock(scene, cycle),
             Cause::LostError { task, span, message } => {
                 waits::lost_error(scene, *task, *span, message)

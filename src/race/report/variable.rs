@@ -5,7 +5,7 @@ use std::fmt;
 use crate::concurrency::simulation::PlacePart;
 use crate::race::analysis::{Conflict, History};
 use crate::race::snapshot::{Names, push_key};
-use crate::text::caseless_eq;
+use crate::text::{caseless_eq, is_in_name};
 
 #[derive(Clone, Debug)]
 pub struct Variable {
@@ -75,20 +75,16 @@ impl fmt::Display for Variable {
     }
 }
 
-fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
-}
-
 fn segments(path: &str) -> Vec<&str> {
     path.split(['.', '[', ']', '"', '\'']).filter(|segment| !segment.is_empty()).collect()
 }
 
 /// The dotted names in some code, such as `a.b` and `c` in `a.b[c]`, without those of functions.
 fn references(code: &str) -> impl Iterator<Item = &str> {
-    code.split_inclusive(|c| !is_word(c) && c != '.').filter_map(|piece| {
-        let name = piece.trim_end_matches(|c| !is_word(c));
+    code.split_inclusive(|c| !is_in_name(c) && c != '.').filter_map(|piece| {
+        let name = piece.trim_end_matches(|c| !is_in_name(c));
         let name = if piece.ends_with('(') { name.rsplit_once('.')?.0 } else { name };
-        name.starts_with(|c: char| is_word(c) && !c.is_ascii_digit()).then_some(name)
+        name.starts_with(|c: char| is_in_name(c) && !c.is_ascii_digit()).then_some(name)
     })
 }
 
@@ -106,7 +102,7 @@ pub fn reference_ending_in<'a>(code: &'a str, key: &str) -> Option<&'a str> {
 /// CFML stores an unquoted key in upper case. This puts back the spelling that the code has.
 pub fn respell(path: &str, sources: &[&str]) -> String {
     let spelling = |word: &str| {
-        let mut written = sources.iter().flat_map(|text| text.split(|c| !is_word(c)));
+        let mut written = sources.iter().flat_map(|text| text.split(|c| !is_in_name(c)));
         let is_folded = !word.contains(char::is_lowercase) && word.contains(char::is_uppercase);
         is_folded.then(|| written.find(|candidate| caseless_eq(candidate, word))).flatten()
     };

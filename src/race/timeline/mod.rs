@@ -7,14 +7,13 @@ mod svg;
 
 use std::sync::Arc;
 
-use self::svg::Escaped;
 use super::analysis::{Cells, History, conflicts, deadlock};
 use super::cause::Cause;
 use super::report::scene::Scene;
 use super::report::{Account, story};
 use super::snapshot::Snapshot;
 use crate::concurrency::simulation::{Detail, Seeded, Settings, simulate};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Escaped};
 use crate::limits;
 use crate::server::Server;
 
@@ -62,7 +61,7 @@ pub fn record<R>(
     for (signature, instances) in conflicts(&history, &Cells::contended(&history)) {
         if accounts.len() < CLOSE_UPS && !signature.spans().any(|span| shown.contains(&span)) {
             shown.extend(signature.spans());
-            let mut account = Account::of_conflict(scene, instances.samples()[0]);
+            let mut account = Account::of(scene, &Cause::Conflict(instances.samples()[0]));
             if instances.count > 1 {
                 account.diagnostic.message += &format!(" ({} times)", instances.count);
             }

@@ -1,22 +1,9 @@
 //! The few shapes that a timeline is drawn with. `style.css` gives each class its look.
 
-use std::fmt;
+use crate::diagnostic::Escaped;
 
 /// Across, and down.
 type Pair = (f64, f64);
-
-/// Text that stays text in HTML and SVG.
-pub struct Escaped<T>(pub T);
-
-impl<T: fmt::Display> fmt::Display for Escaped<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.to_string().chars().try_for_each(|c| match c {
-            '&' | '<' | '>' | '"' | '\'' => write!(f, "&#{};", u32::from(c)),
-            _ if c.is_control() && c != '\n' => f.write_str(" "),
-            _ => write!(f, "{c}"),
-        })
-    }
-}
 
 /// The text, with its end left off if it has more than `most` characters.
 pub fn shortened(text: &str, most: usize) -> String {

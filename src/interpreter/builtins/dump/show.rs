@@ -1,7 +1,7 @@
 //! Any value as plain text for a person to read, much as its literal would be written.
 
 use crate::limits;
-use crate::text::Text;
+use crate::text::{Text, is_in_name};
 use crate::value::{Query, Result, Trail, Value};
 
 /// A collection of simple values stays on one line if it is no wider than this.
@@ -65,7 +65,7 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 fn label(key: &str) -> String {
-    let is_name = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "_$".contains(c));
+    let is_name = !key.is_empty() && key.chars().all(is_in_name);
     if is_name { format!("{key}: ") } else { format!("{}: ", quoted(key)) }
 }
 
