@@ -19,7 +19,6 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::task::{Job, Task, TooManyTasks, set_current};
 use super::{blocking, clock, stack};
-use crate::heap::budget;
 use crate::limits;
 
 /// How long a worker waits for a task before it gives its memory back.
@@ -34,9 +33,12 @@ struct Pool {
     running: usize,
     /// How many workers are on their way to the queue.
     called: usize,
+    /// Whether the system has ever refused a thread.
+    was_refused: bool,
 }
 
-static POOL: Mutex<Pool> = Mutex::new(Pool { queue: VecDeque::new(), running: 0, called: 0 });
+static POOL: Mutex<Pool> =
+    Mutex::new(Pool { queue: VecDeque::new(), running: 0, called: 0, was_refused: false });
 static IDLE: Condvar = Condvar::new();
 static DRAINED: Condvar = Condvar::new();
 
@@ -55,8 +57,9 @@ pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     let id = task.id();
     pool.queue.push_back((task, job));
     // Where threads are scarce, a task that is left for a later call may never get one.
-    let enough = if budget::address_limit().is_some() { usize::MAX } else { 1 };
-    if call_worker(pool, enough) {
+    let is_scarce = pool.was_refused || stack::may_run_short(pool.running + pool.queue.len());
+    let is_called = if is_scarce { call_for_each(pool) } else { call_worker(pool, 1) };
+    if is_called {
         return Ok(());
     }
     let place = |pool: &Pool| pool.queue.iter().position(|(task, _)| task.id() == id);
@@ -73,6 +76,13 @@ pub(super) fn offer_core() {
     call_worker(POOL.lock(), 2);
 }
 
+/// Calls a worker for each queued task that has none coming.
+fn call_for_each(pool: MutexGuard<Pool>) -> bool {
+    let missing = pool.queue.len().saturating_sub(pool.called);
+    drop(pool);
+    (0..missing).all(|_| call_worker(POOL.lock(), usize::MAX))
+}
+
 /// Calls a worker for what is queued, unless `enough` are coming already. Returns false if the system
 /// has no more threads.
 fn call_worker(mut pool: MutexGuard<Pool>, enough: usize) -> bool {
@@ -83,7 +93,9 @@ fn call_worker(mut pool: MutexGuard<Pool>, enough: usize) -> bool {
     drop(pool);
     let coming = IDLE.notify_one() || stack::spawn_thread(work).is_ok();
     if !coming {
-        POOL.lock().called -= 1;
+        let mut pool = POOL.lock();
+        pool.called -= 1;
+        pool.was_refused = true;
     }
     coming
 }

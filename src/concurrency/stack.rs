@@ -75,6 +75,22 @@ pub fn spawn_thread(job: impl FnOnce() + Send + 'static) -> io::Result<()> {
     thread::Builder::new().stack_size(stack_bytes()).spawn(run).map(drop)
 }
 
+/// Whether a `ulimit` may leave too few threads for so many tasks. `ulimit -u` also counts the user's
+/// other threads, which are taken to need up to half of it.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+pub(super) fn may_run_short(tasks: usize) -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        static THREADS: std::sync::LazyLock<u64> = std::sync::LazyLock::new(|| {
+            rlimit::Resource::NPROC.get_soft().unwrap_or(rlimit::INFINITY)
+        });
+        if tasks as u64 >= *THREADS / 2 {
+            return true;
+        }
+    }
+    address_limit().is_some()
+}
+
 /// Threads with such stacks for a tool's own work: one for each core, or fewer under `ulimit -v`.
 pub fn workers() -> io::Result<ThreadPool> {
     /// One worker of `race` needs a stack for each task of the schedule that it runs.
