@@ -7,19 +7,12 @@
 mod support;
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use cfmini::check::RULES;
 use serde_json::Value;
-use support::{Outcome, Site, cfmini, repository};
+use support::{Outcome, Site, cfmini, entries, repository};
 
 const RACY: &str = "<cfset application.hits = application.hits + 1>\n";
-
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
-    paths.sort();
-    paths
-}
 
 fn findings(outcome: &Outcome) -> Vec<Value> {
     serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| panic!("{outcome:#?}"))

@@ -7,21 +7,13 @@
 mod support;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
-use support::{Site, command, outcome, repository};
+use support::{Site, command, entries, outcome, repository};
 
 /// A small part of the usual budget, so that a debug build gets through every page quickly.
 const BUDGET: &str = "--schedules=120";
-
-fn contents(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    assert!(!paths.is_empty());
-    paths
-}
 
 /// The faults, having checked the exit status.
 fn faults(folder: &Path, arguments: &[String], more: &[&str]) -> Vec<Value> {
@@ -59,7 +51,7 @@ fn places(fault: &Value) -> Vec<String> {
 }
 
 fn judge_cases(family: &str) {
-    for folder in contents(&repository("tests/cases").join(family)) {
+    for folder in entries(&repository("tests/cases").join(family)) {
         let case: Value =
             serde_json::from_slice(&fs::read(folder.join("case.json")).unwrap()).unwrap();
         let texts = |field: &str| {
@@ -110,7 +102,7 @@ fn race_page(page: &Path) -> (String, String, Vec<Value>) {
 
 #[test]
 fn correct_idioms_raise_no_alarm() {
-    for page in contents(&repository("tests/race/correct")) {
+    for page in entries(&repository("tests/race/correct")) {
         let (name, _, found) = race_page(&page);
         assert!(found.is_empty(), "{name}: {found:#?}");
     }
@@ -118,7 +110,7 @@ fn correct_idioms_raise_no_alarm() {
 
 #[test]
 fn harder_faults_are_found_where_they_are_marked() {
-    for page in contents(&repository("tests/race/faulty")) {
+    for page in entries(&repository("tests/race/faulty")) {
         let (name, text, found) = race_page(&page);
         assert!(!found.is_empty(), "{name}");
         for fault in &found {
