@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Array, Component, Query, Result, Role, Struct, Value};
+use crate::concurrency::is_simulated;
 use crate::heap::budget::{self, Exhausted};
 
 #[derive(Default)]
@@ -53,12 +54,13 @@ impl Copier {
         }
         self.depth += 1;
         let copy = match &original {
-            _ if self.depth > DEEPEST => self.shell(original),
+            // A count varies with the cycle collector's timing, which must not reorder a schedule.
+            _ if self.depth > DEEPEST || is_simulated() => self.shell(original),
             Value::Array(old) if old.0.holders() <= SOLE && old.dimensions() == 1 => {
                 old.to_vec().into_iter().map(|value| self.part(value)).collect::<Array>().into()
             }
             Value::Struct(old) if old.0.holders() <= SOLE && old.is_ordinary() => {
-                old.map_values(|value| self.part(value.clone())).into()
+                old.map_values(|value| self.part(value.into_owned())).into()
             }
             _ => self.shell(original),
         };
@@ -107,5 +109,28 @@ impl Copier {
 
     fn fill_struct(&mut self, old: &Struct, new: &Struct) -> Result<()> {
         old.entries().into_iter().try_for_each(|(key, value)| new.set(&key, self.part(value)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::concurrency::simulation::{Detail, Seeded, Settings, simulate};
+    use crate::heap::Share;
+
+    #[test]
+    fn a_simulated_copy_takes_the_same_steps_whoever_else_holds_a_part() {
+        let steps = |is_held: bool| {
+            let settings = Settings { detail: Detail::Actions, ..Settings::default() };
+            let run = simulate(settings, &mut Seeded::new(1), || {
+                let part = Array::from_iter([1, 2]);
+                let _holder = is_held.then(|| part.clone());
+                let whole = Value::from(Array::from_iter([part, Array::from_iter([3])]));
+                whole.share();
+                whole.duplicate().is_ok()
+            });
+            Vec::from_iter(run.trace.entries.iter().map(|entry| entry.action))
+        };
+        assert_eq!(steps(false), steps(true));
     }
 }

@@ -158,7 +158,7 @@ impl Query {
     pub fn row(&self, row: usize) -> Struct {
         self.tables().columns.map_values(
             #[inline(always)]
-            |column| match column {
+            |column| match &*column {
                 Value::Array(cells) => Self::cell(cells, row),
                 _ => Value::Null,
             },

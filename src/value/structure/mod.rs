@@ -4,6 +4,7 @@ mod draft;
 mod peek;
 mod role;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use self::draft::Draft;
@@ -333,15 +334,24 @@ impl Struct {
     /// A plain struct with the same keys, and what `map` gives for each value. `map` must not reach
     /// this struct.
     #[inline]
-    pub fn map_values(&self, mut map: impl FnMut(&Value) -> Value) -> Self {
-        let Some(mut entries) = self.0.open_private() else {
-            return self.entries().into_iter().map(|(key, value)| (key, map(&value))).collect();
+    pub fn map_values(&self, mut map: impl FnMut(Cow<Value>) -> Value) -> Self {
+        // In a simulation `map` may switch to a task that collects cycles, and so opens this struct.
+        let Some(mut entries) = self.0.open_private().filter(|_| !concurrency::is_simulated())
+        else {
+            let entries = self.entries().into_iter();
+            return entries.map(|(key, value)| (key, map(Cow::Owned(value)))).collect();
         };
         let model = entries.whole();
         let mut draft = Draft::new(Role::Plain, model.len());
         draft.fill(
             #[inline(always)]
-            |table| table.fill_like(model, map),
+            |table| {
+                table.fill_like(
+                    model,
+                    #[inline(always)]
+                    |value| map(Cow::Borrowed(value)),
+                )
+            },
         );
         draft.finish()
     }
