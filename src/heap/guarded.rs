@@ -92,7 +92,7 @@ impl<T> Guarded<T> {
 
     #[inline(always)]
     fn take_latch(&self) -> Taken<'_> {
-        self.latch.lock();
+        self.latch.lock_in_turn();
         Taken(&self.latch.held)
     }
 
@@ -161,7 +161,7 @@ mod tests {
         all: Guarded<Vec<u32>>,
     }
 
-    // SAFETY: the numbers stand inside a `Guarded`.
+    // SAFETY: the numbers are `Send` and `Sync`, and have the one count.
     unsafe impl Share for Numbers {
         fn share(&self) {
             self.all.count().mark_shared(|| 1);

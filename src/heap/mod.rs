@@ -45,7 +45,8 @@ pub use string::{Str, push_if_room, push_repeated, push_str};
 /// # Safety
 ///
 /// After `share` returns, every [`Count`] that `self` reaches, now or later, must be marked, and all
-/// else that it reaches must be `Send` and `Sync` or stand inside a [`Guarded`].
+/// else that it reaches must be `Send` and `Sync`. That goes for the contents of a [`Guarded`] too,
+/// which several threads read at once.
 pub unsafe trait Share {
     fn share(&self);
 }

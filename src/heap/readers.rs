@@ -43,7 +43,7 @@ impl Ticket {
         for Seat(seat) in &SEATS {
             let has_left = || seat.load(SeqCst) != self.0.get();
             if !(0..100).any(|_| has_left()) {
-                poll(has_left);
+                poll(|_| has_left());
             }
         }
     }
