@@ -10,6 +10,8 @@
 use std::cell::Cell;
 use std::fmt;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -33,6 +35,8 @@ thread_local! {
 }
 
 static LIMIT: OnceLock<usize> = OnceLock::new();
+
+static SPENT_BY_ALL: AtomicUsize = AtomicUsize::new(0);
 
 /// The process is larger than its limit.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +99,14 @@ pub fn spend(bytes: usize) {
     let before = SPENT.replace(SPENT.get().wrapping_add(bytes));
     if before / STRIDE != SPENT.get() / STRIDE {
         ALARM.set(u8::MAX);
+        SPENT_BY_ALL.fetch_add(bytes.max(STRIDE), Relaxed);
     }
+}
+
+/// Roughly what all threads have ever asked for. It wraps around.
+#[inline]
+pub(super) fn spent_by_all() -> usize {
+    SPENT_BY_ALL.load(Relaxed)
 }
 
 /// Makes a look due, for where memory may have grown without the allocator's knowledge.

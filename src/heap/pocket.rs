@@ -5,24 +5,39 @@
 //! clone of that allocation takes it out again. Neither writes anything that another core reads.
 //!
 //! A pocketed reference keeps its allocation alive, so the pocket is open only while code runs, and is
-//! emptied at each checkpoint and before each wait.
+//! emptied at each checkpoint and before each wait. Between two checkpoints, a large cache can be replaced
+//! a hundred times. So once the process has taken much memory, the pocket gives out no more places.
 
 use std::cell::Cell;
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::budget;
 use super::count::{Count, release_atomically};
 
 const PLACES: usize = u128::BITS as usize;
+
+/// How much the process may take before a pocket that has not been emptied meanwhile is stale.
+const FRESH_BYTES: usize = 4 << 20;
 
 /// Frees an allocation whose last holder has gone.
 pub(super) type Destroy = unsafe fn(NonNull<Count>);
 
 struct Pocket {
     is_open: Cell<bool>,
+    /// [`budget::spent_by_all`] when it was last emptied.
+    emptied_at: Cell<usize>,
     /// A bit for each place that has an owner.
     used: Cell<u128>,
     places: [Place; PLACES],
+}
+
+impl Pocket {
+    #[inline]
+    fn gives_out_places(&self) -> bool {
+        self.is_open.get()
+            && budget::spent_by_all().wrapping_sub(self.emptied_at.get()) < FRESH_BYTES
+    }
 }
 
 /// While `references` is 0, the owner may have been freed, and another may take the place.
@@ -42,6 +57,7 @@ thread_local! {
     static POCKET: Pocket = const {
         Pocket {
             is_open: Cell::new(false),
+            emptied_at: Cell::new(0),
             used: Cell::new(0),
             places: [const { Place::vacant() }; PLACES],
         }
@@ -82,7 +98,7 @@ pub(super) unsafe fn put(count: NonNull<Count>, destroy: Destroy) {
         let index = place_of(count);
         let place = &pocket.places[index];
         if place.owner.get() != Some(count) {
-            if place.references.get() > 0 || !pocket.is_open.get() {
+            if place.references.get() > 0 || !pocket.gives_out_places() {
                 return 1;
             }
             place.owner.set(Some(count));
@@ -116,6 +132,7 @@ unsafe fn give_up(count: NonNull<Count>, references: u32, destroy: Destroy) {
 /// Counts off all that is in the pocket.
 pub fn empty() {
     POCKET.with(|pocket| {
+        pocket.emptied_at.set(budget::spent_by_all());
         // Freeing one allocation can put others in.
         while let used @ 1.. = pocket.used.get() {
             pocket.used.set(used & (used - 1));
@@ -148,11 +165,35 @@ pub fn with<T>(is_open: bool, job: impl FnOnce() -> T) -> T {
 mod tests {
     use std::sync::Arc;
 
+    use parking_lot::Mutex;
+
     use super::*;
     use crate::heap::{Ref, Shared};
 
+    /// One test makes every pocket stale, and another needs a fresh one.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+    #[test]
+    fn large_values_that_another_thread_replaces_do_not_pile_up() {
+        let _turn = ONE_AT_A_TIME.lock();
+        let witness = Arc::new(());
+        with(true, || {
+            for _ in 0..10 {
+                let version = Shared::new(Ref::new(witness.clone()));
+                drop(version.clone());
+                let replace = move || {
+                    budget::spend(FRESH_BYTES);
+                    drop(version);
+                };
+                std::thread::spawn(replace).join().unwrap();
+            }
+            assert_eq!(Arc::strong_count(&witness) - 1, 1, "only the first version lingers");
+        });
+    }
+
     #[test]
     fn a_dropped_reference_serves_the_next_clone() {
+        let _turn = ONE_AT_A_TIME.lock();
         let shared = Shared::new(Ref::new(1));
         with(true, || {
             drop(shared.clone());
