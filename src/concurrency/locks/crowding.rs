@@ -7,8 +7,9 @@
 //! one rests at a time.
 
 use std::cell::Cell;
-use std::sync::atomic::AtomicU64;
+use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use crate::concurrency::clock::{self, Ticks};
 
@@ -24,11 +25,14 @@ const PARTS: Ticks = 8;
 const REST_WINDOWS: Ticks = 8;
 const LONGEST_REST: Ticks = 1_000_000;
 
+static HAS_OTHER_CORES: LazyLock<bool> =
+    LazyLock::new(|| std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1));
+
 struct Gauge {
     /// How many locks the thread holds.
     held: Cell<u32>,
     entries: Cell<u32>,
-    /// The entries that came after another task's, and the quickest of those that were timed.
+    /// The entries that came after another thread's, and the quickest of those that were timed.
     fetches: Cell<u32>,
     quickest_fetch: Cell<Option<Ticks>>,
     since: Cell<Ticks>,
@@ -46,6 +50,11 @@ thread_local! {
     };
 }
 
+/// The OS thread that was the last to use a part of the lock table. Tasks that follow each other on
+/// one thread fetch nothing.
+#[derive(Default)]
+pub struct LastUser(AtomicU32);
+
 /// An attempt to enter a lock, with its start if it is being timed.
 pub struct Attempt(Option<Ticks>);
 
@@ -60,10 +69,14 @@ impl Attempt {
     /// One that is neither timed nor judged, as in a simulation.
     pub const UNWATCHED: Self = Self(None);
 
-    /// For when another task was the last to use that part of the table.
     #[inline]
-    pub fn end_as_fetch(self) {
+    pub fn end(self, LastUser(last_user): &LastUser) {
         GAUGE.with(|gauge| {
+            let this_thread = std::ptr::from_ref(gauge).addr() as u32;
+            if last_user.load(Relaxed) == this_thread {
+                return;
+            }
+            last_user.store(this_thread, Relaxed);
             gauge.fetches.set(gauge.fetches.get().saturating_add(1));
             if let Some(took) = self.0.map(|start| clock::ticks() - start) {
                 let quickest = gauge.quickest_fetch.get().map_or(took, |other| other.min(took));
@@ -97,7 +110,7 @@ impl Gauge {
         let now = clock::ticks();
         let window = now.saturating_sub(self.since.get());
         let lost = self.quickest_fetch.take().unwrap_or(0) * Ticks::from(self.fetches.take());
-        if lost * PARTS > window {
+        if lost * PARTS > window && *HAS_OTHER_CORES {
             rest(now, now + LONGEST_REST.min(window * REST_WINDOWS));
         }
         self.entries.set(1);
@@ -111,5 +124,28 @@ fn rest(now: Ticks, until: Ticks) {
     static RESTING_UNTIL: AtomicU64 = AtomicU64::new(0);
     if RESTING_UNTIL.fetch_update(Relaxed, Relaxed, |end| (end <= now).then_some(until)).is_ok() {
         super::spin_until(until);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::concurrency::task::set_current;
+    use crate::concurrency::{LockId, LockMode, LockRequest, LockTable};
+
+    #[test]
+    fn a_lock_is_fetched_from_another_thread_and_not_from_an_earlier_task() {
+        let table = LockTable::default();
+        let fetches_after_an_entry = || {
+            let (span, mode) = (Default::default(), LockMode::Exclusive);
+            let id = LockId::Site(span);
+            drop(table.acquire(&LockRequest { id, mode, timeout: None, skippable: false, span }));
+            GAUGE.with(|gauge| gauge.fetches.get())
+        };
+        let first = fetches_after_an_entry();
+        set_current(None);
+        assert_eq!(fetches_after_an_entry(), first);
+        std::thread::scope(|scope| drop(scope.spawn(fetches_after_an_entry)));
+        assert_eq!(fetches_after_an_entry(), first + 1);
     }
 }

@@ -9,11 +9,9 @@ mod crowding;
 mod slot;
 
 use std::hash::BuildHasher;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use self::crowding::Attempt;
+use self::crowding::{Attempt, LastUser};
 use self::slot::{Hold, Retry, RetryPolicy, Slots, Woken};
 use super::clock::{self, Ticks};
 use super::simulation::{self, Action, Next, Wait, is_simulated};
@@ -108,8 +106,7 @@ pub struct LockTable {
 #[derive(Default)]
 #[repr(C, align(64))]
 struct Shard {
-    /// The low bits of the last task to enter a lock here.
-    last_user: AtomicU32,
+    last_user: LastUser,
     slots: Latch<Slots>,
 }
 
@@ -180,11 +177,7 @@ impl Shard {
         let index = slot::find(&mut slots, id, hash);
         let entered = slots[index].try_enter(hold);
         drop(slots);
-        let user = hold.task.number() as u32;
-        if self.last_user.load(Relaxed) != user {
-            self.last_user.store(user, Relaxed);
-            attempt.end_as_fetch();
-        }
+        attempt.end(&self.last_user);
         entered.then_some(index)
     }
 
