@@ -1,5 +1,6 @@
 //! What one task keeps from call to call.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -75,6 +76,14 @@ impl Context {
         self.pages.clear();
     }
 
+    /// Puts the query at the first of `rows`, until this is popped from `query_loops`.
+    pub fn enter_query(&mut self, query: &Query, looper: Option<Looper>, rows: Range<usize>) {
+        let in_scope = looper.is_some()
+            || self.query_loops.iter().any(|outer| outer.in_scope && outer.query.is(query));
+        let Range { start: row, end } = rows;
+        self.query_loops.push(QueryLoop { query: query.clone(), row, end, looper, in_scope });
+    }
+
     /// Takes note of the scheduler and the stack that the running task has.
     pub fn settle_on_this_task(&mut self) {
         // Room for the deepest expression or block that the parser lets through, between two calls.
@@ -88,6 +97,17 @@ impl Context {
 pub(super) struct QueryLoop {
     pub query: Query,
     pub row: usize,
-    /// Where the rows of the current group end, when the loop groups them.
-    pub group_end: Option<usize>,
+    /// Where the rows of the current group end, or else those of the loop.
+    pub end: usize,
+    /// `None` in `for` and the likes of `each`.
+    pub looper: Option<Looper>,
+    /// Whether the columns can be read as unscoped variables, which only a tag brings about.
+    pub in_scope: bool,
+}
+
+/// The tag that loops over a query.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Looper {
+    Loop,
+    Output,
 }

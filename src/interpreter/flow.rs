@@ -69,9 +69,7 @@ impl Frame<'_> {
     #[inline(never)]
     fn statement(&mut self, statement: &Stmt) -> Result<Flow> {
         match &statement.kind {
-            StmtKind::Text { text, in_output } => {
-                self.text_statement(text, *in_output, &statement.span)
-            }
+            StmtKind::Text { text } => self.text_statement(text, &statement.span),
             StmtKind::Print(expr) => self.print_statement(expr),
             StmtKind::Switch(switch) => self.switch(switch),
             StmtKind::Loop(repeat) => self.repeat(repeat, &statement.span),
@@ -94,8 +92,8 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn text_statement(&mut self, text: &Literal, in_output: bool, span: &Span) -> Result<Flow> {
-        if in_output || self.context.output.only_in_cfoutput == 0 {
+    fn text_statement(&mut self, text: &Literal, span: &Span) -> Result<Flow> {
+        if self.context.output.takes_markup() {
             self.write(text).at(span)?;
         }
         Ok(Flow::Next)
@@ -106,7 +104,8 @@ impl Frame<'_> {
         let value = self.eval_routed(expr)?;
         let printed = match self.context.sql.body {
             Some(_) => self.print_in_query(expr, &value),
-            None => self.print(&value),
+            None if self.context.output.takes_markup() => self.print(&value),
+            None => Ok(()),
         };
         value.discard();
         printed.map(|()| Flow::Next).at(&expr.span)

@@ -108,6 +108,7 @@ impl Frame<'_> {
             Value::Array(array) => self.each_item(array.iter(), target, body, label, span),
             Value::Query(query) => self.each_row(
                 &query,
+                None,
                 0..usize::MAX,
                 None,
                 |frame, row| {

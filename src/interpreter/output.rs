@@ -8,8 +8,18 @@ pub(super) struct Output {
     pub text: String,
     /// How many times `enableCFOutputOnly` is on. While it is, text outside `cfoutput` is dropped.
     pub only_in_cfoutput: u32,
+    /// Whether a `cfoutput` is running. It covers what its body includes and calls.
+    pub in_cfoutput: bool,
     /// How many captures are under way, each with the text before it set aside.
     pub captures: u32,
+}
+
+impl Output {
+    /// Whether what stands between tags is written.
+    #[inline(always)]
+    pub fn takes_markup(&self) -> bool {
+        self.only_in_cfoutput == 0 || self.in_cfoutput
+    }
 }
 
 impl Frame<'_> {

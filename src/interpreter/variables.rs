@@ -67,8 +67,10 @@ impl Frame<'_> {
             give_if_found!(find_in(&scopes.local, site));
             give_if_found!(find_in(&scopes.arguments, site));
         }
-        for QueryLoop { query, row, .. } in self.context.query_loops.iter().rev() {
-            give_if_found!(query_member_at(query, *row, &site.name.key, Some(&site.hint)));
+        for QueryLoop { query, row, in_scope, .. } in self.context.query_loops.iter().rev() {
+            if *in_scope {
+                give_if_found!(query_member_at(query, *row, &site.name.key, Some(&site.hint)));
+            }
         }
         for scope in self.captured {
             give_if_found!(find_in(scope, site));

@@ -111,7 +111,8 @@ impl Query {
         &self.tables().columns
     }
 
-    /// The SQL type names, such as `VARCHAR`, of the columns that have one.
+    /// The SQL type names, such as `VARCHAR`, of the columns that a page has made. One that was
+    /// made without a type has an empty name, and a database's columns have none.
     pub fn types(&self) -> &Struct {
         &self.tables().types
     }
@@ -141,6 +142,14 @@ impl Query {
         }
         let first = self.tables().columns.0.read().table.first().cloned();
         first.and_then(cells).map_or_else(|| self.0.bare_rows.load(Relaxed), |column| column.len())
+    }
+
+    /// [`Self::row_count`], for a loop that asks at every turn.
+    #[inline]
+    pub fn row_counter(&self) -> impl Fn() -> usize {
+        let first = |tables: &Tables| cells(tables.columns.0.read().table.first().cloned()?);
+        let first = self.0.tables.get().and_then(first);
+        move || first.as_ref().map_or_else(|| self.row_count(), Array::len)
     }
 
     /// A cell as CFML reads it: null, or a row that is not there, is an empty string.

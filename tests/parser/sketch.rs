@@ -68,9 +68,7 @@ fn optional(value: &Option<Expr>) -> String {
 fn statement(statement: &Stmt) -> String {
     let label = |label: &Option<_>| label.as_ref().map(|it| format!("@{it}")).unwrap_or_default();
     match &statement.kind {
-        StmtKind::Text { text, in_output } => {
-            format!("{}'{}'", when(*in_output, "out"), text.as_str())
-        }
+        StmtKind::Text { text } => format!("'{}'", text.as_str()),
         StmtKind::Print(value) => format!("#{}#", expr(value)),
         StmtKind::Expr(value) => expr(value),
         StmtKind::If { branches, otherwise } => words(&[

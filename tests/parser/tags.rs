@@ -20,7 +20,7 @@ fn hashes_interpolate_in_output() {
         &[
             (
                 "<cfoutput>##a# b > 1 ##c#</cfoutput>#d#",
-                "<output>{out'#a'; #(b Greater 1)#; #c#}; '#d#'",
+                "<output>{'#a'; #(b Greater 1)#; #c#}; '#d#'",
             ),
             ("<cfoutput>#f('</cfoutput>')#<!--- # ---></cfoutput>", "<output>{#f('</cfoutput>')#}"),
             ("<cfquery><cfif a>#b#</cfif></cfquery>", "<query>{if a {#b#}}"),

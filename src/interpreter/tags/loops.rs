@@ -1,15 +1,13 @@
-//! `cfloop`, and the loops over queries that it shares with `cfoutput` and `for`.
+//! `cfloop`.
 
-use std::ops::Range;
-
+use super::rows::query_loop;
 use super::{Definition, Target, body, tag};
-use crate::interpreter::context::QueryLoop;
+use crate::interpreter::context::Looper;
 use crate::interpreter::flow::{Flow, turn};
-use crate::interpreter::missing::missing_key;
-use crate::interpreter::{Args, Frame, FromValue};
+use crate::interpreter::{Args, Frame};
 use crate::syntax::tree::Tag;
 use crate::text::{Text, split_at_any};
-use crate::value::{Array, Error, Query, Result, Value};
+use crate::value::{Array, Error, Result, Value};
 
 pub(super) const TAGS: &[Definition] = &[tag(
     "loop",
@@ -47,24 +45,6 @@ const DELIMITERS: usize = 8;
 const TIMES: usize = 9;
 const LABEL: usize = 10;
 
-/// `cfloop` and `cfoutput` both end in these attributes.
-#[derive(Clone, Copy)]
-enum ForQuery {
-    Query,
-    Group,
-    GroupCaseSensitive,
-    StartRow,
-    EndRow,
-    MaxRows,
-}
-
-impl ForQuery {
-    #[inline]
-    fn of<T: FromValue>(self, args: &Args) -> Result<Option<T>> {
-        args.get(args.signature.count() - (Self::MaxRows as usize + 1) + self as usize)
-    }
-}
-
 struct TagLoop<'t> {
     tag: &'t Tag,
     index: Option<Target<'t>>,
@@ -82,13 +62,15 @@ fn any_loop(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
         let first = args.get::<Option<i64>>(FROM)?.unwrap_or(1).max(1) as usize;
         let last = args.get::<Option<i64>>(TO)?.map_or(usize::MAX, |last| last.max(0) as usize);
         let positions = first..=last.min(array.len());
-        each.over(
-            frame,
-            positions.map_while(|position| Some((position.into(), array.get(position - 1)?))),
-        )
+        let entries =
+            positions.map_while(|position| Some((position.into(), array.get(position - 1)?)));
+        each.over(frame, entries.filter(|(_, element)| !element.is_null()))
     } else if has(LIST) {
         let (list, delimiters): (Text, Option<Text>) = (args.get(LIST)?, args.get(DELIMITERS)?);
         let delimiters = delimiters.as_deref().unwrap_or(",");
+        if delimiters.is_empty() {
+            return each.over_characters(frame, &list);
+        }
         let items = split_at_any(&list, delimiters).filter(|item| !item.is_empty());
         each.over(
             frame,
@@ -107,7 +89,7 @@ fn any_loop(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
         each.count(frame, 1.0, args.get(TIMES)?, 1.0)
     } else {
         let invalid = || Error::application("invalid combination of attributes for tag [loop]");
-        query_loop(frame, tag, args, each.label)?.ok_or_else(invalid)
+        query_loop(frame, tag, Looper::Loop, args, each.label)?.ok_or_else(invalid)
     }
 }
 
@@ -152,116 +134,38 @@ impl TagLoop<'_> {
         Ok(Flow::Next)
     }
 
+    /// A list without delimiters is one of characters.
+    #[inline(never)]
+    fn over_characters(&self, frame: &mut Frame, text: &str) -> Result<Flow> {
+        let entry = |(c, position): (char, usize)| (position.into(), Text::character(c).into());
+        self.over(frame, text.chars().zip(1..).map(entry))
+    }
+
     /// Here one variable alone gets the key.
     fn over_collection(&self, frame: &mut Frame, collection: Value) -> Result<Flow> {
         let keys: Vec<Value> = match (&collection, collection.as_struct()) {
             (_, Some(structure)) => structure.keys().into_iter().map(Value::from).collect(),
-            (Value::Array(array), _) => (1..=array.len()).map(Value::from).collect(),
+            (Value::Array(array), _) => {
+                let filled = array.iter().zip(1_usize..).filter(|(element, _)| !element.is_null());
+                filled.map(|(_, position)| position.to_string().into()).collect()
+            }
+            (Value::Query(query), _) => query.column_names().into_iter().map(Value::from).collect(),
             _ => return Err(collection.cannot_cast("collection")),
         };
+        let row = if let Value::Query(query) = &collection { frame.current_row(query) } else { 0 };
         let wants_values = self.index.is_some() && self.item.is_some();
         let entry = |key: Value| {
             let value = match (&collection, collection.as_struct(), &key) {
                 _ if !wants_values => Some(key.clone()),
                 (_, Some(structure), Value::Text(key)) => structure.get(key),
-                (Value::Array(array), _, Value::Number(position)) => {
-                    array.get(position.get() as usize - 1)
+                (Value::Array(array), _, position) => {
+                    position.as_number().and_then(|position| array.get(position as usize - 1))
                 }
+                (Value::Query(query), _, Value::Text(name)) => query.read(name, None, row),
                 _ => None,
             };
             (key, value.unwrap_or_default())
         };
         self.over(frame, keys.into_iter().map(entry))
-    }
-}
-
-/// Loops over the tag's query, or over the current group of the enclosing one. `None` if there is neither.
-pub(super) fn query_loop(
-    frame: &mut Frame,
-    tag: &Tag,
-    args: &Args,
-    label: Option<&str>,
-) -> Result<Option<Flow>> {
-    let (query, rows) = match (ForQuery::Query.of(args)?, frame.context.query_loops.last()) {
-        (Some(named), _) => (find_query(frame, named)?, row_range(args)?),
-        (None, Some(QueryLoop { query, row, group_end: Some(end) })) => (query.clone(), *row..*end),
-        (None, _) => return Ok(None),
-    };
-    let group = match ForQuery::Group.of::<Text>(args)?.filter(|name| !name.is_empty()) {
-        Some(name) => Some(Group {
-            column: query.column(&name).ok_or_else(|| missing_key(&query.clone().into(), &name))?,
-            case_sensitive: ForQuery::GroupCaseSensitive.of(args)? == Some(true),
-        }),
-        None => None,
-    };
-    frame.each_row(&query, rows, group, |frame, _| frame.block(body(tag)), label).map(Some)
-}
-
-fn find_query(frame: &mut Frame, named: Value) -> Result<Query> {
-    let Value::Text(path) = &named else { return Query::from_value(&named) };
-    Query::from_value(&frame.require_path(path)?)
-}
-
-fn row_range(args: &Args) -> Result<Range<usize>> {
-    let count = |attribute: ForQuery| {
-        Ok::<_, Error>(attribute.of::<i64>(args)?.and_then(|n| usize::try_from(n).ok()))
-    };
-    let start = count(ForQuery::StartRow)?.unwrap_or(1).max(1) - 1;
-    let by_count = count(ForQuery::MaxRows)?.map_or(usize::MAX, |most| start.saturating_add(most));
-    Ok(start..count(ForQuery::EndRow)?.unwrap_or(usize::MAX).min(by_count))
-}
-
-/// Rows that follow each other with one value in a column.
-pub(in crate::interpreter) struct Group {
-    column: Array,
-    case_sensitive: bool,
-}
-
-impl Group {
-    fn end(&self, rows: Range<usize>) -> Result<usize> {
-        let text = |row| Query::cell(&self.column, row).to_text();
-        let first = text(rows.start)?;
-        let belongs = |row: &usize| {
-            text(*row).is_ok_and(|other| {
-                if self.case_sensitive { other == first } else { other.same_key(&first) }
-            })
-        };
-        Ok(rows.start + rows.take_while(belongs).count())
-    }
-}
-
-impl Frame<'_> {
-    /// Runs `body` with the query at each of `rows`, or at the first row of each group.
-    pub(in crate::interpreter) fn each_row(
-        &mut self,
-        query: &Query,
-        rows: Range<usize>,
-        group: Option<Group>,
-        mut body: impl FnMut(&mut Self, usize) -> Result<Flow>,
-        label: Option<&str>,
-    ) -> Result<Flow> {
-        let (mut row, end) = (rows.start, rows.end.min(query.row_count()));
-        let own = self.context.query_loops.len();
-        self.context.query_loops.push(QueryLoop { query: query.clone(), row, group_end: None });
-        let plain_variables = self.plain_variables.take();
-        let mut turns = || {
-            while row < end {
-                let group_end = group.as_ref().map(|group| group.end(row..end)).transpose()?;
-                let cursor = &mut self.context.query_loops[own];
-                (cursor.row, cursor.group_end) = (row, group_end);
-                match body(self, row)? {
-                    Flow::Next => {}
-                    flow if let Some(flow) = self.flow_out_of_loop(flow, label) => return Ok(flow),
-                    _ => {}
-                }
-                self.tick()?;
-                row = group_end.unwrap_or(row + 1);
-            }
-            Ok(Flow::Next)
-        };
-        let flow = turns();
-        self.plain_variables = plain_variables.filter(|_| self.scopes.is_none());
-        self.context.query_loops.pop();
-        flow
     }
 }

@@ -8,6 +8,7 @@ mod loops;
 mod objects;
 mod output;
 pub(super) mod request;
+mod rows;
 pub(super) mod thread;
 
 use super::arguments::FewValues;

@@ -1,8 +1,9 @@
 //! Tags that write, keep or drop output.
 
-use super::loops::query_loop;
+use super::rows::query_loop;
 use super::{Definition, Target, body, tag};
 use crate::interpreter::builtins::dump;
+use crate::interpreter::context::Looper;
 use crate::interpreter::flow::Flow;
 use crate::interpreter::{Args, Frame};
 use crate::syntax::tree::Tag;
@@ -26,11 +27,16 @@ pub(super) const TAGS: &[Definition] = &[
 ];
 
 fn output(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
-    let may_loop = !args.values.is_empty() || !frame.context.query_loops.is_empty();
-    match may_loop.then(|| query_loop(frame, tag, args, None)).transpose()?.flatten() {
-        Some(flow) => Ok(flow),
-        None => frame.block(body(tag)),
-    }
+    let outer = std::mem::replace(&mut frame.context.output.in_cfoutput, true);
+    let flow = if (tag.in_query_tag || !args.values.is_empty())
+        && let Some(flow) = query_loop(frame, tag, Looper::Output, args, None).transpose()
+    {
+        flow
+    } else {
+        frame.block(body(tag))
+    };
+    frame.context.output.in_cfoutput = outer;
+    flow
 }
 
 /// Unless `bufferOutput` is false, what was written before an error is shown after all.

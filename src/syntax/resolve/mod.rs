@@ -30,7 +30,7 @@ pub trait Library {
 }
 
 pub fn resolve(template: &mut Template, library: &dyn Library) {
-    let mut resolver = Resolver { library, layout: None, declaring: false };
+    let mut resolver = Resolver { library, layout: None, declaring: false, query_tags: vec![] };
     resolver.block(&mut template.body);
     template.functions.iter_mut().for_each(|function| resolver.function(function));
     if let Some(component) = &mut template.component {
@@ -46,6 +46,8 @@ struct Resolver<'a> {
     layout: Option<Layout>,
     /// A function is walked twice, since a use can come before its `var`. The first walk only declares.
     declaring: bool,
+    /// The names of the open tags that have a `query`, within the function being resolved.
+    query_tags: Vec<Name>,
 }
 
 struct Layout {
@@ -70,11 +72,13 @@ impl Resolver<'_> {
             local_mode: function.local_mode,
         };
         let outer = self.layout.replace(layout);
+        let query_tags = std::mem::take(&mut self.query_tags);
         for declaring in [true, false] {
             self.declaring = declaring;
             function.parameters.iter_mut().flat_map(|p| &mut p.default).for_each(|e| self.expr(e));
             self.block(&mut function.body);
         }
+        self.query_tags = query_tags;
         let layout = std::mem::replace(&mut self.layout, outer);
         function.locals = layout.into_iter().flat_map(|layout| layout.locals).collect();
     }
@@ -150,11 +154,15 @@ impl Resolver<'_> {
         if tag.name.is("lock") {
             self.declare(&Name::interned("cflock"));
         }
+        let open = self.query_tags.len();
+        tag.in_query_tag = self.query_tags.contains(&tag.name);
+        self.query_tags.extend(tag.attribute("query").map(|_| tag.name.clone()));
         if tag.name.is("thread") {
             self.detach(tag);
         } else if let Some(body) = &mut tag.body {
             self.block(body);
         }
+        self.query_tags.truncate(open);
     }
 
     /// Makes a thread's body a function, in which every assigned name is local.

@@ -80,7 +80,15 @@ impl Builder<'_> {
         body: impl FnOnce(&mut Self) -> Result<Option<Block>>,
     ) -> Result<Stmt> {
         let name = self.name(name);
-        let mut tag = Tag { name, attributes, body: None, span, binding: None, detached: None };
+        let mut tag = Tag {
+            name,
+            attributes,
+            body: None,
+            span,
+            binding: None,
+            detached: None,
+            in_query_tag: false,
+        };
         tag.body = if tag.is_loop() {
             let label = tag.attribute("label").map(Attribute::constant).transpose()?;
             let label = label.map(|label| self.name(&label));

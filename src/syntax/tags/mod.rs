@@ -61,7 +61,7 @@ impl Builder<'_> {
                     span = span.to(self.span(part));
                 }
                 let text = Literal::new(&text);
-                block.push(Stmt { kind: StmtKind::Text { text, in_output }, span });
+                block.push(Stmt { kind: StmtKind::Text { text }, span });
             }
             Piece::Print(hash) => {
                 let value = self.expression(inner(hash.clone()))?;

@@ -21,7 +21,6 @@ pub enum StmtKind {
     /// Text between tags, exactly as Lucee would write it.
     Text {
         text: Literal,
-        in_output: bool,
     },
     /// `#value#` between tags, where that interpolates.
     Print(Expr),
@@ -133,6 +132,8 @@ pub struct Tag {
     pub binding: Binding,
     /// Resolved: the body of a `cfthread`, moved here because it runs as a function of its own.
     pub detached: Option<Arc<Function>>,
+    /// Resolved: whether it is written inside a tag of the same name that has a `query`.
+    pub in_query_tag: bool,
 }
 
 impl Tag {

@@ -4,7 +4,6 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::interpreter::context::QueryLoop;
 use crate::interpreter::{Args, Frame};
 use crate::value::{Array, Query, Result, Struct, Value};
 
@@ -86,10 +85,10 @@ impl Items {
                 }
             }
             Self::Query(query) => {
-                for row in 0..query.row_count() {
+                let row_count = query.row_counter();
+                for row in (0..row_count()).take_while(|&row| row < row_count()) {
                     let cells = query.row(row).into();
-                    let cursor = QueryLoop { query: query.clone(), row, group_end: None };
-                    frame.context.query_loops.push(cursor);
+                    frame.context.enter_query(query, None, row..row + 1);
                     let stops = stops_at(frame, cells, (row + 1).into());
                     frame.context.query_loops.pop();
                     if stops? {
