@@ -156,11 +156,32 @@ const TRACE_KEYS: [&str; 2] = ["TagContext", "StackTrace"];
 /// An error in a deep recursion would otherwise cost as much to catch as the recursion is deep.
 const PLACES_IN_CONTEXT: usize = 64;
 
-/// A custom type also matches by its leading parts: `app` catches `app.stock.empty`.
+/// A custom type also matches by its leading parts: `app` catches `app.stock.empty`. One of Java's
+/// matches by its superclasses, and those catch none of CFML's own errors.
 fn is_of_type(error: &Error, wanted: &str) -> bool {
-    let prefixes = error.kind.match_indices('.').map(|(end, _)| &error.kind[..end]);
-    let everything = ["java.lang.Exception", "java.lang.Throwable"];
-    prefixes.chain([&*error.kind]).chain(everything).any(|kind| caseless_eq(kind, wanted))
+    let (kind, is_wanted) = (&*error.kind, |kind| caseless_eq(kind, wanted));
+    if ["java.", "javax.", "lucee.runtime."].iter().any(|package| kind.starts_with(package)) {
+        return std::iter::successors(Some(kind), |class| superclass(class)).any(is_wanted);
+    }
+    kind.match_indices('.').map(|(end, _)| &kind[..end]).chain([kind]).any(is_wanted)
+}
+
+/// For the classes that cfmini throws, less the steps that pages have no use for.
+fn superclass(class: &str) -> Option<&'static str> {
+    Some(match class.rsplit('.').next()? {
+        "Throwable" => return None,
+        "Exception" | "Error" => "java.lang.Throwable",
+        "StackOverflowError" => "java.lang.Error",
+        "StringIndexOutOfBoundsException" => "java.lang.IndexOutOfBoundsException",
+        "NumberFormatException" | "PatternSyntaxException" | "InvalidParameterException" => {
+            "java.lang.IllegalArgumentException"
+        }
+        "ArithmeticException"
+        | "IllegalArgumentException"
+        | "IndexOutOfBoundsException"
+        | "NullPointerException" => "java.lang.RuntimeException",
+        _ => "java.lang.Exception",
+    })
 }
 
 fn point_out_near_miss(error: Error, catches: &[Catch]) -> Error {

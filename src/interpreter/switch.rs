@@ -4,7 +4,7 @@ use super::Frame;
 use super::flow::Flow;
 use crate::syntax::tree::{Case, Expr, Switch};
 use crate::text::{Text, caseless_eq, split_at_any};
-use crate::value::{At, Result, Value};
+use crate::value::{Result, Value};
 
 impl Frame<'_> {
     #[inline(never)]
@@ -38,7 +38,8 @@ impl Frame<'_> {
 
     #[inline(always)]
     fn equals(&mut self, value: &Expr, subject: &Value) -> Result<bool> {
-        self.eval_literal_or_any(value)?.consume(|value| subject.equals(value)).at(&value.span)
+        // An array or a struct matches no case, though `==` would refuse it.
+        Ok(self.eval_literal_or_any(value)?.consume(|value| subject.equals(value).unwrap_or(false)))
     }
 }
 

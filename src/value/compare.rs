@@ -54,7 +54,13 @@ impl Value {
             Self::Bool(truth) => Some(f64::from(truth.get())),
             Self::Timespan(span) => Some(span.days()),
             Self::Text(text) if is_only_text(text) => None,
-            Self::Text(text) => number::parse(text).or_else(|| boolean_word(text).map(f64::from)),
+            Self::Text(text) => match number::parse(text) {
+                // Hexadecimal ids such as `123e4567` would all be one infinity.
+                Some(number) => Some(number).filter(|number| number.is_finite()),
+                // A number may have spaces around it, but here a word may not.
+                None if text.trim_ascii().len() < text.len() => None,
+                None => boolean_word(text).map(f64::from),
+            },
             _ => None,
         }
     }

@@ -209,7 +209,9 @@ impl Value {
 
     #[inline(never)]
     fn cast_to_bool(&self) -> Result<bool> {
-        self.as_bool().ok_or_else(|| self.no_bool())
+        // Text that spells a date counts as its number of days, though a date itself does not.
+        let by_date = || Some(Date::parse(self.as_text()?)?.days() != 0.0);
+        self.as_bool().or_else(by_date).ok_or_else(|| self.no_bool())
     }
 
     #[cold]

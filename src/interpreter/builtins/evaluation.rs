@@ -29,8 +29,8 @@ pub const FUNCTIONS: &[Builtin] = &[
 
 fn evaluate(frame: &mut Frame, code: &Value) -> Result<Value> {
     let Value::Text(code) = code else { return Ok(code.clone()) };
-    if let Some(text) = plainly_quoted(code) {
-        return Ok(text.into());
+    if let Some(value) = constant(code) {
+        return Ok(value);
     }
     if let Some(value) = frame.find_path(code)? {
         return Ok(value);
@@ -49,9 +49,17 @@ fn evaluate(frame: &mut Frame, code: &Value) -> Result<Value> {
     })
 }
 
-/// What `de` mostly gives, and needs no parser.
-fn plainly_quoted(code: &str) -> Option<&str> {
-    code.strip_prefix('"')?.strip_suffix('"').filter(|text| !text.contains(['"', '#']))
+/// What `de` mostly gives, which needs no parser, and what has a value only here: `iIf(x, "yes", "")`.
+fn constant(code: &str) -> Option<Value> {
+    match code.trim_ascii() {
+        "" => Some("".into()),
+        word if word.eq_ignore_ascii_case("yes") => Some(true.into()),
+        word if word.eq_ignore_ascii_case("no") => Some(false.into()),
+        code => {
+            let quoted = code.strip_prefix('"')?.strip_suffix('"')?;
+            (!quoted.contains(['"', '#'])).then(|| quoted.into())
+        }
+    }
 }
 
 /// A loop often evaluates one string again and again, so the latest short ones are kept.

@@ -56,11 +56,18 @@ impl Builder {
             name: name.clone(),
             kind: kind.clone(),
             required: false,
-            default: None,
+            default: Some(self.misnamed_argument()),
             metadata: vec![],
             span: *span,
         };
         Some(Function { parameters: vec![parameter], ..self.function("set", [assign, this])? })
+    }
+
+    /// `arguments[2] ?: null`, since a setter takes its one argument by any name.
+    fn misnamed_argument(&self) -> Expr {
+        let object = self.expr(ExprKind::Scope(Scope::Arguments)).into();
+        let second = ExprKind::Index { object, index: self.expr(ExprKind::Number(2.0)).into() };
+        self.expr(ExprKind::Elvis(self.expr(second).into(), self.expr(ExprKind::Null).into()))
     }
 
     fn unsupported_setter(&self, what: &'static str) -> Option<Function> {

@@ -99,7 +99,8 @@ impl Frame<'_> {
                 ("required", parameter.required.into()),
             ],
         )?;
-        if let Some(default) = &parameter.default {
+        // A setter's default was never written, and has no place of its own.
+        if let Some(default) = parameter.default.as_ref().filter(|it| it.span != parameter.span) {
             let shown = match default.kind {
                 ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) => {
                     self.eval(default)?

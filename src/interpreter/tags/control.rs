@@ -110,7 +110,6 @@ fn param(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
 }
 
 fn check_param(value: &Value, kind: &str, args: &Args) -> Result<()> {
-    let (min, max): (Option<f64>, Option<f64>) = (args.get(3)?, args.get(4)?);
     match kind {
         "regex" | "regular_expression" => {
             let (text, pattern): (Text, Text) = (value.to_text()?, args.named("pattern")?);
@@ -124,7 +123,9 @@ fn check_param(value: &Value, kind: &str, args: &Args) -> Result<()> {
         _ if conforms(value, &Type::named(kind)) => {}
         _ => return Err(value.cannot_cast(kind)),
     }
-    if kind == "range" || min.is_some() || max.is_some() {
+    // Lucee heeds `min` and `max` with no other type.
+    if kind == "range" {
+        let (min, max): (Option<f64>, Option<f64>) = (args.get(3)?, args.get(4)?);
         let number = value.to_number()?;
         if let Some(min) = min.filter(|&min| number < min) {
             return Err(Error::expression(format!(
@@ -137,8 +138,12 @@ fn check_param(value: &Value, kind: &str, args: &Args) -> Result<()> {
             )));
         }
     }
-    match (args.get::<Option<i64>>(6)?, value) {
-        (Some(most), Value::Text(text)) if text.units() as i64 > most => {
+    match args.get::<Option<i64>>(6)? {
+        Some(most)
+            if kind == "string"
+                && let text = value.to_text()?
+                && text.units() as i64 > most =>
+        {
             Err(Error::expression(format!(
                 "The maximum length of the string is [{most}], but it has [{}] characters",
                 text.units()

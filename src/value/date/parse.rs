@@ -59,7 +59,9 @@ impl Fields {
     fn day(self) -> Option<civil::Date> {
         use Field::{Month, Number};
         let this_year = || i64::from(Date::now().civil().year());
-        let month_first = |month, n| day(this_year(), month, n).or_else(|| day(n, month, 1));
+        // `10.00` is a price, and not October 2000.
+        let month_first =
+            |month, n| day(this_year(), month, n).or_else(|| day(n, month, 1).filter(|_| n > 0));
         match (self.first, self.second, self.third) {
             (Month(month) | Number(month @ ..=12), Number(n), Some(year)) => day(year, month, n),
             (Number(a), Number(month), Some(b)) => day(a, month, b).or_else(|| day(b, month, a)),

@@ -1,4 +1,5 @@
-//! Finding elements. Simple values match if their text does, and containers if their contents do.
+//! Finding elements. Simple values match if their text does, or in the `NoCase` forms if `==`
+//! holds. Containers match if their contents do.
 
 use foldhash::{HashMap, HashSet};
 
@@ -6,7 +7,7 @@ use super::{elements, member};
 use crate::interpreter::builtins::Evaluation::Column;
 use crate::interpreter::builtins::{Builtin, builtin};
 use crate::interpreter::{Args, Frame};
-use crate::text::{Text, caseless_eq};
+use crate::text::Text;
 use crate::value::{Array, Result, Value};
 
 const NEEDLE: &str = "value|value_or_closure|object|closure|function|udf|callback";
@@ -52,20 +53,18 @@ impl Case {
             (Value::Number(a), Value::Number(b)) if a.get() == b.get() => true,
             // Numbers this far apart cannot have the same text.
             (Value::Number(a), Value::Number(b)) if (a.get() - b.get()).abs() > 1e-9 => false,
-            (Value::Text(a), Value::Text(b)) => self.same_text(a, b),
+            (Value::Text(a), Value::Text(b)) if matches!(self, Self::Exact) => a == b,
             _ if a.is_simple() || b.is_simple() => {
-                a.is_simple()
-                    && b.is_simple()
-                    && matches!((a.to_text(), b.to_text()), (Ok(a), Ok(b)) if self.same_text(&a, &b))
+                a.is_simple() && b.is_simple() && self.same_simple(a, b)
             }
             _ => self.same_contents(a, b),
         }
     }
 
-    fn same_text(self, a: &str, b: &str) -> bool {
+    fn same_simple(self, a: &Value, b: &Value) -> bool {
         match self {
-            Self::Exact => a == b,
-            Self::Any => caseless_eq(a, b),
+            Self::Exact => matches!((a.to_text(), b.to_text()), (Ok(a), Ok(b)) if a == b),
+            Self::Any => a.equals(b).unwrap_or(false),
         }
     }
 
@@ -178,7 +177,11 @@ fn fingerprint(value: &Value, levels: u32) -> u32 {
             let entry = |(key, value): (Text, Value)| part(&value).wrapping_mul(key.key_hash() | 1);
             structure.entries().into_iter().map(entry).fold(0, u32::wrapping_add)
         }
-        simple if simple.is_simple() => simple.to_text().map_or(0, |text| text.key_hash()),
+        simple if simple.is_simple() => {
+            // `01`, `yes` and 1 may all match.
+            let number = simple.as_bool().and_then(|_| simple.as_number()).map(Value::from);
+            number.as_ref().unwrap_or(simple).to_text().map_or(0, |text| text.key_hash())
+        }
         Value::Component(_) | Value::Function(_) => value.address().unwrap_or(0) as u32,
         _ => 0,
     }

@@ -93,7 +93,11 @@ pub fn call_method(
 pub fn call_inherited(receiver: &Value, name: &Name, values: &[Value]) -> Result<Option<Value>> {
     match (receiver, name.key.as_str(), values) {
         (
-            Value::Array(_) | Value::Struct(_) | Value::Date(_) | Value::Timespan(_),
+            Value::Array(_)
+            | Value::Struct(_)
+            | Value::Date(_)
+            | Value::Timespan(_)
+            | Value::Bool(_),
             "TOSTRING",
             [],
         ) => text::of(receiver).map(|text| Some(text.into())),
@@ -121,6 +125,7 @@ pub fn call_inherited(receiver: &Value, name: &Name, values: &[Value]) -> Result
                 _ => (order as i32).into(),
             }))
         }
+        (Value::Bool(_), "EQUALS", [other]) => Ok(Some(receiver.is_identical(other).into())),
         (Value::Timespan(span), "EQUALS", [other]) => {
             Ok(Some(matches!(other, Value::Timespan(other) if other == span).into()))
         }

@@ -98,9 +98,10 @@ fn names(args: &Args) -> Result<Array> {
     Ok(Array::from_iter(args.get::<Query>(0)?.column_names()))
 }
 
-fn has_column(_: &mut Frame, args: &Args) -> Result<Value> {
+/// As on Lucee, `recordCount` and its kin count too.
+pub(super) fn has_column(frame: &mut Frame, args: &Args) -> Result<Value> {
     let (query, name): (Query, Text) = args.unpack()?;
-    Ok(query.by_name().contains(&name).into())
+    Ok(frame.query_member(&query, &name, None).is_some().into())
 }
 
 /// The first argument: `query.column`, or a string that says that.
@@ -131,7 +132,7 @@ fn from_columns(_: &mut Frame, args: &Args) -> Result<Value> {
         if index > 0 && column.len() != query.row_count() {
             return Err(error("invalid parameter for query, all columns must have the same size"));
         }
-        query.by_name().set(name, Array::from(column.to_vec()))?;
+        put_column(&query, name, None, column.to_vec())?;
     }
     Ok(query.into())
 }
@@ -155,7 +156,7 @@ fn new(_: &mut Frame, args: &Args) -> Result<Value> {
     {
         for key in rows.iter().flat_map(|row| row.as_struct().map(Struct::keys)).flatten() {
             if !query.by_name().contains(&key) {
-                query.by_name().set(&key, Array::new())?;
+                put_column(&query, &key, None, Vec::new())?;
             }
         }
         return rows::add(&query, args.value(0)).map(|_| query.into());
@@ -203,16 +204,15 @@ pub(super) fn metadata(query: &Query) -> Array {
             Some(Value::Date(_) | Value::Timespan(_)) => "TIMESTAMP",
             _ => "OBJECT",
         };
-        let kind = query.types().get(&name).unwrap_or_else(|| guessed.into());
+        let is_named = |kind: &Value| kind.as_text().is_some_and(|name| !name.is_empty());
+        let kind = query.types().get(&name).filter(is_named).unwrap_or_else(|| guessed.into());
         Struct::from([("typeName", kind), ("isCaseSensitive", false.into()), ("name", name.into())])
     };
     query.columns().into_iter().map(describe).collect()
 }
 
 fn put_column(query: &Query, name: &Text, kind: Option<&Text>, cells: Vec<Value>) -> Result<()> {
-    if let Some(kind) = kind {
-        query.types().set(name, sql_type(kind)?)?;
-    }
+    query.types().set(name, kind.map_or(Ok(Text::default()), |kind| sql_type(kind))?)?;
     query.by_name().set(name, Array::from(cells))
 }
 

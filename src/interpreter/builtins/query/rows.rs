@@ -253,15 +253,20 @@ fn by_columns(query: &Query, names: &[Text], directions: &[Text]) -> Result<Vec<
     Ok(rows)
 }
 
-/// A column sorts as text if it is declared as text or holds some. Empty cells come first.
+/// A column sorts as text if it is declared as text or holds some, and empty cells come first. Text
+/// in one that was made without a type is read as numbers or dates, if every cell is one.
 fn sort_keys(query: &Query, name: &Text, count: usize) -> Result<(Kind, Vec<Value>)> {
     let column: Array = column(query, name)?;
     let cells = Vec::from_iter((0..count).map(|row| Query::cell(&column, row)));
     let declared = query.types().get(name).map(|kind| kind.to_text()).transpose()?;
+    let is_dated = |cell: &Value| !cell.is_numeric() && cell.as_date().is_some();
+    let reads_text = declared.as_ref().is_some_and(|kind| {
+        !kind.is_empty() || cells.iter().all(Value::is_numeric) || cells.iter().all(is_dated)
+    });
     let number = |cell: &Value| match (cell, &declared) {
         (_, Some(kind)) if kind.contains("CHAR") || kind.contains("CLOB") => None,
         (Value::Text(text), _) if text.is_empty() => Some(f64::NEG_INFINITY.into()),
-        (Value::Text(_), None) => None,
+        (Value::Text(_), _) if !reads_text => None,
         _ => cell.as_number().map(Value::from),
     };
     let numbers: Option<Vec<Value>> = cells.iter().map(number).collect();

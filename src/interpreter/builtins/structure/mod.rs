@@ -125,9 +125,10 @@ fn keyed(args: &Args) -> Result<Struct> {
     }
 }
 
-fn key_exists(_: &mut Frame, args: &Args) -> Result<Value> {
+fn key_exists(frame: &mut Frame, args: &Args) -> Result<Value> {
     Ok(Value::from(match (args.value(0), args.value(1)) {
         (Value::Struct(structure), Value::Text(key)) => structure.contains(key),
+        (Value::Query(_), _) => return super::query::has_column(frame, args),
         _ => keyed(args)?.contains(&args.get(1)?),
     }))
 }

@@ -1,0 +1,3 @@
+component accessors="true" {
+    property name="step" type="numeric";
+}
