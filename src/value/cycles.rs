@@ -327,4 +327,29 @@ mod tests {
         let current = scope.get(literal!("current")).unwrap();
         assert!(current.as_struct().unwrap().contains(literal!("next")));
     }
+
+    #[test]
+    fn a_cycle_stays_whole_while_another_thread_walks_round_it() {
+        let rounds = if cfg!(miri) { 3 } else { 200 };
+        let scope = &Shared::new(Struct::new());
+        let next = |value: Value| match value {
+            Value::Array(array) => array.get(0),
+            other => other.as_struct()?.get(literal!("next")),
+        };
+        let replace_and_walk = move || {
+            for _ in 0..rounds {
+                scope.set(literal!("current"), ring(&Ref::new(vec![]))).unwrap();
+                SHARED.lock().due_at = 0;
+                collect_cycles();
+                let start = scope.get(literal!("current"));
+                assert_eq!(
+                    std::iter::successors(start, |at| next(at.clone())).take(20).count(),
+                    20
+                );
+            }
+        };
+        std::thread::scope(|threads| {
+            (0..3).for_each(|_| drop(threads.spawn(move || pocket::with(true, replace_and_walk))));
+        });
+    }
 }
