@@ -122,6 +122,14 @@ mod under_ulimit {
     }
 
     #[test]
+    fn a_limit_that_leaves_no_room_for_one_stack_is_named() {
+        let site = page("echo(1);");
+        let command = support::command(site.path(), ["run", "page.cfm"]);
+        support::outcome(&mut support::under_ulimit("-d 16384", &command))
+            .reports(2, &["error[memory]", "stack", "ulimit -d"]);
+    }
+
+    #[test]
     fn race_gives_the_same_report() {
         let script =
             "n = 0; loop times=4 { thread { variables.n++; } } thread action='join'; echo(n);";

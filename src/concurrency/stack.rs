@@ -5,9 +5,11 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{io, thread};
 
+use corosensei::stack::DefaultStack;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::simulation::{self, is_simulated};
+use crate::diagnostic::Diagnostic;
 use crate::heap::budget::address_limit;
 use crate::limits;
 
@@ -51,6 +53,20 @@ fn measure_foreign_stack() -> usize {
 /// Declares that the caller is at the top of a stack of [`stack_bytes`].
 pub(super) fn mark_top() {
     STACK_END.set(stack_pointer() - stack_bytes() + HEADROOM);
+}
+
+/// A new stack of [`stack_bytes`]. Without room for it the process ends, since an error in the page
+/// would pass for a verdict on its code.
+pub(super) fn map_stack() -> DefaultStack {
+    DefaultStack::new(stack_bytes()).unwrap_or_else(|_| {
+        let size = stack_bytes() >> 20;
+        Diagnostic::error("the operating system has no room for the stack of a request or thread")
+            .code(Diagnostic::MEMORY)
+            .note(format!("each one reserves {size} MiB, though it uses little of that"))
+            .help("raise `ulimit -v` and `ulimit -d`, or start fewer threads")
+            .emit();
+        std::process::exit(2)
+    })
 }
 
 /// Starts a thread with a stack of [`stack_bytes`]. Under `ulimit -v` such stacks get half of the
@@ -110,6 +126,10 @@ pub fn on_os_stack<R>(job: impl FnOnce() -> R) -> R {
 
 /// Runs `job` on this thread, but on a new stack of [`stack_bytes`]. That starts sooner than a thread.
 pub fn with_big_stack<R>(job: impl FnOnce() -> R) -> R {
+    // stacker would panic if there were no room.
+    if address_limit().is_some() {
+        drop(map_stack());
+    }
     let outer = STACK_END.get();
     let result = stacker::grow(stack_bytes(), || {
         mark_top();

@@ -16,7 +16,6 @@ use corosensei::stack::DefaultStack;
 use corosensei::{CoroutineResult, Yielder};
 
 use crate::concurrency::stack::{self, STACK_END};
-use crate::diagnostic::Diagnostic;
 
 /// Mapping a stack costs more than running a small schedule, so this many are kept for the next.
 const SPARE_STACKS: usize = 64;
@@ -55,9 +54,7 @@ impl Drop for Saved {
 
 impl<'a> Coroutine<'a> {
     pub(super) fn new(job: impl FnOnce() + 'a) -> Self {
-        let stack = SPARE.with_borrow_mut(Vec::pop);
-        let stack = stack.or_else(|| DefaultStack::new(stack::stack_bytes()).ok());
-        let stack = stack.unwrap_or_else(|| out_of_stacks());
+        let stack = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(stack::map_stack);
         let body = |yielder: &Yielder<(), ()>, ()| {
             let _outside = Saved::take();
             YIELDER.set(yielder);
@@ -82,18 +79,6 @@ impl<'a> Coroutine<'a> {
         });
         None
     }
-}
-
-/// Ends the process. An error in the page would pass for a verdict on its code.
-#[cold]
-fn out_of_stacks() -> ! {
-    let size = stack::stack_bytes() >> 20;
-    Diagnostic::error("the operating system has no room for the stack of another thread")
-        .code(Diagnostic::MEMORY)
-        .note(format!("each request or thread reserves {size} MiB, though it uses little of that"))
-        .help("raise `ulimit -v` and `ulimit -d`, or start fewer threads")
-        .emit();
-    std::process::exit(2)
 }
 
 fn leave<R>(by: impl FnOnce(&Yielder<(), ()>) -> R) -> R {
