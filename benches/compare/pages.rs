@@ -14,12 +14,14 @@ const TIMING: Duration = Duration::from_secs(2);
 
 pub fn run(bench: &Bench, lucee: Option<&Lucee>) -> Result<()> {
     let article = ["samples/counter_locked.cfm", "samples/stock.cfm"].map(String::from).to_vec();
-    let pages = list("benches/pages")?.into_iter().filter(|page| page.ends_with(".cfm"));
-    let (threaded, plain) = pages.partition(|page| starts_threads(page));
+    let (threaded, plain) = pages_in("benches/pages")?;
+    let (threaded_applications, applications) = pages_in("benches/applications")?;
     let groups = [
         ("The article", article),
         ("Pages without threads", plain),
         ("Pages with threads", threaded),
+        ("Applications without threads", applications),
+        ("Applications with threads", threaded_applications),
     ];
 
     let mut failures = 0;
@@ -69,9 +71,15 @@ fn compare(bench: &Bench, lucee: Option<&Lucee>, page: &str) -> Result<Option<f6
     Ok(Some(ratio))
 }
 
+/// Those that start threads, and the others. A file named `inc_…` is only for including.
+fn pages_in(folder: &str) -> Result<(Vec<String>, Vec<String>)> {
+    let is_page = |path: &String| path.ends_with(".cfm") && !path.contains("/inc_");
+    Ok(list(folder)?.into_iter().filter(is_page).partition(|page| starts_threads(page)))
+}
+
 fn starts_threads(page: &str) -> bool {
     let source = fs::read_to_string(Path::new(REPOSITORY).join(page)).unwrap_or_default();
-    let source = source.to_lowercase();
-    let mut words = source.split(|letter: char| !letter.is_alphanumeric());
+    let text = format!("{page} {source}").to_lowercase();
+    let mut words = text.split(|letter: char| !letter.is_alphanumeric());
     words.any(|word| matches!(word, "thread" | "cfthread" | "runasync" | "parallel"))
 }
