@@ -73,7 +73,11 @@ impl Frame<'_> {
     #[inline(never)]
     fn member_of(&self, object: &Value, Site { name, hint }: &Site, span: &Span) -> Result<Value> {
         self.now_at(span);
-        self.require(object, &name.key, Some(hint)).at(span)
+        let found = match object {
+            Value::Query(query) => self.query_member(query, &name.key, Some(hint)),
+            _ => self.find(object, &name.key, Some(hint)),
+        };
+        found.map_or_else(|| self.absent(object, &name.key).at(span), Ok)
     }
 
     #[inline(always)]

@@ -25,6 +25,8 @@ pub(super) struct Context {
     pub joined: usize,
     /// The queries being looped over, outermost first.
     pub query_loops: Vec<QueryLoop>,
+    /// How many of those have their columns in scope.
+    pub queries_in_scope: usize,
     /// The errors whose `catch` blocks are running, and their structs, for `rethrow`.
     pub caught: Vec<(Error, Value)>,
     /// Whether a `finally` block is running because the task was stopped or timed out.
@@ -76,12 +78,18 @@ impl Context {
         self.pages.clear();
     }
 
-    /// Puts the query at the first of `rows`, until this is popped from `query_loops`.
+    /// Puts the query at the first of `rows`, until [`Self::leave_query`].
     pub fn enter_query(&mut self, query: &Query, looper: Option<Looper>, rows: Range<usize>) {
         let in_scope = looper.is_some()
             || self.query_loops.iter().any(|outer| outer.in_scope && outer.query.is(query));
         let Range { start: row, end } = rows;
+        self.queries_in_scope += usize::from(in_scope);
         self.query_loops.push(QueryLoop { query: query.clone(), row, end, looper, in_scope });
+    }
+
+    pub fn leave_query(&mut self) {
+        let left = self.query_loops.pop();
+        self.queries_in_scope -= usize::from(left.is_some_and(|left| left.in_scope));
     }
 
     /// Takes note of the scheduler and the stack that the running task has.

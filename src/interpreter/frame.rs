@@ -69,7 +69,7 @@ impl<'a> Frame<'a> {
         this: Option<&'a Component>,
     ) -> Self {
         Self {
-            plain_variables: context.query_loops.is_empty().then_some(variables),
+            plain_variables: (context.queries_in_scope == 0).then_some(variables),
             host,
             context,
             variables,

@@ -114,7 +114,7 @@ impl<'a> Frame<'a> {
     pub(super) fn innermost_captured(&self) -> Option<&'a Struct> {
         self.captured
             .first()
-            .filter(|_| self.scopes.is_none() && self.context.query_loops.is_empty())
+            .filter(|_| self.scopes.is_none() && self.context.queries_in_scope == 0)
     }
 
     #[inline(always)]

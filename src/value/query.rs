@@ -85,7 +85,15 @@ impl Query {
     #[inline(always)]
     pub fn read(&self, name: &Text, hint: Option<&Hint>, row: usize) -> Option<Value> {
         let Some(columns) = self.as_fetched() else {
-            let column = self.tables().columns.lookup(name, hint)?;
+            let columns = &self.tables().columns;
+            let cell = |column: &Value| match column {
+                Value::Array(cells) => cells.peek(row),
+                _ => None,
+            };
+            if let found @ Some(_) = hint.and_then(|hint| columns.peek(name, hint, cell)) {
+                return found;
+            }
+            let column = columns.lookup(name, hint)?;
             return column.consume(
                 #[inline(always)]
                 |column| match column {
@@ -189,10 +197,11 @@ impl Query {
     ///
     /// Appending to the first column claims the row, so rows that threads add at once do not mix.
     pub fn push_row(&self, mut cell: impl FnMut(usize, &Text) -> Option<Value>) -> Result<usize> {
-        let columns = self.columns();
+        let columns = self.tables().columns.entries();
         let mut count =
             if columns.is_empty() { self.0.bare_rows.fetch_add(1, Relaxed) + 1 } else { 0 };
         for (index, (name, column)) in columns.iter().enumerate() {
+            let Value::Array(column) = column else { continue };
             let cell = cell(index, name).unwrap_or_default();
             match index {
                 0 => count = column.push(cell)?,

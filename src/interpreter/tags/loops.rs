@@ -33,7 +33,7 @@ pub(super) const TAGS: &[Definition] = &[tag(
     ],
     any_loop,
 )
-.targets(&["index", "item"])];
+.targets(&["index", "item", "query"])];
 
 const FROM: usize = 2;
 const TO: usize = 3;

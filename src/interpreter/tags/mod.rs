@@ -38,7 +38,7 @@ type Run = fn(&mut Frame, &Tag, &Args) -> Result<Flow>;
 
 pub(super) struct Definition {
     pub signature: Signature,
-    /// The attributes that name a variable for the tag to assign.
+    /// The attributes that name a variable for the tag to read or assign.
     pub targets: &'static [&'static str],
     /// The attribute that the tag evaluates itself, and only if it needs it.
     deferred: Option<&'static str>,

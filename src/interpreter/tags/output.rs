@@ -16,7 +16,8 @@ pub(super) const TAGS: &[Definition] = &[
         &[],
         &["query", "group", "groupCaseSensitive", "startRow", "endRow", "maxRows"],
         output,
-    ),
+    )
+    .targets(&["query"]),
     tag("dump", &[], dump::PARAMETERS, |frame, _, args| {
         dump::dump(frame, args).map(|_| Flow::Next)
     }),

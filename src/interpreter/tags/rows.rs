@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::body;
+use super::{Target, body};
 use crate::interpreter::context::Looper;
 use crate::interpreter::flow::Flow;
-use crate::interpreter::missing::missing_key;
+use crate::interpreter::missing::{missing_key, no_variable};
 use crate::interpreter::{Args, Frame, FromValue};
 use crate::syntax::tree::Tag;
 use crate::text::Text;
@@ -24,8 +24,13 @@ enum ForQuery {
 
 impl ForQuery {
     #[inline]
+    fn index(self, args: &Args) -> usize {
+        args.signature.count() - (Self::MaxRows as usize + 1) + self as usize
+    }
+
+    #[inline]
     fn of<T: FromValue>(self, args: &Args) -> Result<Option<T>> {
-        args.get(args.signature.count() - (Self::MaxRows as usize + 1) + self as usize)
+        args.get(self.index(args))
     }
 }
 
@@ -43,7 +48,7 @@ pub(super) fn query_loop(
     let is_inner = named.is_none();
     let (query, rows) = match named {
         Some(named) => {
-            let query = find_query(frame, named)?;
+            let query = find_query(frame, tag, args, named)?;
             let rows = row_range(args, query.row_count())?;
             (query, rows)
         }
@@ -68,9 +73,11 @@ pub(super) fn query_loop(
     frame.each_row(&query, Some(looper), rows, group, turn, label).map(Some)
 }
 
-fn find_query(frame: &mut Frame, named: Value) -> Result<Query> {
+fn find_query(frame: &mut Frame, tag: &Tag, args: &Args, named: Value) -> Result<Query> {
     let Value::Text(path) = &named else { return Query::from_value(&named) };
-    Query::from_value(&frame.require_path(path)?)
+    let target = Target::of(tag, args, ForQuery::Query.index(args))?;
+    let found = target.map_or(Ok(None), |target| target.find(frame))?;
+    Query::from_value(&found.ok_or_else(|| no_variable(path))?)
 }
 
 fn row_range(args: &Args, count: usize) -> Result<Range<usize>> {
@@ -122,7 +129,8 @@ impl Frame<'_> {
     ) -> Result<Flow> {
         let (own, row_count) = (self.context.query_loops.len(), query.row_counter());
         self.context.enter_query(query, looper, row..end);
-        let plain_variables = self.plain_variables.take();
+        let plain_variables = self.plain_variables;
+        self.plain_variables = plain_variables.filter(|_| self.context.queries_in_scope == 0);
         let mut turns = || {
             while row < end && row < row_count() {
                 let group_end = group.as_ref().map(|group| group.end(row)).transpose()?;
@@ -140,7 +148,7 @@ impl Frame<'_> {
         };
         let flow = turns();
         self.plain_variables = plain_variables.filter(|_| self.scopes.is_none());
-        self.context.query_loops.pop();
+        self.context.leave_query();
         flow
     }
 }

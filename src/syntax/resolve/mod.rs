@@ -23,7 +23,7 @@ pub trait Library {
     fn member(&self, name: &Name) -> Binding;
     fn tag(&self, name: &Name) -> Binding;
     fn attribute(&self, tag: u16, name: &Name) -> Binding;
-    /// Whether the attribute's value spells out a variable that the tag assigns.
+    /// Whether the attribute's value spells out a variable that the tag reads or assigns.
     fn is_target(&self, tag: u16, attribute: u16) -> bool;
     /// The routines for a node whose children are resolved.
     fn route(&self, expr: &Expr) -> Route;

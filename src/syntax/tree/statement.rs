@@ -154,6 +154,6 @@ pub struct Attribute {
     pub value: Expr,
     pub span: Span,
     pub binding: Binding,
-    /// Resolved, where the value spells out a variable to assign, such as a loop's `index`.
+    /// Resolved, where the value spells out a variable, such as a loop's `index`.
     pub target: Option<Expr>,
 }

@@ -90,7 +90,7 @@ impl Items {
                     let cells = query.row(row).into();
                     frame.context.enter_query(query, None, row..row + 1);
                     let stops = stops_at(frame, cells, (row + 1).into());
-                    frame.context.query_loops.pop();
+                    frame.context.leave_query();
                     if stops? {
                         return Ok(Break(()));
                     }

@@ -142,8 +142,9 @@ pub fn duplicates(_: &mut Frame, args: &Args) -> Result<Value> {
 fn occurrences(args: &Args, nth: usize) -> Result<Value> {
     let list = List { keeps_empty: args.get(3)?, ..List::delimited(args, 1)? };
     let ignores_case: bool = args.get(2)?;
-    let mut counts = HashMap::new();
-    let items = list.items()?.into_iter().filter(|&item| {
+    let items = list.items()?;
+    let mut counts = HashMap::with_capacity(items.len().min(1024));
+    let items = items.into_iter().filter(|&item| {
         let key = if ignores_case { Cow::from(item.to_lowercase()) } else { item.into() };
         let count = counts.entry(key).or_insert(0);
         *count += 1;

@@ -30,7 +30,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[member("setRow")]),
     builtin("queryDeleteRow", &["query"], &["row"], |_, args| {
         let query = query(args)?;
-        let row = existing(&query, given_or_last(args, 1, &query)?)?;
+        let row = given_row(args, 1, &query)?;
         query.columns().iter().for_each(|(_, column)| drop(column.remove(row)));
         Ok(true.into())
     })
@@ -78,13 +78,19 @@ fn query(args: &Args) -> Result<Query> {
     args.get(0)
 }
 
-pub(super) fn given_or_last(args: &Args, index: usize, query: &Query) -> Result<usize> {
-    Ok(index_of(args.get::<Option<i64>>(index)?.unwrap_or_else(|| query.row_count() as i64)))
+/// The row that the argument at `index` numbers, or else the last of `count`.
+pub(super) fn given_or_last(args: &Args, index: usize, count: usize) -> Result<usize> {
+    Ok(index_of(args.get::<Option<i64>>(index)?.unwrap_or(count as i64)))
 }
 
-pub(super) fn existing(query: &Query, row: usize) -> Result<usize> {
-    let invalid = || Query::invalid_row(row.wrapping_add(1));
-    (row < query.row_count()).then_some(row).ok_or_else(invalid)
+/// The same, where it must exist.
+pub(super) fn given_row(args: &Args, index: usize, query: &Query) -> Result<usize> {
+    let count = query.row_count();
+    existing(given_or_last(args, index, count)?, count)
+}
+
+fn existing(row: usize, count: usize) -> Result<usize> {
+    (row < count).then_some(row).ok_or_else(|| Query::invalid_row(row.wrapping_add(1)))
 }
 
 fn row_up_to(args: &Args, index: usize, last: usize) -> Result<usize> {
@@ -165,7 +171,7 @@ fn set_row(_: &mut Frame, args: &Args) -> Result<Value> {
     }
     let row =
         if number < 1 { index_of(add(&query, &Value::Null)? as i64) } else { index_of(number) };
-    existing(&query, row)?;
+    existing(row, query.row_count())?;
     for (index, (name, column)) in query.columns().iter().enumerate() {
         cell_of(&cells, index, name).map_or(Ok(()), |cell| column.set(row, cell))?;
     }
