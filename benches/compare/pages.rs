@@ -53,11 +53,16 @@ pub fn run(bench: &Bench, lucee: Option<&Lucee>) -> Result<()> {
 
 /// Prints the page's row, and returns how many times faster cfmini is, if there is a Lucee.
 fn compare(bench: &Bench, lucee: Option<&Lucee>, page: &str) -> Result<Option<f64>> {
-    let runs = repeat(TIMING, || process(&mut bench.cfmini(&["run", "--dialect=lucee", page]), 0))?;
-    let output = &runs[0].stdout;
-    ensure!(runs.iter().all(|run| run.stdout == *output), "its output varies");
-    let time = median(runs.iter().map(|run| run.time));
-    let peak = runs.iter().map(|run| run.peak_bytes).max().unwrap_or_default();
+    let run = || process(&mut bench.cfmini(&["run", "--dialect=lucee", page]), 0);
+    let output = &run()?.stdout;
+    // No more outputs are kept, since a child's peak memory starts at that of its parent.
+    let runs = repeat(TIMING, || {
+        let run = run()?;
+        ensure!(run.stdout == *output, "its output varies");
+        Ok((run.time, run.peak_bytes))
+    })?;
+    let time = median(runs.iter().map(|&(time, _)| time));
+    let peak = runs.iter().map(|&(_, peak)| peak).max().unwrap_or_default();
     let memory = format!("{:.1} MB", peak as f64 / 1e6);
 
     let Some(lucee) = lucee else {
