@@ -1,6 +1,7 @@
 //! The string type, and the case-insensitive names that syntax and values both use.
 
 mod case;
+mod milestones;
 mod name;
 mod position;
 mod search;

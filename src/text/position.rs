@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Text;
 use super::case::{NON_ASCII_BITS, is_ascii};
+use super::{Text, milestones};
 
 /// The units of the character that starts with this byte, or 0 if none starts there.
 #[inline(always)]
@@ -22,7 +22,7 @@ pub(super) fn count_units(string: &str) -> usize {
 
 /// The sum of [`units_from`] over eight bytes.
 #[inline(always)]
-fn units_in(bytes: &[u8; 8]) -> usize {
+pub(super) fn units_in(bytes: &[u8; 8]) -> usize {
     let word = u64::from_le_bytes(*bytes);
     let starts = (!word | (word << 1)) & NON_ASCII_BITS;
     let pairs = word & (word << 1) & (word << 2) & (word << 3) & NON_ASCII_BITS;
@@ -31,9 +31,9 @@ fn units_in(bytes: &[u8; 8]) -> usize {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Cursor {
-    unit: usize,
-    byte: usize,
+pub(super) struct Cursor {
+    pub unit: usize,
+    pub byte: usize,
 }
 
 impl Text {
@@ -120,6 +120,10 @@ impl Text {
             if distance(edge) + NEAR_AN_EDGE < distance(last) {
                 (at, moves_cursor) = (edge, distance(edge) > NEAR_AN_EDGE);
             }
+            if distance(at) > FAR {
+                let is_before = |&milestone: &Cursor| measure(milestone) <= target;
+                at = milestones::before(self, distance(at), is_before).unwrap_or(at);
+            }
         }
         let bytes = self.as_bytes();
         // Eight bytes hold at most nine units, so neither stride passes the target.
@@ -151,6 +155,9 @@ impl Text {
 
 /// A look-up this near an end leaves the cursor alone, for the loop that is working elsewhere.
 const NEAR_AN_EDGE: usize = 32;
+
+/// A longer walk than this takes more time than finding a milestone does.
+const FAR: usize = 512;
 
 #[cfg(test)]
 mod tests {
