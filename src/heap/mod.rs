@@ -38,7 +38,7 @@ pub use count::Count;
 pub use counted::{Ref, Weak};
 pub use guarded::{Guarded, Lockable, Open};
 pub use latch::Latch;
-pub use string::{Str, push_if_room, push_repeated, push_str};
+pub use string::{Str, push_if_room, push_str};
 
 /// A value that can be made safe for other threads.
 ///

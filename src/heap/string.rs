@@ -225,15 +225,6 @@ pub fn push_str(string: &mut String, tail: &str) {
     }
 }
 
-/// Appends an ASCII character so many times.
-#[inline]
-pub fn push_repeated(string: &mut String, character: u8, count: usize) {
-    assert!(character.is_ascii());
-    // SAFETY: any run of ASCII is UTF-8.
-    let bytes = unsafe { string.as_mut_vec() };
-    bytes.resize(bytes.len() + count, character);
-}
-
 /// As [`push_str`], unless the string would have to grow. Returns whether it did.
 #[inline(always)]
 pub fn push_if_room(string: &mut String, tail: &str) -> bool {

@@ -1,8 +1,7 @@
 //! The arguments of a built-in, or the attributes of a tag, and their conversion to Rust types.
 
-use std::time::Duration;
-
 use std::mem::ManuallyDrop;
+use std::time::Duration;
 
 use crate::heap::Ref;
 use crate::text::Text;

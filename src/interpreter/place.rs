@@ -5,6 +5,7 @@ use super::access::{Indexed, offset};
 use super::missing::missing_key;
 use super::probe::parse_path;
 use super::slots::fill;
+use super::variables::find_in;
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site, Slot};
 use crate::text::{Hint, Name, Text};
@@ -162,13 +163,13 @@ impl Frame<'_> {
             Place::Slot(slot) => self.slot(slot, span),
             Place::Variable(site) => self.variable(site, span),
             Place::Named(site) => self.variable(site, span),
-            Place::Scoped(scope, Site { name, hint }) => {
+            Place::Scoped(scope, site) => {
                 let scope = self.scope(*scope)?;
-                if let Some(value) = scope.lookup(&name.key, Some(hint)).and_then(Value::defined) {
+                if let Some(value) = find_in(scope, site) {
                     return Ok(value);
                 }
                 let scope = scope.clone().into();
-                self.require(&scope, &name.key, None).at(span)
+                self.require(&scope, &site.name.key, None).at(span)
             }
             Place::Member(object, site) => {
                 self.require(object, &site.name.key, Some(&site.hint)).at(span)

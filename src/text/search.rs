@@ -60,7 +60,7 @@ mod tests {
                 if random.u8(..10) > 0 {
                     random.u8(..2)
                 } else {
-                    [0x7F, 0x80, 0xC3][random.usize(..3)]
+                    [0x7F, 0x80, 0x81, 0xC3][random.usize(..4)]
                 }
             };
             Vec::from_iter((0..most).map(byte))

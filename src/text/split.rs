@@ -63,6 +63,13 @@ mod tests {
 
     #[test]
     fn splits_as_the_standard_library_does() {
+        let check = |text: &str, delimiters: &str| {
+            assert!(split_at_any(text, delimiters).eq(text.split(|c| delimiters.contains(c))));
+        };
+        for (text, delimiters) in [("", ","), (",a,,bcdefghijk,", ","), ("aéb;é", "é;"), ("ab", "")]
+        {
+            check(text, delimiters);
+        }
         let mut random = fastrand::Rng::with_seed(1);
         let mut some_text = |length| {
             String::from_iter(
@@ -70,8 +77,7 @@ mod tests {
             )
         };
         for round in 0..20_000 {
-            let (text, delimiters) = (some_text(round % 37), some_text(round % 4));
-            assert!(split_at_any(&text, &delimiters).eq(text.split(|c| delimiters.contains(c))));
+            check(&some_text(round % 37), &some_text(round % 4));
         }
     }
 }

@@ -38,6 +38,14 @@ struct Tables {
     types: Struct,
 }
 
+impl Tables {
+    #[inline]
+    fn first_column(&self) -> Option<Array> {
+        let first = self.columns.0.read().table.first().cloned();
+        first.and_then(cells)
+    }
+}
+
 impl Query {
     /// The columns must be of one length.
     pub fn new(columns: impl IntoIterator<Item = (Text, Array)>) -> Self {
@@ -148,15 +156,14 @@ impl Query {
         if let Some(count) = self.as_fetched().and_then(|columns| Some(columns.first()?.1.len())) {
             return count;
         }
-        let first = self.tables().columns.0.read().table.first().cloned();
-        first.and_then(cells).map_or_else(|| self.0.bare_rows.load(Relaxed), |column| column.len())
+        let first = self.tables().first_column();
+        first.map_or_else(|| self.0.bare_rows.load(Relaxed), |column| column.len())
     }
 
     /// [`Self::row_count`], for a loop that asks at every turn.
     #[inline]
     pub fn row_counter(&self) -> impl Fn() -> usize {
-        let first = |tables: &Tables| cells(tables.columns.0.read().table.first().cloned()?);
-        let first = self.0.tables.get().and_then(first);
+        let first = self.0.tables.get().and_then(Tables::first_column);
         move || first.as_ref().map_or_else(|| self.row_count(), Array::len)
     }
 

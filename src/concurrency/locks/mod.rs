@@ -2,8 +2,8 @@
 //!
 //! The table is split into shards, each a short list of slots under a latch. A slot that nobody holds
 //! or awaits is taken over by the next name that needs one, so names do not pile up, and taking a free
-//! lock neither allocates nor reads the clock. `slot` decides who gets a contended lock, and `crowding` when
-//! a thread had better leave free ones to others.
+//! lock allocates nothing and seldom reads the clock. `slot` decides who gets a contended lock, and
+//! `crowding` when a thread had better leave free ones to others.
 
 mod crowding;
 mod slot;
@@ -153,9 +153,7 @@ impl LockTable {
             Some(slot) => slot,
             None => shard.contend(request, hash, hold, traced)?,
         };
-        if is_simulated() {
-            simulation::record(Action::Acquire(traced, mode));
-        }
+        simulation::record(Action::Acquire(traced, mode));
         crowding::entered();
         Ok(Held { shard, slot, task, mode, traced })
     }
@@ -288,9 +286,7 @@ fn wake(woken: Woken) {
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        if is_simulated() {
-            simulation::record(Action::Release(self.traced, self.mode));
-        }
+        simulation::record(Action::Release(self.traced, self.mode));
         crowding::left();
         let mut slots = self.shard.slots.lock();
         let slot = &mut slots[self.slot];

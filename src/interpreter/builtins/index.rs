@@ -42,6 +42,7 @@ type Forms = [Option<Form>; Receiver::COUNT];
 
 static MEMBERS: LazyLock<IndexMap<CompactString, Forms, foldhash::fast::RandomState>> =
     LazyLock::new(|| {
+        // Room for about as many as there are, which spares start-up the growing.
         let mut members = IndexMap::<_, Forms, _>::with_capacity_and_hasher(448, <_>::default());
         for form @ Form { member, .. } in forms() {
             members.entry(upper(member.name)).or_default()[member.receiver as usize] = Some(form);

@@ -125,7 +125,7 @@ fn check_param(value: &Value, kind: &str, args: &Args) -> Result<()> {
     }
     // Lucee heeds `min` and `max` with no other type.
     if kind == "range" {
-        let (min, max): (Option<f64>, Option<f64>) = (args.get(3)?, args.get(4)?);
+        let (min, max): (Option<f64>, Option<f64>) = (args.named("min")?, args.named("max")?);
         let number = value.to_number()?;
         if let Some(min) = min.filter(|&min| number < min) {
             return Err(Error::expression(format!(

@@ -1,7 +1,9 @@
 //! Numbers and booleans for display, as they are written in the United States.
 
+use std::iter::repeat_n;
+
 use super::half_up;
-use crate::heap::{push_repeated, push_str};
+use crate::heap::push_str;
 use crate::interpreter::builtins::keyword;
 use crate::interpreter::builtins::string::check_locale;
 use crate::interpreter::{Args, Frame};
@@ -29,7 +31,7 @@ pub fn fixed(number: f64, decimals: usize, tie: Tie) -> String {
         push_str(&mut digits, if whole.is_empty() { "0" } else { whole });
         if decimals > 0 {
             digits.push('.');
-            push_repeated(&mut digits, b'0', decimals - fraction.len());
+            digits.extend(repeat_n('0', decimals - fraction.len()));
             push_str(&mut digits, fraction);
         }
         return digits;
@@ -192,7 +194,7 @@ impl Mask {
         let width = self.whole_places + self.decimals.map_or(0, |decimals| decimals + 1);
         if self.leading_zeros && width > digits.len() {
             let mut padded = String::with_capacity(width);
-            push_repeated(&mut padded, b'0', width - digits.len());
+            padded.extend(repeat_n('0', width - digits.len()));
             digits = padded + &digits;
         }
         if self.commas {
@@ -215,11 +217,11 @@ impl Mask {
         };
         let room_for_minus = usize::from(self.minus && (sign != "-" || self.plus));
         let mut result = String::with_capacity(width.max(digits.len()) + 8);
-        push_repeated(&mut result, b' ', before + room_for_minus);
+        result.extend(repeat_n(' ', before + room_for_minus));
         for part in [if self.dollar { "$" } else { "" }, sign, open, &digits] {
             push_str(&mut result, part);
         }
-        push_repeated(&mut result, b' ', after);
+        result.extend(repeat_n(' ', after));
         result + close
     }
 }

@@ -1,7 +1,9 @@
 //! Trimming, padding, wrapping and otherwise rearranging a whole string.
 
+use std::iter::repeat_n;
+
 use super::{bad_parameter, is_blank};
-use crate::heap::{push_repeated, push_str};
+use crate::heap::push_str;
 use crate::interpreter::{Args, Frame};
 use crate::literal;
 use crate::text::Text;
@@ -51,9 +53,9 @@ fn pad(args: &Args, before: fn(usize) -> usize) -> Result<Value> {
     let spare = (width as usize).saturating_sub(text.units());
     Error::check_bytes(text.len() + spare)?;
     let mut padded = String::with_capacity(text.len() + spare);
-    push_repeated(&mut padded, b' ', before(spare));
+    padded.extend(repeat_n(' ', before(spare)));
     push_str(&mut padded, &text);
-    push_repeated(&mut padded, b' ', spare - before(spare));
+    padded.extend(repeat_n(' ', spare - before(spare)));
     Ok(padded.into())
 }
 
