@@ -56,7 +56,7 @@ impl Baseline {
     fn count(&mut self, finding: &Diagnostic) -> Option<&mut usize> {
         let at = finding.location()?;
         let file = self.name_of(&at.source.path().canonicalize().ok()?);
-        let line = at.line_text().split_whitespace().collect::<Vec<_>>().join(" ");
+        let line = at.line_fingerprint();
         let lines = self.counts.entry(file).or_default().entry(finding.code.clone()?).or_default();
         Some(lines.entry(line).or_default())
     }

@@ -21,13 +21,15 @@ const EXAMPLES: &str = "\
 Examples:
   cfmini run counter.cfm
   cfmini run counter.cfm --seed 7
-  cfmini run setup.cfm 'buy.cfm?item=A1' report.cfm --dialect lucee";
+  cfmini run setup.cfm 'buy.cfm?item=A1' report.cfm --dialect lucee
+  cfmini run 'POST login.cfm user=ann' index.cfm/orders/7
+  cfmini run 'PUT stock.cfm {\"item\": \"A1\"}' buy.http";
 
 /// Run pages in order, on one server and in one session
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A page, with a query string if it needs one
+    /// A request: a page with any path info and query string, 'METHOD PAGE BODY', or a .http file
     #[arg(required = true, value_name = "PAGE")]
     pages: Vec<String>,
 
@@ -48,7 +50,8 @@ pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -
     let status = concurrency::with_big_stack(|| match (&arguments.timeline, arguments.seed) {
         (Some(file), seed) => {
             let seed = seed.unwrap_or(1);
-            let title = format!("cfmini run {} --seed {seed}", arguments.pages.join(" "));
+            let shown = Vec::from_iter(pages.iter().map(ToString::to_string));
+            let title = format!("cfmini run {} --seed {seed}", shown.join(" "));
             let (status, html) = timeline::record(&title, seed, &server, job);
             save(file, &html.map_err(|report| *report)?).map(|()| status)
         }

@@ -3,7 +3,7 @@
 pub(crate) mod file;
 mod html;
 mod render;
-mod secrets;
+pub mod secrets;
 mod source;
 mod spelling;
 

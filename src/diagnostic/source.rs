@@ -153,10 +153,20 @@ impl Location {
         &self.source.text[self.span.range()]
     }
 
-    /// The whole of the line on which it starts, with stars for any password.
+    /// The whole of the line on which it starts, with stars for any secret.
     pub fn line_text(&self) -> String {
+        super::secrets::mask(self.whole_line().into())
+    }
+
+    /// The same line as a baseline file knows it, which no release may change.
+    pub fn line_fingerprint(&self) -> String {
+        let line = super::secrets::mask_passwords(self.whole_line().into());
+        line.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    fn whole_line(&self) -> &str {
         let start = self.span.range().start;
-        super::secrets::mask(self.source.text[self.source.lines_around(start..start)].into())
+        &self.source.text[self.source.lines_around(start..start)]
     }
 }
 

@@ -21,6 +21,8 @@ use crate::value::{Array, Error, Result, Struct, Value};
 /// The catch type of an error that is the client's fault.
 pub const BAD_REQUEST: &str = "badrequest";
 
+pub const FORM: &str = "application/x-www-form-urlencoded";
+
 /// A name with more dots than this is not split into structs.
 const DEEPEST_NAME: usize = 32;
 
@@ -30,15 +32,7 @@ pub fn url(request: &Request, as_arrays: bool, filter: Filter) -> Result<Struct>
 }
 
 pub fn form(request: &Request, as_arrays: bool, filter: Filter) -> Result<Struct> {
-    let content_type = request.header(CONTENT_TYPE);
-    let media = content_type.split(';').next().unwrap_or("").trim();
-    let scope = if media.eq_ignore_ascii_case("application/x-www-form-urlencoded") {
-        collect(url_encoded(&request.body, charset(request)?), as_arrays, filter)?
-    } else if let Ok(boundary) = multer::parse_boundary(content_type) {
-        collect(multipart(request.body.clone(), boundary, charset(request)?)?, as_arrays, filter)?
-    } else {
-        Struct::new()
-    };
+    let scope = collect(posted(request.header(CONTENT_TYPE), &request.body)?, as_arrays, filter)?;
     if !scope.is_empty() {
         let keys = scope.keys();
         let names: Vec<_> = keys.iter().map(Text::as_str).collect();
@@ -47,9 +41,25 @@ pub fn form(request: &Request, as_arrays: bool, filter: Filter) -> Result<Struct
     Ok(scope)
 }
 
-/// The character set that the body says it is in.
-pub fn charset(request: &Request) -> Result<&'static Encoding> {
-    let media = request.header(CONTENT_TYPE).parse::<Mime>().ok();
+/// The fields of a body that is a form. One too many is enough for `collect` to refuse it.
+pub fn posted(content_type: &str, body: &Bytes) -> Result<Vec<(String, String)>> {
+    if media_type(content_type) == FORM {
+        Ok(url_encoded(body, charset(content_type)?).take(limits::FORM_FIELDS + 1).collect())
+    } else if let Ok(boundary) = multer::parse_boundary(content_type) {
+        multipart(body.clone(), boundary, charset(content_type)?)
+    } else {
+        Ok(vec![])
+    }
+}
+
+/// A content type without its parameters, in lower case.
+pub fn media_type(content_type: &str) -> String {
+    content_type.split(';').next().unwrap_or("").trim().to_ascii_lowercase()
+}
+
+/// The character set that a body says it is in.
+pub fn charset(content_type: &str) -> Result<&'static Encoding> {
+    let media = content_type.parse::<Mime>().ok();
     let Some(label) = media.as_ref().and_then(|media| media.get_param(mime::CHARSET)) else {
         return Ok(UTF_8);
     };
@@ -59,7 +69,10 @@ pub fn charset(request: &Request) -> Result<&'static Encoding> {
 }
 
 /// `form_urlencoded` reads only UTF-8.
-fn url_encoded(body: &[u8], charset: &'static Encoding) -> impl Iterator<Item = (String, String)> {
+pub fn url_encoded(
+    body: &[u8],
+    charset: &'static Encoding,
+) -> impl Iterator<Item = (String, String)> {
     let decode = move |part: &[u8]| {
         let spaced =
             Vec::from_iter(part.iter().map(|&byte| if byte == b'+' { b' ' } else { byte }));
@@ -80,7 +93,6 @@ fn multipart(
     let read = async {
         let stream = Full::new(body).map_err(|never: Infallible| never).into_data_stream();
         let (mut parts, mut fields) = (multer::Multipart::new(stream, boundary), vec![]);
-        // One too many is enough for `collect` to refuse the form.
         while fields.len() <= limits::FORM_FIELDS
             && let Some(part) = parts.next_field().await.map_err(malformed)?
         {

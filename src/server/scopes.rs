@@ -72,7 +72,7 @@ fn joined(headers: &HeaderMap, name: &HeaderName) -> String {
 pub fn request_data(request: &Request) -> Struct {
     let headers =
         request.headers.keys().map(|name| (name.as_str(), joined(&request.headers, name).into()));
-    let text = fields::charset(request).ok().and_then(|charset| {
+    let text = fields::charset(request.header(CONTENT_TYPE)).ok().and_then(|charset| {
         charset.decode_without_bom_handling_and_without_replacement(&request.body)
     });
     let content = text.map_or_else(|| request.body.to_vec().into(), |text| Value::from(&*text));

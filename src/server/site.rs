@@ -1,20 +1,19 @@
 //! A folder of CFML, and how paths lead into it.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::Files;
-use super::{Memo, Page, paths};
-use crate::diagnostic::file::{check_size, unreadable};
-use crate::diagnostic::{Diagnostic, Location, nearest};
+use super::{Memo, Page, paths, request};
+use crate::diagnostic::file::unreadable;
+use crate::diagnostic::{Diagnostic, Location};
 use crate::syntax::Dialect;
 use crate::syntax::tree::Template;
 use crate::value::Result;
 
 /// It fails if a file or folder cannot be read.
-type Opened<T> = Result<T, Box<Diagnostic>>;
+pub(super) type Opened<T> = Result<T, Box<Diagnostic>>;
 
 pub struct Site {
     root: PathBuf,
@@ -26,7 +25,7 @@ pub struct Site {
 }
 
 impl Site {
-    /// A site whose files are read once, and the pages of a command line, such as `buy.cfm?item=A1`.
+    /// A site whose files are read once, and the requests of a command line, such as `buy.cfm?item=A1`.
     /// The root is the working folder if the first page lies inside it, and else that page's folder.
     pub fn for_pages(
         pages: &[impl AsRef<str>],
@@ -34,22 +33,15 @@ impl Site {
     ) -> Opened<(Arc<Self>, Vec<Arc<Page>>)> {
         let here = working_folder()?;
         let mut root = None;
-        let find = |written: &str| {
-            let (path, query) = split_query(written);
-            let file = paths::normalize(&here.join(path));
-            let file = paths::locate(&file).unwrap_or(file);
-            check_page(path, &file)?;
-            let root = root.get_or_insert_with(|| match file.parent() {
-                Some(folder) if !file.starts_with(&here) => folder.to_path_buf(),
-                _ => here.clone(),
+        let find = |(position, written): (usize, &str)| {
+            let (found, message, given) = request::read(written, position, &here)?;
+            let root = root.get_or_insert_with(|| {
+                if found.file.starts_with(&here) { here.clone() } else { found.folder.clone() }
             });
-            Ok(Arc::new(Page {
-                written: written.into(),
-                query: query.into(),
-                ..Page::at(root, file)
-            }))
+            let page = Page::at(root, found.file);
+            Ok(Arc::new(Page { path_info: found.path_info, message, given, ..page }))
         };
-        let pages = pages.iter().map(AsRef::as_ref).map(find).collect::<Opened<_>>()?;
+        let pages = pages.iter().map(AsRef::as_ref).enumerate().map(find).collect::<Opened<_>>()?;
         Ok((Self::new(root.unwrap_or(here), true, false, dialect), pages))
     }
 
@@ -120,49 +112,13 @@ impl Site {
     }
 }
 
-/// The query string starts at the first `?` that is not in the name of a folder.
-fn split_query(written: &str) -> (&str, &str) {
-    let mut folders = written.rmatch_indices('/').map(|(at, _)| at);
-    let name = folders.find(|&at| Path::new(&written[..at]).is_dir()).unwrap_or(0);
-    written[name..]
-        .split_once('?')
-        .map_or((written, ""), |(file, query)| (&written[..name + file.len()], query))
-}
-
 fn working_folder() -> Opened<PathBuf> {
     std::env::current_dir().map_err(|cause| unreadable(".".as_ref(), &cause))
 }
 
-fn check_page(written: &str, file: &Path) -> Opened<()> {
-    check_readable(file).map_err(|cause| {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let siblings = file.parent().into_iter().flat_map(paths::list).filter(|_| !file.exists());
-        let meant = nearest(&name, siblings).map(|name| format!("did you mean `{name}`?"));
-        meant.into_iter().fold(*unreadable(written.as_ref(), &cause), Diagnostic::help)
-    })?;
-    // None of its functions would run, and `race` would find no fault in them.
-    if paths::has_extension(file, &["cfc"]) {
-        let report = Diagnostic::error(format!("{written} is a component, and not a page"));
-        return Err(report.help("name a page that makes it with `new` and calls it").into());
-    }
-    Ok(())
-}
-
-fn check_readable(file: &Path) -> io::Result<()> {
-    let metadata = fs::metadata(file)?;
-    if metadata.is_dir() {
-        return Err(io::Error::other("it is a folder"));
-    }
-    // Opening and closing a pipe would end what is written to it.
-    if metadata.is_file() {
-        File::open(file)?;
-    }
-    check_size(metadata.len())
-}
-
 /// Whether this is a folder such as `/tmp`, where any user could have left an `Application.cfc`.
 #[cfg(unix)]
-fn is_public(folder: &Path) -> bool {
+pub(super) fn is_public(folder: &Path) -> bool {
     use std::os::unix::fs::PermissionsExt;
     const STICKY_AND_OPEN: u32 = 0o1002;
     fs::metadata(folder)
@@ -170,6 +126,6 @@ fn is_public(folder: &Path) -> bool {
 }
 
 #[cfg(not(unix))]
-fn is_public(_: &Path) -> bool {
+pub(super) fn is_public(_: &Path) -> bool {
     false
 }

@@ -1,5 +1,13 @@
 //! What comes in: a request for a page, over HTTP or from the command line.
 
+mod command_line;
+mod given;
+mod http_file;
+mod layout;
+mod message;
+mod target;
+mod variables;
+
 use std::fmt;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
@@ -11,11 +19,16 @@ use http::header::{self, AsHeaderName};
 use http::{HeaderMap, HeaderValue, Method, Version};
 use indexmap::IndexMap;
 
+pub(super) use self::command_line::read;
+use self::given::Given;
+use self::message::Message;
 use super::session::SessionId;
 use super::{Response, Sink, cookies};
 use crate::concurrency;
+use crate::diagnostic::secrets::Secrets;
+use crate::text::caseless_eq;
 
-/// It displays as the user wrote it.
+/// A page, with all that a command line asks it. It displays as the user wrote it, but for secrets.
 #[derive(Debug)]
 pub struct Page {
     /// An absolute path. The file need not exist.
@@ -24,9 +37,8 @@ pub struct Page {
     pub script_name: String,
     /// What follows the page's name in a URL such as `/index.cfm/orders/7`.
     pub path_info: String,
-    /// The query string that it had on the command line.
-    pub(super) query: String,
-    pub(super) written: String,
+    pub(super) message: Message,
+    pub(super) given: Given,
 }
 
 impl Page {
@@ -34,7 +46,27 @@ impl Page {
         let path = file.strip_prefix(root).unwrap_or(&file).to_string_lossy();
         let written = path.replace(MAIN_SEPARATOR, "/");
         let script_name = format!("/{}", written.trim_start_matches('/'));
-        Self { file, script_name, path_info: String::new(), query: String::new(), written }
+        let (message, given) = (Message::default(), Given::named(written));
+        Self { file, script_name, path_info: String::new(), message, given }
+    }
+
+    /// Each query parameter, segment of path info, form field, JSON leaf, cookie and header that the
+    /// user gave, decoded. A segment is named by the one before it, and a leaf by its keys: `user.name`.
+    #[allow(dead_code, reason = "for the judge")]
+    pub fn fields(&self) -> Vec<(String, String)> {
+        self.given.fields.iter().map(|field| (field.name.clone(), field.value.clone())).collect()
+    }
+
+    /// The names whose values it displays as `<name>`.
+    #[allow(dead_code, reason = "for the replay command")]
+    pub fn masked_names(&self) -> Vec<String> {
+        self.given.masked_names.clone()
+    }
+
+    /// Adds its secret fields, and what a request file took from the environment or a secret variable.
+    #[allow(dead_code, reason = "for reports")]
+    pub fn add_secrets(&self, secrets: &mut Secrets) {
+        self.given.secrets.iter().for_each(|(name, value)| secrets.add(name, value));
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -44,7 +76,7 @@ impl Page {
 
 impl fmt::Display for Page {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.written)
+        f.write_str(&self.given.shown)
     }
 }
 
@@ -90,20 +122,23 @@ impl Visitor {
     }
 
     pub fn request(&self, page: &Arc<Page>) -> Request {
-        let mut headers = HeaderMap::new();
-        let pairs: Vec<_> =
-            self.cookies.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let Message { method, query, mut headers, body } = page.message.clone();
+        let written = Vec::from_iter(cookies::received(&page.message.headers));
+        let kept = self.cookies.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let kept = kept.filter(|(name, _)| !written.iter().any(|it| caseless_eq(it.name(), name)));
+        let all = written.iter().map(Cookie::name_value).chain(kept);
+        let pairs = Vec::from_iter(all.map(|(name, value)| format!("{name}={value}")));
         if let (false, Ok(value)) = (pairs.is_empty(), HeaderValue::try_from(pairs.join("; "))) {
             headers.insert(header::COOKIE, value);
         }
         let loopback = SocketAddr::from((Ipv4Addr::LOCALHOST, 80));
         Request {
             page: page.clone(),
-            method: Method::GET,
+            method,
             version: Version::HTTP_11,
-            query: page.query.clone(),
+            query,
             headers,
-            body: Bytes::new(),
+            body,
             client: loopback,
             listener: loopback,
             sink: None,
