@@ -6,7 +6,8 @@ use percent_encoding::percent_decode;
 /// Gives the character that an escape at the start of a text stands for, and the escape's length.
 type Escape = fn(&str) -> Option<(char, usize)>;
 
-pub const ESCAPES: [Escape; 5] = [backslash, percent, plus, entity, doubled];
+pub const ESCAPES: [Escape; 7] =
+    [backslash, percent, plus, entity, doubled::<'"'>, doubled::<'\''>, doubled::<'#'>];
 
 /// The most that is read to find the end of one escape.
 const LONGEST: usize = 12;
@@ -95,13 +96,8 @@ fn entity(text: &str) -> Option<(char, usize)> {
 }
 
 /// As in the strings of CFML and SQL.
-fn doubled(text: &str) -> Option<(char, usize)> {
-    match text.as_bytes() {
-        [first @ (b'"' | b'\'' | b'#'), second, ..] if first == second => {
-            Some((char::from(*first), 2))
-        }
-        _ => None,
-    }
+fn doubled<const MARK: char>(text: &str) -> Option<(char, usize)> {
+    text.strip_prefix(MARK)?.starts_with(MARK).then_some((MARK, 2))
 }
 
 fn before(text: &str, end: u8) -> Option<&str> {
