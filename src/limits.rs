@@ -136,14 +136,20 @@ pub const TASKS: usize = 10_000;
 
 // Searching for races
 
-/// How many requests `race` runs at once. Every order of them is tried first.
+/// How many requests `race` runs at once.
 pub const RACE_REQUESTS: usize = 8;
 
 /// How many threads one run under `race`, or with a timeline, may start.
 pub const RACE_TASKS: usize = 2_000;
 
+/// Under `ulimit -v`, the stack of a raced request's thread is the room divided by this.
+pub const CAPPED_RACE_THREADS: usize = 320;
+
 /// The steps after which `race` takes a run never to end.
 pub const RACE_RUN_STEPS: usize = 2_500_000;
+
+/// The same for all that runs once, before the raced requests.
+pub const RACE_START_STEPS: usize = 10_000_000;
 
 /// How many actions of a run a timeline shows.
 pub const TIMELINE_ACTIONS: usize = 2_000_000;

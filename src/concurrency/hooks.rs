@@ -35,11 +35,48 @@ pub enum AccessKind {
     Commute,
 }
 
-/// Something that is a fault unless the CFML looks at it. `seen` turns true when it does.
+/// What an access found or left, in a form that is cheap to keep and to compare.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Seen {
+    /// No key, no element, or null.
+    #[default]
+    Nothing,
+    Flag(bool),
+    Number(f64),
+    /// By its length and a hash of its ends.
+    Text(u64),
+    /// A container, a component or a function, by its address.
+    Reference(usize),
+    /// Any other value, by a hash.
+    Other(u64),
+    /// How many keys or elements there are, or how many rows a statement gave or changed.
+    Size(usize),
+    /// A key or an element came or went.
+    Added,
+    Removed,
+    /// A guarded write found that its guard did not hold.
+    Declined,
+    /// A transaction made an earlier write visible.
+    Committed,
+}
+
+/// Something that the accesses alone do not tell. `seen` turns true when the CFML looks at it.
 #[derive(Clone, Debug)]
 pub enum Event {
-    ThreadFailed { task: TaskId, span: Span, message: String, seen: Arc<AtomicBool> },
-    BlockSkipped { seen: Arc<AtomicBool> },
+    ThreadFailed {
+        task: TaskId,
+        span: Span,
+        kind: String,
+        message: String,
+        seen: Arc<AtomicBool>,
+    },
+    BlockSkipped {
+        seen: Arc<AtomicBool>,
+    },
+    /// The SQL of the accesses that follow.
+    Statement(String),
+    /// A request went ahead while another was in the `onSessionStart` of its session.
+    SessionStartOverlapped,
 }
 
 /// The identity of a container that is becoming shared. Only a simulation tells them apart.
@@ -56,11 +93,27 @@ pub fn about_to(access: Access) {
     }
 }
 
-/// Records an access or a side effect of one. `describe` gives the value read or written, briefly.
+/// Records an access or a side effect of one. `describe` puts what was `seen` into words.
 #[inline]
-pub fn did(access: Access, describe: &dyn Fn() -> String) {
+pub fn did(access: Access, seen: Seen, describe: &dyn Fn() -> String) {
     if is_simulated() {
-        simulation::record_access(access, describe);
+        simulation::record_access(access, seen, describe);
+    }
+}
+
+/// A whole access to state of the engine's own, which reports leave out.
+pub fn touch_engine_state(container: u32, kind: AccessKind) {
+    let (access, here) = (Access { container, part: Part::Shape, kind }, position());
+    at(Span::default());
+    about_to(access);
+    did(access, Seen::Nothing, &String::new);
+    at(here);
+}
+
+/// Says that the guarded write just recorded changed nothing, and so was only a read.
+pub fn declined(container: Option<u32>) {
+    if container.is_some() && is_simulated() {
+        simulation::with(|world| world.decline());
     }
 }
 
@@ -89,12 +142,6 @@ pub fn leave_call() {
     if is_simulated() {
         simulation::with(|world| world.leave_call());
     }
-}
-
-/// Whether a shared struct must list its keys sorted, for `race` to see if their order is all that differs.
-#[inline]
-pub fn hides_key_order() -> bool {
-    is_simulated() && simulation::with(|world| world.hides_key_order())
 }
 
 pub fn note(event: Event) {

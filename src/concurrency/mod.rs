@@ -12,7 +12,6 @@ mod blocking;
 mod clock;
 mod hooks;
 mod locks;
-pub mod phrases;
 mod pool;
 pub mod simulation;
 mod stack;
@@ -22,14 +21,16 @@ mod tests;
 
 pub use blocking::{about_to_block, before_blocking};
 pub use clock::{deadline, now, set_deadline};
-pub use hooks::{Access, AccessKind, Event, Part};
+pub use hooks::{Access, AccessKind, Event, Part, Seen};
 pub use hooks::{
-    about_to, at, did, enter_call, hides_key_order, leave_call, new_identity, note, position,
+    about_to, at, declined, did, enter_call, leave_call, new_identity, note, position,
+    touch_engine_state,
 };
 pub use locks::{Held, Holder, LockFailure, LockId, LockMode, LockRequest, LockScope, LockTable};
 pub use simulation::{is_simulated, simulate_seeded};
 pub use stack::{
-    on_os_stack, spawn_thread, stack_bytes, stack_left, stack_pointer, with_big_stack, workers,
+    on_os_stack, running_stack_bytes, spawn_thread, stack_left, stack_pointer, with_big_stack,
+    workers,
 };
 pub use task::{Interrupt, Task, TaskId};
 pub use task::{checkpoint, current, current_task, name_current, random, sleep, spawn};

@@ -27,6 +27,23 @@ pub fn stack_bytes() -> usize {
     if address_limit().is_some() { limits::CAPPED_STACK_BYTES } else { limits::STACK_BYTES }
 }
 
+/// The same for the running task. A raced request may have hundreds of threads at once, so under
+/// `ulimit -v` theirs are smaller.
+pub fn running_stack_bytes() -> usize {
+    address_limit().filter(|_| is_simulated()).map_or(stack_bytes(), simulated_stack_bytes)
+}
+
+pub(super) fn next_coroutine_bytes() -> usize {
+    address_limit().map_or(stack_bytes(), simulated_stack_bytes)
+}
+
+fn simulated_stack_bytes(room: usize) -> usize {
+    if simulation::with(|world| world.is_page(world.current)) {
+        return stack_bytes();
+    }
+    (room / limits::CAPPED_RACE_THREADS).next_multiple_of(1 << 16).clamp(1 << 20, stack_bytes())
+}
+
 #[inline(always)]
 pub fn stack_pointer() -> usize {
     let marker = 0u8;
@@ -50,16 +67,16 @@ fn measure_foreign_stack() -> usize {
     end
 }
 
-/// Declares that the caller is at the top of a stack of [`stack_bytes`].
-pub(super) fn mark_top() {
-    STACK_END.set(stack_pointer() - stack_bytes() + HEADROOM);
+/// Declares that the caller is at the top of a stack of this size.
+pub(super) fn mark_top(bytes: usize) {
+    STACK_END.set(stack_pointer() - bytes + HEADROOM);
 }
 
-/// A new stack of [`stack_bytes`]. Without room for it the process ends, since an error in the page
+/// A new stack. Without room for it the process ends, since an error in the page
 /// would pass for a verdict on its code.
-pub(super) fn map_stack() -> DefaultStack {
-    DefaultStack::new(stack_bytes()).unwrap_or_else(|_| {
-        let size = stack_bytes() >> 20;
+pub(super) fn map_stack(bytes: usize) -> DefaultStack {
+    DefaultStack::new(bytes).unwrap_or_else(|_| {
+        let size = bytes >> 20;
         Diagnostic::error("the operating system has no room for the stack of a request or thread")
             .code(Diagnostic::MEMORY)
             .note(format!("each one reserves {size} MiB, though it uses little of that"))
@@ -85,7 +102,7 @@ pub fn spawn_thread(job: impl FnOnce() + Send + 'static) -> io::Result<()> {
     }
     let run = move || {
         let _counted = counted;
-        mark_top();
+        mark_top(stack_bytes());
         job();
     };
     thread::Builder::new().stack_size(stack_bytes()).spawn(run).map(drop)
@@ -128,11 +145,11 @@ pub fn on_os_stack<R>(job: impl FnOnce() -> R) -> R {
 pub fn with_big_stack<R>(job: impl FnOnce() -> R) -> R {
     // stacker would panic if there were no room.
     if address_limit().is_some() {
-        drop(map_stack());
+        drop(map_stack(stack_bytes()));
     }
     let outer = STACK_END.get();
     let result = stacker::grow(stack_bytes(), || {
-        mark_top();
+        mark_top(stack_bytes());
         job()
     });
     STACK_END.set(outer);

@@ -143,14 +143,28 @@ impl Task {
         self.0.cancelled.store(false, Release);
     }
 
+    /// Whether the task has ended by now, which depends on the schedule.
     pub fn is_finished(&self) -> bool {
+        if is_simulated() {
+            simulation::switch_point(simulation::Next::Probe);
+        }
+        self.record(Action::Probe);
+        self.has_ended()
+    }
+
+    fn has_ended(&self) -> bool {
         let finished = self.0.finished.load(Acquire);
-        self.record(if finished { Action::Join } else { Action::Probe });
+        if finished {
+            self.record(Action::Join);
+        }
         finished
     }
 
     /// Waits for the task to end, and returns false if the timeout came first.
     pub fn join(&self, timeout: Option<Duration>) -> Result<bool, Interrupt> {
+        if let Some(timeout) = timeout.filter(|_| is_simulated()) {
+            simulation::with(|world| world.may_time_out(timeout));
+        }
         let finished = || self.0.finished.load(Acquire);
         if !finished() {
             let (me, until) = (current_task(), clock::after(timeout));
@@ -159,7 +173,7 @@ impl Task {
             self.0.joiners.lock().retain(|joiner| joiner.id() != me.id());
             waited?;
         }
-        Ok(self.is_finished())
+        Ok(self.has_ended())
     }
 
     pub(super) fn finish(&self) {
@@ -168,9 +182,15 @@ impl Task {
         joiners.iter().for_each(Self::wake);
     }
 
+    /// Its lane, if it belongs to the running simulation. A future may outlive an earlier one.
+    fn lane(&self) -> Option<usize> {
+        let is_own = |&lane: &usize| simulation::with(|world| world.has(lane, self.id()));
+        self.0.lane.filter(|lane| is_simulated() && is_own(lane))
+    }
+
     /// Records what the running task did to this one, if that is simulated.
     fn record(&self, action: fn(usize) -> Action) {
-        if let Some(lane) = self.0.lane {
+        if let Some(lane) = self.lane() {
             simulation::record(action(lane));
         }
     }
@@ -232,9 +252,9 @@ impl Task {
     }
 
     pub(super) fn wake(&self) {
-        match self.0.lane {
-            Some(lane) if is_simulated() => simulation::with(|world| world.wake(lane)),
-            _ => {
+        match self.lane() {
+            Some(lane) => simulation::with(|world| world.wake(lane)),
+            None => {
                 *self.0.woken.lock() = true;
                 self.0.wakeup.notify_one();
             }

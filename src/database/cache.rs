@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::reply::SharedReply;
 use super::{Database, Reply, Statement};
-use crate::concurrency::{self, Access, AccessKind, Part};
+use crate::concurrency::{self, Access, AccessKind, Part, Seen};
 use crate::heap::budget;
 use crate::limits;
 use crate::text::Text;
@@ -19,7 +19,7 @@ const LARGEST_SHARE: usize = limits::MEMORY_BYTES / limits::QUERY_CACHE_BYTES;
 #[derive(Default)]
 pub struct Cache(Mutex<Entries>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Entries {
     /// Oldest first, by the database's number and all that shapes the result.
     results: IndexMap<(usize, String), Entry>,
@@ -27,6 +27,7 @@ struct Entries {
     identity: Option<u32>,
 }
 
+#[derive(Clone)]
 struct Entry {
     made: Duration,
     bytes: usize,
@@ -34,6 +35,30 @@ struct Entry {
 }
 
 impl Cache {
+    pub fn copy(&self) -> Self {
+        self.identity();
+        Self(self.0.lock().clone().into())
+    }
+
+    pub fn return_to(&self, copy: &Self) {
+        *self.0.lock() = copy.0.lock().clone();
+    }
+
+    /// What the scheduler knows it by.
+    pub fn identity(&self) -> u32 {
+        *self.0.lock().identity.get_or_insert_with(concurrency::new_identity)
+    }
+
+    /// Each statement with its parameters, and the result that is kept for it.
+    pub fn results(&self) -> Vec<(String, Reply)> {
+        let entries = self.0.lock();
+        entries
+            .results
+            .iter()
+            .map(|((_, key), it)| (key.clone(), it.reply.clone().into()))
+            .collect()
+    }
+
     /// The statement's result if that is young enough, and otherwise what `run` gives.
     pub(super) fn get_or_run(
         &self,
@@ -64,11 +89,10 @@ impl Cache {
 
     /// Requests share the cache, so the scheduler must hear of each use.
     fn step<R>(&self, name: &Text, kind: AccessKind, action: impl FnOnce(&mut Entries) -> R) -> R {
-        let container = *self.0.lock().identity.get_or_insert_with(concurrency::new_identity);
-        let access = Access { container, part: Part::Key(name), kind };
+        let access = Access { container: self.identity(), part: Part::Key(name), kind };
         concurrency::about_to(access);
         let result = action(&mut self.0.lock());
-        concurrency::did(access, &|| "a cached query".into());
+        concurrency::did(access, Seen::Other(0), &|| "a cached query".into());
         result
     }
 }

@@ -88,6 +88,15 @@ impl Datasource {
         Self { username: username.or(self.username), password: password.or(self.password), ..self }
     }
 
+    /// Each part of its settings that tells where the database is, or how to get in.
+    pub fn secrets(&self) -> Vec<String> {
+        let parts = self.address.split(['/', '?', '&', ';', '@', ':']);
+        let parts = parts.map(|part| part.split_once('=').map_or(part, |(_, value)| value));
+        let is_telling = |part: &&str| self.engine != Engine::Sqlite && *part != self.name;
+        let credentials = self.username.iter().chain(&self.password).map(String::as_str);
+        parts.filter(is_telling).chain(credentials).map(String::from).collect()
+    }
+
     /// A `NAME=URL` that means the same to a simulation, which never looks further than the scheme.
     pub fn without_secrets(&self) -> String {
         let name = &self.name;

@@ -24,13 +24,13 @@ use std::time::Duration;
 pub use cache::Cache;
 pub use connection::{Isolation, Options, Statement};
 pub use datasource::{Datasource, Engine};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 pub use parameter::{Parameter, SqlType};
 use parking_lot::Mutex;
 use pool::{Connect, Lease, Pool};
 pub use reply::Reply;
-use simulated::Model;
-pub use simulated::Table;
+pub use simulated::{Cell, Table};
+use simulated::{Model, Saved};
 pub use sql::{Placeholder, Sql};
 use tokens::tokens;
 pub use transaction::Transaction;
@@ -45,7 +45,11 @@ pub struct Databases {
     /// From the command line. They win over an application's datasources of the same name.
     given: Vec<Datasource>,
     open: Mutex<IndexMap<Datasource, Arc<Database>>>,
+    /// The settings of those, with their credentials.
+    seen: Mutex<IndexSet<Datasource>>,
 }
+
+pub struct Checkpoint(Vec<Saved>);
 
 pub struct Database {
     name: String,
@@ -60,7 +64,7 @@ pub struct Database {
 
 impl Databases {
     pub fn new(given: &[Datasource]) -> Arc<Self> {
-        Arc::new(Self { given: given.to_vec(), open: Mutex::default() })
+        Arc::new(Self { given: given.to_vec(), ..Self::default() })
     }
 
     pub fn given(&self) -> &[Datasource] {
@@ -75,17 +79,37 @@ impl Databases {
             return Ok(database.clone());
         }
         let database = Arc::new(Database::new(datasource, open.len())?);
+        self.seen.lock().insert(datasource.clone());
         open.insert(key, database.clone());
         Ok(database)
     }
 
-    /// The committed rows of a simulation's databases.
-    pub fn tables(&self) -> Result<Vec<Table>> {
+    /// The tables of a simulation's databases. Those that are as at the last checkpoint come without
+    /// their rows, unless `all_rows` is set.
+    pub fn tables(&self, all_rows: bool) -> Result<Vec<Table>> {
         let tables =
-            self.models().iter().map(|model| model.tables()).collect::<Result<Vec<_>>>()?;
-        let mut tables = Vec::from_iter(tables.into_iter().flatten());
-        tables.sort_by(|a, b| (&a.datasource, &a.name).cmp(&(&b.datasource, &b.name)));
-        Ok(tables)
+            self.models().iter().map(|model| model.tables(all_rows)).collect::<Result<Vec<_>>>()?;
+        Ok(tables.into_iter().flatten().collect())
+    }
+
+    /// A simulation's databases as they stand, with no transaction open.
+    pub fn checkpoint(&self) -> Result<Checkpoint> {
+        self.models().iter().map(|model| model.save()).collect::<Result<_>>().map(Checkpoint)
+    }
+
+    pub fn return_to(&self, Checkpoint(saved): &Checkpoint) -> Result<()> {
+        self.open.lock().truncate(saved.len());
+        self.models().iter().zip(saved).try_for_each(|(model, saved)| model.return_to(saved))
+    }
+
+    /// Whether a simulation has written to any table since the last checkpoint.
+    pub fn has_changed(&self) -> bool {
+        self.models().iter().any(|model| model.has_changed())
+    }
+
+    /// The parts of the datasources' settings that no report may show.
+    pub fn secrets(&self) -> Vec<String> {
+        self.given.iter().chain(&*self.seen.lock()).flat_map(Datasource::secrets).collect()
     }
 
     /// Why tasks in a simulation had to wait for more than they would have on a real database.

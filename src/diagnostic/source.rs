@@ -41,6 +41,15 @@ impl Source {
         (source, span)
     }
 
+    /// Whether any source that is loaded has this word, in just these letters.
+    pub fn any_mentions(word: &str) -> bool {
+        let sources = Vec::from_iter(SOURCES.lock().values().filter_map(Weak::upgrade));
+        let is_apart = |c: char| !c.is_alphanumeric() && c != '_';
+        sources
+            .iter()
+            .any(|it| it.text.contains(word) && it.text.split(is_apart).any(|own| own == word))
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

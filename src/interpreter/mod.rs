@@ -52,7 +52,7 @@ use std::sync::Arc;
 pub use arguments::{Args, FromValue, Signature, Timeout};
 pub use builtins::View;
 pub use builtins::java::system;
-pub use components::Classes;
+pub use components::{Classes, Loaded};
 pub use frame::Frame;
 pub use host::{Head, Host};
 pub use library::prepare;

@@ -58,6 +58,11 @@ pub(super) struct Fate {
 }
 
 impl Threads {
+    /// Whether the request has started none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// Waits until every thread has ended, and fails if one reached something unsupported.
     pub fn wait(&self) -> Result<()> {
         let Some(family) = &self.0 else { return Ok(()) };

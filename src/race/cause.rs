@@ -1,8 +1,9 @@
 //! The kinds of fault, each as the part of a trace that shows it.
 
+use std::hash::BuildHasher;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::analysis::{Blocked, Conflict, deadlock};
+use super::analysis::{Blocked, Conflict, History, Interruption, deadlock};
 use crate::concurrency::Event;
 use crate::concurrency::simulation::{Action, Trace, Wait};
 use crate::diagnostic::Span;
@@ -10,6 +11,7 @@ use crate::diagnostic::Span;
 #[derive(Clone)]
 pub enum Cause {
     Conflict(Conflict),
+    Interruption(Interruption),
     /// A cycle of waits, or an upgrade.
     Deadlock(Vec<Blocked>),
     LostError {
@@ -17,11 +19,20 @@ pub enum Cause {
         span: Span,
         message: String,
     },
-    /// The entries at which the wait for the lock began, and at which it was given up.
-    SkippedBlock {
-        wait: usize,
-        given_up: usize,
-    },
+    SkippedBlock(Timeout),
+    /// A wait for a lock that ran out, and so ended its task in an error.
+    Timeout(Timeout),
+    /// The outcome is wrong, and reversing no one thing changes it.
+    Overlap,
+}
+
+/// The entries at which the wait for a lock began, and at which it was given up.
+#[derive(Clone, Copy)]
+pub struct Timeout {
+    pub wait: usize,
+    pub given_up: usize,
+    /// For a block that was skipped, whether the code looked at the lock's result.
+    pub was_read: Option<bool>,
 }
 
 impl Cause {
@@ -29,45 +40,101 @@ impl Cause {
     pub fn entries(&self, trace: &Trace) -> Vec<usize> {
         match *self {
             Self::Conflict(conflict) => conflict.entries().collect(),
+            Self::Interruption(interruption) => interruption.entries().into(),
             Self::Deadlock(ref cycle) => cycle.iter().map(|link| link.wait).collect(),
             Self::LostError { task, .. } => {
                 trace.entries.iter().rposition(|entry| entry.task == task).into_iter().collect()
             }
-            Self::SkippedBlock { wait, given_up } => vec![wait, given_up],
+            Self::SkippedBlock(timeout) | Self::Timeout(timeout) => {
+                vec![timeout.wait, timeout.given_up]
+            }
+            Self::Overlap => vec![],
         }
     }
 
-    /// Where it is in the source. Two of one kind that share a span are one fault.
+    /// Where it is in the source. Two of one family that share a span are one fault.
     pub fn spans(&self, trace: &Trace) -> Vec<Span> {
         match self {
             Self::LostError { span, .. } => vec![*span],
             _ => self.entries(trace).into_iter().map(|index| trace.entries[index].span).collect(),
         }
     }
+
+    pub fn is_of_family(&self, other: &Self) -> bool {
+        let is_on_data = |cause: &Self| matches!(cause, Self::Conflict(_) | Self::Interruption(_));
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+            || (is_on_data(self) && is_on_data(other))
+    }
+
+    /// What it has in common with itself under other schedules.
+    pub fn signature(&self, trace: &Trace) -> u64 {
+        let kind = |index: usize| trace.entries[index].access().map(|(_, kind)| kind);
+        let kinds = Vec::from_iter(self.entries(trace).into_iter().map(kind));
+        let signature = (std::mem::discriminant(self), self.spans(trace), kinds);
+        foldhash::quality::FixedState::default().hash_one(signature)
+    }
+
+    /// Whether it shows by itself that neither of two tasks came first.
+    pub fn is_cycle(&self) -> bool {
+        !matches!(self, Self::Conflict(Conflict { stale_use: None, .. }))
+    }
+
+    /// The entry that must wait for another, and that other, for this not to happen.
+    pub fn undoing(&self, trace: &Trace) -> Option<(usize, usize)> {
+        match *self {
+            Self::Conflict(conflict) => Some((conflict.first, conflict.second)),
+            Self::Interruption(interruption) => Some((interruption.precedes, interruption.after)),
+            Self::SkippedBlock(Timeout { wait, given_up, .. }) => {
+                let Action::GiveUp(lock) = trace.entries[given_up].action else { return None };
+                let freed = trace.entries.iter().rposition(|entry| {
+                    entry.task != trace.entries[wait].task
+                        && matches!(entry.action, Action::Release(released, _) if released == lock)
+                });
+                freed.filter(|&freed| freed > wait).map(|freed| (wait, freed))
+            }
+            _ => None,
+        }
+    }
 }
 
-/// Whether the trace shows something that may be a fault whatever the outcome.
-pub fn has_plain_fault(trace: &Trace) -> bool {
-    unnoticed(trace).next().is_some() || deadlock(trace).is_some()
-}
-
-/// The thread errors and skipped blocks that nothing looked at.
-pub fn unnoticed(trace: &Trace) -> impl Iterator<Item = Cause> {
-    trace.notes.iter().filter_map(|(position, event)| match event {
-        Event::ThreadFailed { task, span, message, seen } if !seen.load(Relaxed) => {
+/// The causes that are faults whatever the outcome.
+pub fn plain_faults(history: &History) -> Vec<Cause> {
+    let trace = &history.trace;
+    // The timeouts that end a deadlock would explain anything else that went wrong.
+    if let Some(cycle) = deadlock(trace) {
+        return vec![Cause::Deadlock(cycle)];
+    }
+    let lost_errors = trace.notes.iter().filter_map(|(_, event)| match event {
+        Event::ThreadFailed { task, span, message, seen, .. } if !seen.load(Relaxed) => {
             let task = trace.tasks.iter().position(|known| known.id == *task)?;
             Some(Cause::LostError { task, span: *span, message: message.clone() })
         }
-        Event::BlockSkipped { seen } if !seen.load(Relaxed) => {
-            let entries = &trace.entries[..*position];
-            let task = entries.last()?.task;
-            let last = |wanted: fn(Action) -> bool| {
-                entries.iter().rposition(|it| it.task == task && wanted(it.action))
-            };
-            let given_up = last(|action| matches!(action, Action::GiveUp(_)))?;
-            let wait = last(|action| matches!(action, Action::Park(Wait::Lock { .. })))?;
-            Some(Cause::SkippedBlock { wait, given_up })
-        }
         _ => None,
-    })
+    });
+    lost_errors.collect()
+}
+
+/// Each wait for a lock that ran out.
+pub fn timeouts(history: &History) -> Vec<Timeout> {
+    let trace = &history.trace;
+    let (mut waits, mut timeouts) = (vec![0; trace.tasks.len()], Vec::<Timeout>::new());
+    for (index, entry) in history.meetings() {
+        match entry.action {
+            Action::Park(Wait::Lock { .. }) => waits[entry.task] = index,
+            Action::GiveUp(_) => {
+                timeouts.push(Timeout { wait: waits[entry.task], given_up: index, was_read: None })
+            }
+            _ => {}
+        }
+    }
+    for (position, event) in &trace.notes {
+        if let Event::BlockSkipped { seen } = event {
+            let task = trace.entries[position - 1].task;
+            let earlier = timeouts.partition_point(|it| it.given_up < *position);
+            let own =
+                timeouts[..earlier].iter_mut().rfind(|it| trace.entries[it.wait].task == task);
+            own.into_iter().for_each(|timeout| timeout.was_read = Some(seen.load(Relaxed)));
+        }
+    }
+    timeouts
 }

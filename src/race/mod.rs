@@ -1,21 +1,22 @@
-//! Finds races on purpose: runs the same pages under many schedules, and explains those that go wrong.
+//! Finds races on purpose: runs the same requests under many schedules, and explains those that go wrong.
 //!
 //! | Step | Modules |
 //! |---|---|
-//! | Run the pages once, under one schedule | `program`, `turn`, `run` |
-//! | Learn what they give one at a time | `preparation`, `baseline`, `outcome`, `snapshot` |
+//! | Start the application, and return to that state after each run | `program`, `stage` |
+//! | Run the requests under one schedule | `turn`, `schedule`, `run`, `outcome` |
+//! | Learn what they give one at a time | `preparation`, `orders`, `untested` |
 //! | Choose the schedules to try | `search` |
-//! | Find the conflict behind an unexpected outcome | `analysis`, `reversal`, `idioms`, `judge` |
+//! | Decide whether one is wrong, and what is to blame | `analysis`, `reversal`, `cause`, `judge` |
 //! | Tell it | `report`, `timeline` |
 //!
 //! `docs/race.md` says what counts as a fault.
 
 mod analysis;
-mod baseline;
 mod cause;
-mod idioms;
 mod judge;
+mod orders;
 mod outcome;
+mod path;
 mod preparation;
 mod program;
 mod report;
@@ -23,24 +24,32 @@ mod reversal;
 mod run;
 mod schedule;
 mod search;
-mod snapshot;
+mod stage;
 #[cfg(test)]
 mod tests;
 pub mod timeline;
 mod turn;
+mod untested;
+mod variable;
 
 pub use program::Program;
-pub use report::Report;
+pub use report::{Fault, Report};
 pub use search::{Coverage, Progress};
 
 use self::judge::Judge;
-use self::preparation::{Prepared, prepare, with_a_rival};
+use self::preparation::{Prepared, prepare, tests_its_threads};
 use self::report::Reporter;
-use self::run::{Result, Runner};
+use self::run::Runner;
 use self::schedule::Token;
 use self::search::Search;
+use self::stage::Stages;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::{concurrency, limits};
+
+/// The error is why `race` cannot give a verdict.
+type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
 
 #[derive(Default)]
 pub struct Options {
@@ -59,56 +68,54 @@ pub struct Options {
 }
 
 /// Gives the verdict on a program, or the reason why there can be none.
-pub fn examine(
-    program: Program,
-    options: &Options,
-    on_progress: &(dyn Fn(Progress) + Sync),
-) -> Result<Report> {
+pub fn examine(program: &Program, options: &Options, on_progress: OnProgress) -> Result<Report> {
     if program.requests() > limits::RACE_REQUESTS {
         let message = format!("race runs at most {} requests at once", limits::RACE_REQUESTS);
         return Err(Diagnostic::error(message)
             .help("nearly every fault shows with two or three")
             .into());
     }
+    let token = options.replay.as_deref().map(Token::parse).transpose()?;
+    let seed = token.as_ref().map_or(options.seed, |token| token.seed);
+    let judge = |stages: &Stages| match &token {
+        Some(token) => replay(prepare(stages)?, options, token),
+        None => search(prepare(stages)?, options, on_progress),
+    };
     let workers = concurrency::workers().map_err(|cause| Diagnostic::error(cause.to_string()))?;
-    workers.install(|| match &options.replay {
-        Some(token) => replay(program, options, token),
-        None => search(program, options, on_progress),
-    })
+    let verdict = workers.install(|| {
+        let rivals = program.with_a_rival();
+        let stages = Stages::new(&rivals, seed);
+        let may_be_alone = program.requests() == 1 && program.servers == 1;
+        if may_be_alone && tests_its_threads(Runner::new(&stages))? {
+            drop(stages);
+            return judge(&Stages::new(program, seed));
+        }
+        judge(&stages)
+    });
+    verdict.map_err(|refusal| report::secrets::hide_in(*refusal, program).into())
 }
 
-fn search(
-    program: Program,
-    options: &Options,
-    on_progress: &(dyn Fn(Progress) + Sync),
-) -> Result<Report> {
-    let program = with_a_rival(program, options.seed)?;
-    let Prepared { runner, baseline, runs, failure } =
-        prepare(Runner::new(&program, options.seed))?;
-    let judge = Judge::new(runner, &baseline, options);
-    let mut search = Search::new(runner, &baseline, judge, options.schedules, on_progress);
+fn search(prepared: Prepared, options: &Options, on_progress: OnProgress) -> Result<Report> {
+    let Prepared { runner, orders, runs } = prepared;
+    untested::check_one_does_more_than_redirect(&orders)?;
+    let shared = report::shared_variables(&runs);
+    let mut search =
+        Search::new(runner, Judge::new(runner, orders, options), options.schedules, on_progress);
     let coverage = search.run(runs)?;
-    if let Some(failure) = failure.filter(|_| search.judge.findings.is_empty()) {
-        return Err(failure);
-    }
-    let report = Reporter { runner, baseline: &baseline, options }.report(search.judge, None)?;
-    let has_coarse_locks = !program.caveats.lock().coarse_locks.is_empty();
+    search.judge.check_tested()?;
+    let has_coarse_locks = !runner.program.caveats.lock().coarse_locks.is_empty();
     let coverage = match coverage {
         Coverage::Exhaustive if has_coarse_locks => Coverage::CoarseLocks,
         other => other,
     };
+    let report = Reporter { runner, options }.report(search.judge, shared, None)?;
     Ok(Report { schedules: search.schedules, coverage, ..report })
 }
 
-fn replay(program: Program, options: &Options, token: &str) -> Result<Report> {
-    let Some(token) = Token::decode(token) else {
-        let error = Diagnostic::error(format!("{token:?} is not a replay token"));
-        return Err(error.help("copy the whole command from the end of a report").into());
-    };
-    let program = with_a_rival(program, token.seed)?;
-    let Prepared { runner, baseline, failure, .. } = prepare(Runner::new(&program, token.seed))?;
+fn replay(prepared: Prepared, options: &Options, token: &Token) -> Result<Report> {
+    let Prepared { runner, orders, runs } = prepared;
     let run = runner.follow(&token.schedule)?;
-    if run.token(token.seed) != token {
+    if run.token(token.seed) != *token {
         let note = "the pages, or the options, have changed since it was made, \
                     so its schedule cannot happen";
         let error = Diagnostic::error("this token no longer fits the code")
@@ -116,10 +123,24 @@ fn replay(program: Program, options: &Options, token: &str) -> Result<Report> {
             .help("run the same command without `--replay` to search afresh");
         return Err(error.into());
     }
-    let mut judge = Judge::new(runner, &baseline, options).without_shrinking();
+    let mut judge = Judge::new(runner, orders, options).without_shrinking();
     judge.examine(run)?;
-    if let Some(failure) = failure.filter(|_| judge.findings.is_empty()) {
-        return Err(failure);
+    if !judge.has_fault() {
+        judge.check_tested()?;
     }
-    Reporter { runner, baseline: &baseline, options }.report(judge, Some(&token.schedule))
+    Reporter { runner, options }.report(
+        judge,
+        report::shared_variables(&runs),
+        Some(&token.schedule),
+    )
+}
+
+/// The refusal of something that runs alone and does not end.
+fn endless(what: &str, last: Span, steps: usize) -> Box<Diagnostic> {
+    let help = "if it is only long, race a smaller version: \
+                a fault seldom needs more than a few turns of a loop";
+    let error = Diagnostic::error(format!("{what} does not end, even when it runs alone"))
+        .label(last, "it had got this far")
+        .note(format!("race gives up on it after {steps} steps"));
+    error.help(help).into()
 }

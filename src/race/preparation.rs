@@ -2,72 +2,64 @@
 //! should give, and whether they can be judged at all.
 
 use super::analysis::deadlock;
-use super::baseline::{Baseline, Threads, in_order};
-use super::cause::has_plain_fault;
-use super::outcome::Subject;
-use super::program::Program;
-use super::run::{Ending, Result, Run, Runner};
-use crate::diagnostic::Diagnostic;
+use super::cause::plain_faults;
+use super::orders::{Orders, Threads, in_order};
+use super::run::{Ending, Run, Runner};
+use super::stage::Stages;
+use super::{Result, endless};
+use crate::concurrency::simulation::{Action, Entry, Wait};
 use crate::limits;
 
-/// How many one-at-a-time runs are kept to start the search from, and as many again with a fault.
+/// The steps of the one-at-a-time runs that are kept to start the search from. Two are always kept.
+const STARTING_STEPS: usize = 100_000;
 const STARTING_RUNS: usize = 18;
 
-/// One page is raced against itself, unless it has threads of its own to race.
-pub fn with_a_rival(mut program: Program, seed: u64) -> Result<Program> {
-    if program.requests() == 1 {
-        let alone = in_order(Runner::new(&program, seed), &[0], Threads::Together)?;
-        check_ends(&alone)?;
-        if !alone.has_threads() || program.servers > 1 {
-            program
-                .pages
-                .resize(program.servers.clamp(2, limits::RACE_REQUESTS), program.pages[0].clone());
-        }
-    }
-    Ok(program)
+/// The handlers whose code is the application's, and not that of the page that was asked for.
+const HANDLERS: [&str; 4] =
+    ["onApplicationStart", "onSessionStart", "onRequestStart", "onRequestEnd"];
+
+/// Whether the first request's own code joins threads.
+pub fn tests_its_threads(runner: Runner) -> Result<bool> {
+    let order = Vec::from_iter(0..runner.program.requests());
+    let alone = in_order(Runner { absent: !1, ..runner.detailed() }, &order, Threads::Together)?;
+    check_ends(&alone)?;
+    let calls = &alone.trace.calls;
+    let is_own_join = |entry: &Entry| {
+        let mut stack = std::iter::successors(entry.call, |&call| calls[call as usize].caller);
+        matches!(entry.action, Action::Join(_) | Action::Park(Wait::Join(_)))
+            && !stack.any(|call| HANDLERS.iter().any(|name| calls[call as usize].name.is(name)))
+    };
+    Ok(alone.meetings().any(|(_, entry)| is_own_join(entry)))
 }
 
 /// What is known once the requests have run one at a time.
 pub struct Prepared<'a> {
     /// Set to give up on a run that takes much longer than these did.
     pub runner: Runner<'a>,
-    pub baseline: Baseline,
+    pub orders: Orders<'a>,
+    /// The first has the requests in the order they were given, and their threads side by side.
     pub runs: Vec<Run>,
-    /// The error of a page that fails alone, if the timing of its threads may yet prove to be the cause.
-    pub failure: Option<Box<Diagnostic>>,
 }
 
-pub fn prepare(runner: Runner) -> Result<Prepared> {
-    let (mut kept, mut failure, mut longest) = (vec![], None, 0);
-    let baseline = Baseline::take(runner, |order, runs| {
-        runs.iter().try_for_each(check_ends)?;
-        if let Some(error) = runs.last().and_then(|run| failure_alone(run, order[0])) {
-            if runs.iter().all(|run| failure_alone(run, order[0]).is_some()) {
-                return Err(error);
+pub fn prepare<'a>(stages: &'a Stages<'a>) -> Result<Prepared<'a>> {
+    let (runner, mut kept, mut longest) = (Runner::new(stages), Vec::<Run>::new(), 0);
+    let orders = Orders::take(runner, |runs| {
+        for run in runs.into_iter().rev() {
+            check_ends(&run)?;
+            longest = run.work.max(longest);
+            let has_room = kept.len() < STARTING_RUNS.min(STARTING_STEPS / longest).max(2);
+            let is_faulty = run.has_crash || !plain_faults(&run).is_empty();
+            if has_room || (is_faulty && kept.len() < 2 * STARTING_RUNS) {
+                kept.push(run);
             }
-            failure.get_or_insert(error);
-        }
-        longest = runs.iter().map(|run| run.work).fold(longest, usize::max);
-        let room = if runs.iter().any(|run| has_plain_fault(&run.trace)) {
-            2 * STARTING_RUNS
-        } else {
-            STARTING_RUNS
-        };
-        if kept.len() < room {
-            kept.extend(runs);
         }
         Ok(())
     })?;
-    let runner = Runner { step_limit: 4 * longest + 200_000, ..runner };
-    Ok(Prepared { runner, baseline, runs: kept, failure })
-}
-
-/// The error of the request that ran `first`, or of the `after` page, unless a deadlock explains it.
-fn failure_alone(run: &Run, first: usize) -> Option<Box<Diagnostic>> {
-    let ran_alone = [Subject::Response(first), Subject::After];
-    let (_, error) = run.results.failures.iter().find(|(page, _)| ran_alone.contains(page))?;
-    let note = "this happens even when the page runs alone, so there is no verdict";
-    deadlock(&run.trace).is_none().then(|| Box::new(error.clone().note(note)))
+    Ok(Prepared {
+        runner: Runner { step_limit: 4 * longest + 200_000, ..runner },
+        orders,
+        runs: kept,
+    })
 }
 
 /// Refuses a one-at-a-time run that does not end, unless that is a deadlock, which is a fault.
@@ -76,11 +68,5 @@ fn check_ends(run: &Run) -> Result<()> {
         return Ok(());
     }
     let last = run.steps.iter().rev().find(|step| step.span.is_in_source());
-    let help = "if it is only long, race a smaller version: \
-                a fault seldom needs more than a few turns of a loop";
-    let error = Diagnostic::error("the page does not end, even when it runs alone")
-        .label(last.map(|step| step.span).unwrap_or_default(), "it had got this far")
-        .note(format!("race gives up on a run after {} steps", limits::RACE_RUN_STEPS))
-        .help(help);
-    Err(error.into())
+    Err(endless("the page", last.map(|step| step.span).unwrap_or_default(), limits::RACE_RUN_STEPS))
 }

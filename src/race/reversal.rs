@@ -10,8 +10,9 @@
 
 use foldhash::HashSet;
 
-use super::analysis::{Cells, Locks, Touch};
-use super::run::{Result, Run, Runner};
+use super::Result;
+use super::analysis::{Locks, Touch};
+use super::run::{Run, Runner};
 use super::turn::{Chooser, Step, Turn, is_sleeping, pending};
 use crate::concurrency::simulation::{Action, Next, Wait, World};
 
@@ -30,26 +31,27 @@ const LAST: Rank = (usize::MAX, 0);
 
 /// Postpones the entry `early` until after the entry `late`. Also returns whether `late` did come first,
 /// which it may not if it only happens because of what followed `early`.
-pub fn reverse(
-    runner: Runner,
-    run: &Run,
-    cells: &Cells,
-    early: usize,
-    late: usize,
-) -> Result<(Run, bool)> {
+pub fn reverse(runner: Runner, run: &Run, early: usize, late: usize) -> Result<(Run, bool)> {
     let entries = &run.trace.entries;
-    let postponed = postponed_steps(run, cells, starting_point(run, early, late), late);
-    let mut plans = vec![Plan::default(); run.trace.tasks.len()];
-    for (index, step) in run.steps.iter().enumerate() {
-        let follows = if postponed.contains(&index) { entries[late].step } else { index };
-        // The step that is waited for comes before those that wait for it.
-        let own = if follows == index { 0 } else { index };
-        plans[step.task].steps.push((index, (follows, own)));
-    }
-    let goal = [early, late].map(|entry| entries[entry].step);
-    let mut guide = Guide { run, plans, goal, reversed: None };
+    let postponed = postponed_steps(run, starting_point(run, early, late), late);
+    // The step that is waited for comes before those that wait for it.
+    let rank = |step| if postponed[step] { (entries[late].step, step) } else { (step, 0) };
+    let mut guide = Guide::new(run, rank);
+    guide.goal = vec![entries[early].step, entries[late].step];
     let reversed = runner.run(&mut guide)?;
     Ok((reversed, guide.reversed == Some(true)))
+}
+
+/// Runs whole requests in the given order, with the threads of each taking turns as they did.
+pub fn untangle(runner: Runner, run: &Run, order: &[usize]) -> Result<Run> {
+    let mut guide = Guide::new(run, |step| (step, 0));
+    runner.run(&mut |turn: &Turn| {
+        let request = turn.first_unfinished(order)?;
+        let is_its = |task: usize| turn.requests[task] == Some(request);
+        let options = Vec::from_iter(turn.options.iter().copied().filter(|&task| is_its(task)));
+        let usual = turn.usual_among(is_its)?;
+        guide.choose(&Turn { options: &options, usual, ..*turn })
+    })
 }
 
 /// Where the task must stop: at `early`, or before it takes a lock that the other will need.
@@ -66,11 +68,11 @@ fn starting_point(run: &Run, early: usize, late: usize) -> usize {
     needed.map_or(early, |hold| hold.asked)
 }
 
-/// The step of the entry `start`, and those up to `late` that depend on it and are not that task's.
-fn postponed_steps(run: &Run, cells: &Cells, start: usize, late: usize) -> HashSet<usize> {
+/// Marks the step of the entry `start`, and those up to `late` that depend on it and are not that task's.
+fn postponed_steps(run: &Run, start: usize, late: usize) -> Vec<bool> {
     let entries = &run.trace.entries;
     let mut tasks = HashSet::from_iter([entries[start].task]);
-    let (mut touched, mut steps) = (HashSet::default(), HashSet::default());
+    let (mut touched, mut steps) = (HashSet::default(), vec![false; run.steps.len()]);
     let mut next_entry = entries.partition_point(|entry| entry.step < entries[start].step);
     for step in entries[start].step..entries[late].step {
         let first = next_entry;
@@ -79,9 +81,9 @@ fn postponed_steps(run: &Run, cells: &Cells, start: usize, late: usize) -> HashS
             Action::Acquire(lock, _)
             | Action::Park(Wait::Lock { lock, .. })
             | Action::Release(lock, _) => {
-                smallvec::smallvec![(cells.count() + lock, Touch::Write)]
+                run.lock_cell(lock).map(|cell| (cell, Touch::Write)).into_iter().collect()
             }
-            _ => cells.touches(index),
+            _ => run.touches(index),
         });
         let kinds = [Touch::Read, Touch::Write, Touch::Append, Touch::Insert];
         let follows_touch = touches.clone().any(|(cell, touch)| {
@@ -92,7 +94,7 @@ fn postponed_steps(run: &Run, cells: &Cells, start: usize, late: usize) -> HashS
             actions.clone().any(|action| matches!(action, Action::Join(t) if tasks.contains(&t)));
         let task = run.steps[step].task;
         if task != entries[late].task && (tasks.contains(&task) || follows_touch || joins) {
-            steps.insert(step);
+            steps[step] = true;
             tasks.insert(task);
             touched.extend(touches);
             for action in actions {
@@ -118,12 +120,20 @@ struct Guide<'a> {
     run: &'a Run,
     plans: Vec<Plan>,
     /// The two steps that should swap.
-    goal: [usize; 2],
+    goal: Vec<usize>,
     /// Whether the second came first, once either has come.
     reversed: Option<bool>,
 }
 
-impl Guide<'_> {
+impl<'a> Guide<'a> {
+    fn new(run: &'a Run, rank: impl Fn(usize) -> Rank) -> Self {
+        let mut plans = vec![Plan::default(); run.trace.tasks.len()];
+        for (index, step) in run.steps.iter().enumerate() {
+            plans[step.task].steps.push((index, rank(index)));
+        }
+        Self { run, plans, goal: vec![], reversed: None }
+    }
+
     /// Which task of the original this is. Threads are numbered as they start, which may have changed.
     fn original(&self, world: &World, task: usize) -> Option<usize> {
         let (id, tasks) = (world.trace.tasks[task].id, &self.run.trace.tasks);

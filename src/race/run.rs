@@ -1,31 +1,33 @@
-//! One run of the program under one schedule.
+//! One run of the raced requests under one schedule.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
-use foldhash::HashMap;
-
+use super::Result;
 use super::analysis::History;
-use super::outcome::{Outcome, Subject};
-use super::program::{Program, Results};
-use super::schedule::{Schedule, Switch, Token};
-use super::turn::{Chooser, Recorder, Step, Turn};
-use crate::concurrency::simulation::{Action, Calendar, Detail, Entry, Settings, mix, simulate};
+use super::outcome::{Crash, Names, Outcome, Victim, names};
+use super::program::Program;
+use super::schedule::{Schedule, Script, Switch, Token};
+use super::stage::{Performance, Stages};
+use super::turn::{Chooser, Recorder, Step};
+use crate::concurrency::Event;
+use crate::concurrency::simulation::{Action, Calendar, Detail, Entry, Settings, mix};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 
-/// Why `race` cannot give a verdict.
-pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
-
 /// What setting up a run costs, in steps.
-const OVERHEAD: usize = 300;
+const OVERHEAD: usize = 200;
 
 /// Runs the program under fixed conditions, with whatever schedule it is given.
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
     pub program: &'a Program,
+    pub stages: &'a Stages<'a>,
     pub settings: Settings,
     /// The steps after which a run is taken never to end.
     pub step_limit: usize,
+    /// A bit for each request that is left out.
+    pub absent: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,16 +46,22 @@ pub struct Run {
     pub option_sets: Vec<Vec<usize>>,
     pub schedule: Schedule,
     pub ending: Ending,
-    pub results: Results,
+    pub outcome: Arc<Outcome>,
     /// What the run cost, in steps.
     pub work: usize,
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(program: &'a Program, seed: u64) -> Self {
-        let settings =
-            Settings { seed, calendar: Calendar::PerTask, detail: Detail::Actions, capacity: None };
-        Self { program, settings, step_limit: limits::RACE_RUN_STEPS }
+    pub fn new(stages: &'a Stages<'a>) -> Self {
+        let (seed, calendar, detail) = (stages.seed, Calendar::PerTask, Detail::Actions);
+        let settings = Settings { seed, calendar, detail, ..Settings::default() };
+        Self {
+            program: stages.program,
+            stages,
+            settings,
+            step_limit: limits::RACE_RUN_STEPS,
+            absent: 0,
+        }
     }
 
     /// The same, recording what a report needs.
@@ -67,33 +75,33 @@ impl<'a> Runner<'a> {
 
     pub fn run(&self, chooser: &mut dyn Chooser) -> Result<Run> {
         let mut recorder = Recorder::new(chooser, self.program.requests(), self.step_limit);
-        let with_names = self.settings.detail == Detail::Everything;
-        let simulated =
-            simulate(self.settings, &mut recorder, || self.program.run_once(with_names));
+        let Performance { trace, mut outcome, databases } =
+            self.stages.perform(self.settings, self.absent, &mut recorder)?;
         let Recorder { steps, option_sets, mut requests, schedule, ending, work, .. } = recorder;
-        let (trace, mut results) = (simulated.trace, simulated.result?);
         if trace.tasks.len() > limits::RACE_TASKS {
             let message = format!("race can follow at most {} threads", limits::RACE_TASKS);
             return Err(Diagnostic::error(message).help("try the page with fewer").into());
         }
         requests.resize(trace.tasks.len(), None);
-        if ending != Ending::Finished {
-            results.outcome = Outcome::endless();
+        for (_, event) in &trace.notes {
+            if let Event::ThreadFailed { task, span, kind, message, .. } = event
+                && let Some(task) = trace.tasks.iter().position(|known| known.id == *task)
+                && let Some(request) = requests[task]
+            {
+                let (victim, kind, message) =
+                    (Victim::Thread { request, task }, kind.clone(), message.clone());
+                outcome.add_thread_crash(Crash { victim, kind, message, span: *span });
+            }
         }
-        let work = work + OVERHEAD + results.outcome.items().len();
-        let has_crash = results.failures.iter().any(|(page, _)| *page != Subject::After);
-        let history = History { trace, requests, has_crash };
-        Ok(Run { history, steps, option_sets, schedule, ending, results, work })
+        let mut history = History::new(trace, requests);
+        history.has_crash = outcome.crashes().any(|crash| crash.victim != Victim::After);
+        history.databases = databases;
+        let (outcome, work) = (outcome.into(), work + OVERHEAD);
+        Ok(Run { history, steps, option_sets, schedule, ending, outcome, work })
     }
 
-    /// Runs a schedule. A switch that has become impossible is left out.
     pub fn follow(&self, schedule: &[Switch]) -> Result<Run> {
-        let script: HashMap<_, _> = schedule.iter().map(|s| ((s.task, s.steps), s.to)).collect();
-        self.run(&mut |turn: &Turn| {
-            let current = turn.world.current;
-            let planned = script.get(&(current, turn.world.lanes[current].steps));
-            Some(planned.copied().filter(|to| turn.options.contains(to)).unwrap_or(turn.usual))
-        })
+        self.run(&mut Script::new(schedule))
     }
 }
 
@@ -106,8 +114,9 @@ impl Deref for Run {
 }
 
 impl Run {
-    pub fn outcome(&self) -> &Outcome {
-        &self.results.outcome
+    /// What the requests have replaced is found in the state that they started from.
+    pub fn names(&self) -> Names {
+        names(self, &[&self.outcome.state, &self.outcome.start])
     }
 
     pub fn token(&self, seed: u64) -> Token {

@@ -2,6 +2,11 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use foldhash::HashMap;
+
+use super::Result;
+use super::turn::{Chooser, Turn};
+use crate::diagnostic::Diagnostic;
 
 /// After `task` has taken `steps` steps, `to` runs.
 ///
@@ -15,6 +20,23 @@ pub struct Switch {
 
 pub type Schedule = Vec<Switch>;
 
+/// Follows a schedule. A switch that has become impossible is left out.
+pub struct Script(HashMap<(usize, usize), usize>);
+
+impl Script {
+    pub fn new(schedule: &[Switch]) -> Self {
+        Self(schedule.iter().map(|switch| ((switch.task, switch.steps), switch.to)).collect())
+    }
+}
+
+impl Chooser for Script {
+    fn choose(&mut self, turn: &Turn) -> Option<usize> {
+        let current = turn.world.current;
+        let planned = self.0.get(&(current, turn.world.lanes[current].steps));
+        Some(planned.copied().filter(|to| turn.options.contains(to)).unwrap_or(turn.usual))
+    }
+}
+
 /// All that is needed to repeat a run.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Token {
@@ -25,7 +47,10 @@ pub struct Token {
 }
 
 /// Names the format, and keeps a token from looking like an option.
-const PREFIX: &str = "r";
+const PREFIX: &str = "s";
+
+/// That of cfmini 0.1, whose steps were counted in another way.
+const EARLIER_PREFIX: &str = "r";
 
 impl Token {
     pub fn encode(&self) -> String {
@@ -41,8 +66,21 @@ impl Token {
         format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(bytes))
     }
 
-    pub fn decode(token: &str) -> Option<Self> {
-        let bytes = URL_SAFE_NO_PAD.decode(token.strip_prefix(PREFIX)?).ok()?;
+    pub fn parse(token: &str) -> Result<Self> {
+        if let Some(token) = token.strip_prefix(PREFIX).and_then(Self::decode) {
+            return Ok(token);
+        }
+        let error = match token.strip_prefix(EARLIER_PREFIX).and_then(Self::decode) {
+            Some(_) => Diagnostic::error("this replay token is from an earlier release of cfmini")
+                .help("run the same command without `--replay` to get a new one"),
+            None => Diagnostic::error(format!("{token:?} is not a replay token"))
+                .help("copy the whole command from the end of a report"),
+        };
+        Err(error.into())
+    }
+
+    fn decode(digits: &str) -> Option<Self> {
+        let bytes = URL_SAFE_NO_PAD.decode(digits).ok()?;
         let (checksum, bytes) = bytes.split_first_chunk()?;
         let number =
             |bytes: &[u8]| bytes.iter().rfold(0, |n, byte| n << 7 | u64::from(byte & 0x7f));
@@ -66,9 +104,9 @@ mod tests {
     fn a_token_survives_the_round_trip_and_garbage_does_not() {
         let schedule = vec![Switch { task: 2, steps: 70_000, to: 128 }];
         let token = Token { seed: u64::MAX, checksum: 0xbeef, schedule };
-        assert_eq!(Token::decode(&token.encode()), Some(token));
-        for garbage in ["", "r", "1a04", "r!!", "rAAAAAQ"] {
-            assert_eq!(Token::decode(garbage), None, "{garbage}");
+        assert_eq!(Token::parse(&token.encode()).ok(), Some(token));
+        for garbage in ["", "s", "1a04", "s!!", "sAAAAAQ"] {
+            assert_eq!(Token::parse(garbage).ok(), None, "{garbage}");
         }
     }
 }

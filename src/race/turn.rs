@@ -14,7 +14,7 @@ use crate::diagnostic::Span;
 use crate::limits;
 
 /// What the private work between two checkpoints counts for, in steps.
-const CHECKPOINT_WORK: usize = 32;
+pub const CHECKPOINT_WORK: usize = 32;
 
 /// Picks a task at each step of the raced requests.
 pub trait Chooser {
@@ -28,6 +28,7 @@ impl<F: FnMut(&Turn) -> Option<usize>> Chooser for F {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Turn<'a> {
     pub world: &'a World,
     pub options: &'a [usize],
@@ -47,8 +48,6 @@ pub struct Step {
     pub next: Option<Next>,
     /// The index of the options, or `None` outside the raced requests.
     pub options: Option<u32>,
-    /// Whether the task before could have carried on.
-    pub could_continue: bool,
 }
 
 pub fn pending(world: &World, task: usize) -> Option<Next> {
@@ -62,16 +61,41 @@ pub fn is_sleeping(world: &World, task: usize) -> bool {
     matches!(world.lanes[task].status, Status::Parked { reason: Wait::Sleep, .. })
 }
 
+/// Whether the task may take a step without a timeout that throws.
+pub fn can_go_on(world: &World, task: usize) -> bool {
+    match world.lanes[task].status {
+        Status::Parked { reason, .. } => {
+            matches!(reason, Wait::Sleep | Wait::Lock { skippable: true, .. })
+        }
+        status => status != Status::Done,
+    }
+}
+
 fn options(world: &World) -> Vec<usize> {
     let alarm = world.first_alarm().filter(|_| world.is_idle());
-    let may_run = |&task: &usize| match world.lanes[task].status {
-        Status::Parked { reason: Wait::Sleep | Wait::Lock { skippable: true, .. }, .. } => true,
-        _ => world.is_due(task) || alarm == Some(task),
-    };
+    let may_run =
+        |&task: &usize| can_go_on(world, task) || world.is_due(task) || alarm == Some(task);
     world.live.iter().copied().filter(may_run).collect()
 }
 
 impl Turn<'_> {
+    /// The first of these requests that still has a task.
+    pub fn first_unfinished(&self, order: &[usize]) -> Option<usize> {
+        let is_live =
+            |request| self.world.live.iter().any(|&task| self.requests[task] == Some(request));
+        order.iter().copied().find(|&request| is_live(request))
+    }
+
+    /// One of the tasks that pass `allowed`, without making any wait but a sleep run out.
+    pub fn without_timeouts(&self, allowed: impl Fn(usize) -> bool + Copy) -> Option<usize> {
+        let is_fit = |&task: &usize| {
+            allowed(task) && (self.world.is_ready(task) || is_sleeping(self.world, task))
+        };
+        self.usual_among(allowed)
+            .filter(is_fit)
+            .or_else(|| self.options.iter().copied().find(is_fit))
+    }
+
     /// Who would usually run, if only the tasks that pass `allowed` could.
     pub fn usual_among(&self, allowed: impl Fn(usize) -> bool) -> Option<usize> {
         let (world, current) = (self.world, self.world.current);
@@ -178,12 +202,12 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// The root's first child is the `before` page, and the raced requests come next.
+    /// The root's first children are the raced requests.
     fn catch_up(&mut self, world: &World) {
         for task in &world.trace.tasks[self.requests.len()..] {
             let request = if task.parent == ROOT {
                 self.pages_started += 1;
-                self.pages_started.checked_sub(2).filter(|&request| request < self.raced)
+                Some(self.pages_started - 1).filter(|&request| request < self.raced)
             } else {
                 self.requests[task.parent]
             };
@@ -238,7 +262,6 @@ impl Strategy for Recorder<'_> {
             span: world.lanes[task].span,
             next,
             options: raced.then(|| self.option_sets.len() as u32 - 1),
-            could_continue: world.is_ready(world.current),
         });
         Some(task)
     }

@@ -25,12 +25,21 @@ pub struct Application {
 
 /// The `Application.cfc` that must hear of the end of an application or a session.
 #[derive(Default)]
-pub struct EndListener(Mutex<Option<(Shared<Component>, Arc<Settings>)>>);
+pub struct EndListener(Mutex<Option<Listener>>);
+
+pub type Listener = (Shared<Component>, Arc<Settings>);
 
 impl EndListener {
     pub fn set(&self, handlers: &Component, settings: Arc<Settings>) {
-        let listener = (Shared::new(handlers.clone()), settings);
-        *self.0.lock() = Some(listener);
+        self.restore(Some((Shared::new(handlers.clone()), settings)));
+    }
+
+    pub fn get(&self) -> Option<Listener> {
+        self.0.lock().clone()
+    }
+
+    pub fn restore(&self, listener: Option<Listener>) {
+        *self.0.lock() = listener;
     }
 
     pub fn take(&self) -> Option<(Component, Arc<Settings>)> {

@@ -29,6 +29,16 @@ struct Entry<V> {
     revisited: bool,
 }
 
+/// The copy shares the values.
+impl<K: Hash + Eq + Clone, V> Clone for Expiring<K, V> {
+    fn clone(&self) -> Self {
+        let copy = |(key, entry): (&K, &Entry<V>)| {
+            (key.clone(), Entry { value: entry.value.clone(), ..*entry })
+        };
+        Self { entries: self.entries.iter().map(copy).collect(), capacity: self.capacity }
+    }
+}
+
 impl<K: Hash + Eq, V> Expiring<K, V> {
     pub fn new(capacity: usize) -> Self {
         Self { entries: IndexMap::default(), capacity }

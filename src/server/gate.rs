@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use std::time::Duration;
 
 use crate::concurrency::{
-    self, Held, Interrupt, LockFailure, LockId, LockMode, LockRequest, LockTable,
+    self, AccessKind, Event, Held, Interrupt, LockFailure, LockId, LockMode, LockRequest, LockTable,
 };
 use crate::diagnostic::Span;
 use crate::value::Result;
@@ -14,11 +14,44 @@ use crate::value::Result;
 pub struct Gate {
     lock: (concurrency::LockScope, u64),
     open: AtomicBool,
+    /// Whether a simulated request is running the start-up code.
+    is_starting: AtomicBool,
 }
 
 impl Gate {
     pub fn new(scope: concurrency::LockScope, number: u64) -> Self {
-        Self { lock: (scope, number), open: false.into() }
+        Self { lock: (scope, number), open: false.into(), is_starting: false.into() }
+    }
+
+    pub fn has_opened(&self) -> bool {
+        self.open.load(Acquire)
+    }
+
+    pub fn restore(&self, has_opened: bool) {
+        self.open.store(has_opened, Release);
+    }
+
+    /// As `pass`, but a simulated request may also go ahead while another runs `start`. Lucee allows
+    /// that of a session's requests, and Adobe's engine does not.
+    pub fn pass_or_overlap(
+        &self,
+        locks: &LockTable,
+        start: impl FnOnce() -> Result<bool>,
+    ) -> Result<bool> {
+        let touch = |kind| concurrency::touch_engine_state(self.lock.1 as u32, kind);
+        touch(AccessKind::Read);
+        if self.is_starting.load(Acquire) {
+            concurrency::note(Event::SessionStartOverlapped);
+            return Ok(true);
+        }
+        self.pass(locks, || {
+            touch(AccessKind::Write);
+            self.is_starting.store(concurrency::is_simulated(), Release);
+            let started = start();
+            touch(AccessKind::Write);
+            self.is_starting.store(false, Release);
+            started
+        })
     }
 
     /// Runs `start` unless that has succeeded before, and returns whether the request may go on.

@@ -21,10 +21,20 @@ use crate::{limits, literal};
 /// How long `onError` may take after the request's own time has run out.
 const GRACE: Duration = Duration::from_secs(5);
 
-pub fn run(exchange: &Arc<Exchange>) -> Response {
+/// How much of a request is run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// The code of `Application.cfc` that is outside its functions.
+    Constructor,
+    /// That, and `onApplicationStart`. It fails if the application does not start.
+    ApplicationStart,
+    Page,
+}
+
+pub fn run(exchange: &Arc<Exchange>, extent: Extent) -> Response {
     exchange.set_timeout(Some(limits::REQUEST_TIME));
     let mut interpreter = Interpreter::new(exchange.clone());
-    let mut cycle = LifeCycle { exchange, event: None, handled: None, missing: false };
+    let mut cycle = LifeCycle { exchange, extent, event: None, handled: None, missing: false };
     let outcome = interpreter.enter(|frame| cycle.run(frame));
     let written = exchange.write(interpreter.take_output());
     let threads = interpreter.threads();
@@ -44,6 +54,7 @@ pub fn run(exchange: &Arc<Exchange>) -> Response {
 
 struct LifeCycle<'a> {
     exchange: &'a Exchange,
+    extent: Extent,
     /// The handler that failed.
     event: Option<&'static Text>,
     handled: Option<Error>,
@@ -57,11 +68,15 @@ impl LifeCycle<'_> {
         let site = &exchange.server.site;
         let file = site.application_file(exchange.request.page.folder());
         let template = file.map(|file| site.template(&file, "")).transpose()?.flatten();
+        let is_component = |it: &Arc<Template>| paths::has_extension(it.source.path(), &["cfc"]);
+        if self.extent != Extent::Page && !template.as_ref().is_some_and(is_component) {
+            return Ok(());
+        }
         let Some(template) = template else { return self.page(frame) };
         let path = template.source.path();
         let home: Arc<Path> = path.parent().unwrap_or(path).into();
         exchange.membership.lock().settings = Arc::new(Settings::new(home.clone()));
-        if paths::has_extension(path, &["cfc"]) {
+        if is_component(&template) {
             return self.with_handlers(frame, &template, home);
         }
         frame.run(&template)?;
@@ -80,7 +95,15 @@ impl LifeCycle<'_> {
         self.exchange.join(Settings::read(home, self.exchange.root(), given)?);
         frame.forget_application();
 
-        let outcome = match self.events(frame, &handlers) {
+        let outcome = match self.extent {
+            Extent::Constructor => return Ok(()),
+            Extent::ApplicationStart => {
+                let refusal = || Error::application("the application did not start");
+                return self.start_application(frame, &handlers)?.then_some(()).ok_or_else(refusal);
+            }
+            Extent::Page => self.events(frame, &handlers),
+        };
+        let outcome = match outcome {
             Err(error) if error.ending == Some(Ending::Abort) => {
                 self.fire(frame, &handlers, literal!("onAbort"), &[self.target()]).map(drop)
             }
@@ -139,7 +162,7 @@ impl LifeCycle<'_> {
             return Ok(());
         }
         let session = exchange.session()?;
-        let started = session.gate.pass(&exchange.server.gates, || {
+        let started = session.gate.pass_or_overlap(&exchange.server.gates, || {
             unless_aborted(self.fire(frame, handlers, start, &[]))?;
             if listens {
                 session.end_listener.set(handlers, exchange.settings());

@@ -7,7 +7,7 @@ use super::exchange::Exchange;
 use super::session::{Session, SessionId};
 use super::settings::Settings;
 use super::{Request, cookies, life_cycle};
-use crate::concurrency;
+use crate::concurrency::{self, AccessKind};
 use crate::interpreter::Host;
 use crate::literal;
 use crate::value::{Date, Error, Result};
@@ -34,6 +34,7 @@ impl Exchange {
         if settings.request_timeout.is_some() {
             self.set_timeout(settings.request_timeout.filter(|timeout| !timeout.is_zero()));
         }
+        self.touch_sessions(AccessKind::Read);
         let mut membership = self.membership.lock();
         let resumed = membership.id.into_iter().chain(self.claimed_ids()).find_map(|id| {
             Some((id, self.server.resume_session(&application, id, settings.session_timeout)?))
@@ -67,6 +68,7 @@ impl Exchange {
             let hint = "set `this.sessionManagement = true` in Application.cfc";
             return Err(Error::expression("session scope is not enabled").hint(hint));
         }
+        self.touch_sessions(AccessKind::Read);
         let mut membership = self.membership.lock();
         let adopted =
             membership.id.or_else(|| self.claimed_ids().find(|&id| self.server.knows(id)));
@@ -95,12 +97,20 @@ impl Exchange {
     }
 
     pub fn change_id(&self) -> Result<SessionId> {
+        self.touch_sessions(AccessKind::Write);
         let new = SessionId::random();
         let old = self.membership.lock().id.replace(new);
         if let Some(old) = old {
             self.server.move_sessions(old, new);
         }
         self.announce(new).map(|()| new)
+    }
+
+    /// Tells a simulation that it matters which request of a visitor looks for the session first.
+    fn touch_sessions(&self, kind: AccessKind) {
+        if let Some(id) = self.request.issued {
+            concurrency::touch_engine_state(id.number() as u32, kind);
+        }
     }
 
     /// The ids in the request's cookies. A URL or a form is never asked, since links get passed on.

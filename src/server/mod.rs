@@ -1,11 +1,11 @@
 //! Applications, sessions and the life cycle of a request, for `run`, `serve` and `race` alike.
 //!
 //! A [`Site`] is what lies on disk, and many servers may share one. A [`Server`] is what requests
-//! share while they run: scopes, locks and loaded components. It is cheap to make, since `race` takes
-//! a fresh one for every schedule. Each request sees both through an `Exchange`, which is the
-//! interpreter's `Host`.
+//! share while they run: scopes, locks and loaded components. Each request sees both through an
+//! `Exchange`, which is the interpreter's `Host`.
 
 mod application;
+mod checkpoint;
 mod cookies;
 mod exchange;
 mod expiring;
@@ -28,6 +28,9 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, OnceLock};
 
+pub use checkpoint::Checkpoint;
+pub use cookies::SESSION as SESSION_COOKIE;
+pub use life_cycle::Extent;
 pub use memo::Memo;
 use parking_lot::Mutex;
 pub use request::{Page, Request, Visitor};
@@ -104,8 +107,12 @@ impl Server {
 
     /// Runs a request on the current task. Threads that it did not join go on afterwards.
     pub fn handle(self: &Arc<Self>, request: Request) -> Response {
+        self.handle_up_to(Extent::Page, request)
+    }
+
+    pub fn handle_up_to(self: &Arc<Self>, extent: Extent, request: Request) -> Response {
         budget::begin_job();
-        let response = life_cycle::run(&Exchange::new(self, request));
+        let response = life_cycle::run(&Exchange::new(self, request), extent);
         concurrency::set_deadline(None);
         value::collect_cycles();
         response
@@ -116,6 +123,14 @@ impl Server {
         let page = Arc::new(Page::at(self.site.root(), self.site.root().join("repl")));
         let request = Request { sink: Some(sink), ..Visitor::new().request(&page) };
         Interpreter::new(Exchange::new(self, request))
+    }
+
+    pub fn classes(&self) -> &Classes {
+        &self.classes
+    }
+
+    pub fn query_cache(&self) -> &Cache {
+        &self.query_cache
     }
 
     pub fn databases(&self) -> &Databases {

@@ -34,6 +34,10 @@ impl SessionId {
         }
         Self(uuid::Builder::from_random_bytes(bytes).into_uuid())
     }
+
+    pub(super) fn number(self) -> u64 {
+        self.0.as_u64_pair().1
+    }
 }
 
 impl FromStr for SessionId {
@@ -64,7 +68,7 @@ impl Session {
             [(literal!("timecreated").clone(), now.clone()), (literal!("lastvisit").clone(), now)];
         Self {
             application: application.clone(),
-            gate: Gate::new(LockScope::Session, application.number ^ id.0.as_u64_pair().1),
+            gate: Gate::new(LockScope::Session, application.number ^ id.number()),
             end_listener: EndListener::default(),
             scope: Shared::new(identifiers(application, id).into_iter().chain(times).collect()),
         }

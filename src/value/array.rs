@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 
 use super::container::{also, before_store, describe, join, read, step};
+use super::journal::Journaled;
+use super::sight::Sight;
 use super::{Error, Result, Value, teardown};
 use crate::concurrency::AccessKind::{Commute, Write};
-use crate::concurrency::{AccessKind, Part, phrases};
+use crate::concurrency::{AccessKind, Part};
 use crate::heap::Guarded;
 use crate::text::Text;
 
@@ -13,11 +15,14 @@ use crate::text::Text;
 #[derive(Clone)]
 pub struct Array(pub(super) Guarded<Elements>);
 
+#[derive(Clone)]
 pub(super) struct Elements {
     /// A deque, so that a queue can be drained from the front.
     pub values: VecDeque<Value>,
     dimensions: u8,
 }
+
+impl Journaled for Elements {}
 
 impl Drop for Elements {
     #[inline]
@@ -30,8 +35,8 @@ impl Drop for Elements {
     }
 }
 
-fn count<R>(elements: &Elements, _: &R) -> String {
-    phrases::elements(elements.values.len())
+fn count<R>(elements: &Elements, _: &R) -> Sight {
+    Sight::Elements(elements.values.len())
 }
 
 impl Default for Array {
@@ -136,7 +141,7 @@ impl Array {
             describe(e.values.get(index))
         });
         if grew {
-            also(&self.0, Part::Shape, Commute, phrases::NEW_ELEMENT);
+            also(&self.0, Part::Shape, Commute, Sight::NewElement);
         }
         Ok(())
     }
@@ -182,7 +187,7 @@ impl Array {
         let length = step(&self.0, (Part::Shape, Commute), push, |e, _: &Result<_>| {
             describe(e.values.back())
         })?;
-        also(&self.0, Part::Element(length - 1), Commute, phrases::NEW_ELEMENT);
+        also(&self.0, Part::Element(length - 1), Commute, Sight::NewElement);
         Ok(length)
     }
 

@@ -1,18 +1,20 @@
 //! What arrays and structs have in common: the access hooks, and the barrier on stores.
 
+use super::journal::{self, Journaled};
+use super::sight::Sight;
 use super::{Value, cycles};
-use crate::concurrency::{self, Access, AccessKind, Part, phrases};
+use crate::concurrency::{self, Access, AccessKind, Part};
 use crate::heap::{Guarded, Share};
 use crate::text::Text;
 
 /// Runs one atomic operation on a container. If that is shared, the scheduler may switch first, and
 /// is told afterwards what was read or written.
 #[inline(always)]
-pub(super) fn step<T, R>(
+pub(super) fn step<T: Journaled, R>(
     container: &Guarded<T>,
     (part, kind): (Part, AccessKind),
     operation: impl FnOnce(&mut T) -> R,
-    describe: impl Fn(&T, &R) -> String,
+    describe: impl Fn(&T, &R) -> Sight,
 ) -> R {
     scheduled(
         container,
@@ -25,11 +27,11 @@ pub(super) fn step<T, R>(
 
 /// A [`step`] that changes nothing, so that other threads may take theirs meanwhile.
 #[inline(always)]
-pub(super) fn read<T, R>(
+pub(super) fn read<T: Journaled, R>(
     container: &Guarded<T>,
     part: Part,
     operation: impl FnOnce(&T) -> R,
-    describe: impl Fn(&T, &R) -> String,
+    describe: impl Fn(&T, &R) -> Sight,
 ) -> R {
     scheduled(
         container,
@@ -42,11 +44,11 @@ pub(super) fn read<T, R>(
 
 /// A [`step`] whose operation opens the container itself.
 #[inline(always)]
-pub(super) fn scheduled<T, R>(
+pub(super) fn scheduled<T: Journaled, R>(
     container: &Guarded<T>,
     (part, kind): (Part, AccessKind),
     operation: impl FnOnce() -> R,
-    describe: impl Fn(&T, &R) -> String,
+    describe: impl Fn(&T, &R) -> Sight,
 ) -> R {
     let Some(identity) = container.identity().filter(|_| concurrency::is_simulated()) else {
         return operation();
@@ -54,8 +56,12 @@ pub(super) fn scheduled<T, R>(
     simulated(move || {
         let access = Access { container: identity, part, kind };
         concurrency::about_to(access);
+        if kind != AccessKind::Read {
+            journal::before_change(container);
+        }
         let result = operation();
-        concurrency::did(access, &|| describe(&container.read(), &result));
+        let sight = describe(&container.read(), &result);
+        sight.tell(access);
         result
     })
 }
@@ -69,9 +75,9 @@ fn simulated<R>(job: impl FnOnce() -> R) -> R {
 
 /// Tells the scheduler of a further part that the last step changed.
 #[inline]
-pub(super) fn also<T>(container: &Guarded<T>, part: Part, kind: AccessKind, what: &str) {
-    if let Some(container) = container.identity() {
-        concurrency::did(Access { container, part, kind }, &|| what.into());
+pub(super) fn also<T>(container: &Guarded<T>, part: Part, kind: AccessKind, what: Sight) {
+    if let Some(container) = container.identity().filter(|_| concurrency::is_simulated()) {
+        what.tell(Access { container, part, kind });
     }
 }
 
@@ -108,6 +114,6 @@ pub(super) fn join<T>(
     (head.clone(), std::mem::replace(place, head.into()))
 }
 
-pub(super) fn describe(value: Option<&Value>) -> String {
-    value.map_or_else(|| phrases::ABSENT.into(), Value::summary)
+pub(super) fn describe(value: Option<&Value>) -> Sight {
+    Sight::Value(value.cloned())
 }

@@ -14,10 +14,12 @@ pub mod date;
 mod duplicate;
 mod error;
 mod function;
+mod journal;
 mod memory;
 pub mod number;
 mod object;
 mod query;
+mod sight;
 mod structure;
 mod table;
 mod teardown;
@@ -33,6 +35,7 @@ pub use cycles::{collect_cycles, collect_cycles_if_due};
 pub use date::Date;
 pub use error::{At, CallSite, Ending, Error, Failure, Result, finally};
 pub use function::{Captured, Function};
+pub use journal::Journal;
 pub use memory::check_memory;
 pub use object::Object;
 pub use query::{Cells, Query};
@@ -156,9 +159,13 @@ impl Value {
 
     /// A few words for a report. It looks inside no container, so it is not an access.
     pub fn summary(&self) -> String {
-        const LONGEST: usize = 60;
+        self.summary_within(60)
+    }
+
+    /// The same, with up to so many characters of a text.
+    pub fn summary_within(&self, longest: usize) -> String {
         match self {
-            Self::Text(text) => match text.char_indices().nth(LONGEST) {
+            Self::Text(text) => match text.char_indices().nth(longest) {
                 Some((cut, _)) => format!("{:?}…", &text[..cut]),
                 None => format!("{text:?}"),
             },

@@ -14,7 +14,7 @@ use crate::text::{Hint, Text};
 const MOST_SCANNED: usize = 24;
 
 /// One of `scanned` and `hashed` holds the entries, and the other is empty.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Table {
     scanned: Vec<(Text, Value)>,
     hashed: Option<Box<Hashed>>,
@@ -23,13 +23,14 @@ pub(super) struct Table {
     filter: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Hashed {
     entries: IndexMap<Key, Value, BuildHasherDefault<Spread>>,
     gaps: usize,
     case_sensitive: bool,
 }
 
+#[derive(Clone)]
 enum Key {
     /// A key, and whether its letter case counts.
     Live(Text, bool),

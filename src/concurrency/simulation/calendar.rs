@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::world::{Lane, World};
+use super::world::World;
 use crate::concurrency::clock::Ticks;
 
 /// Noon UTC on 15 January 2025, when every simulation begins.
-const EPOCH: Duration = Duration::from_secs(1_736_942_400);
+pub const EPOCH: Duration = Duration::from_secs(1_736_942_400);
 
 /// A task that reads the date more often than this is taken to be waiting for it to change.
 const STEADY_READS: u64 = 100;
@@ -20,7 +20,7 @@ pub enum Calendar {
     Shared,
     /// For each task, by its own waits and those of the tasks it joins, whatever the schedule.
     PerTask,
-    /// The same, but it stands still while tasks overlap. The order in which they added keys is hidden too.
+    /// It stands still, however long a task waits.
     Frozen,
 }
 
@@ -49,19 +49,8 @@ impl World {
 
     /// Moves the running task's own date on by a wait that ran out.
     pub(super) fn waited(&mut self, ticks: Ticks) {
-        let &mut Lane { lone, children, .. } = self.running();
-        let is_undisturbed = lone && children == 0;
-        if is_undisturbed || self.settings.calendar != Calendar::Frozen {
+        if self.settings.calendar != Calendar::Frozen {
             self.running().elapsed = self.running().elapsed.saturating_add(ticks);
         }
-    }
-
-    /// Whether this is a frozen run, and the running task is a page that runs alone after the raced ones.
-    pub(in crate::concurrency) fn hides_key_order(&self) -> bool {
-        // Only the root and this task are live, and there have been more than these and a set-up page.
-        let follows_others = self.live.len() == 2 && self.lanes.len() > 3;
-        self.settings.calendar == Calendar::Frozen
-            && follows_others
-            && self.lanes[self.current].lone
     }
 }

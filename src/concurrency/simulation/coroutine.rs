@@ -18,11 +18,12 @@ use corosensei::{CoroutineResult, Yielder};
 use crate::concurrency::stack::{self, STACK_END};
 
 /// Mapping a stack costs more than running a small schedule, so this many are kept for the next.
-const SPARE_STACKS: usize = 64;
+const SPARE_STACKS: usize = 128;
 
 thread_local! {
     static YIELDER: Cell<*const Yielder<(), ()>> = const { Cell::new(ptr::null()) };
-    static SPARE: RefCell<Vec<DefaultStack>> = const { RefCell::new(Vec::new()) };
+    /// Each with its size.
+    static SPARE: RefCell<Vec<(usize, DefaultStack)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Whether the current task is simulated.
@@ -31,7 +32,11 @@ pub fn is_simulated() -> bool {
     !YIELDER.get().is_null()
 }
 
-pub struct Coroutine<'a>(corosensei::Coroutine<(), (), (), DefaultStack>, PhantomData<&'a ()>);
+pub struct Coroutine<'a> {
+    inner: corosensei::Coroutine<(), (), (), DefaultStack>,
+    stack_bytes: usize,
+    job: PhantomData<&'a ()>,
+}
 
 /// The thread-locals that belong to a stack. Dropping this puts them back.
 struct Saved {
@@ -53,28 +58,33 @@ impl Drop for Saved {
 }
 
 impl<'a> Coroutine<'a> {
-    pub(super) fn new(job: impl FnOnce() + 'a) -> Self {
-        let stack = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(stack::map_stack);
-        let body = |yielder: &Yielder<(), ()>, ()| {
+    pub(super) fn new(stack_bytes: usize, job: impl FnOnce() + 'a) -> Self {
+        let spare = SPARE.with_borrow_mut(|spare| {
+            let fitting = spare.iter().rposition(|(size, _)| *size == stack_bytes)?;
+            Some(spare.swap_remove(fitting).1)
+        });
+        let stack = spare.unwrap_or_else(|| stack::map_stack(stack_bytes));
+        let body = move |yielder: &Yielder<(), ()>, ()| {
             let _outside = Saved::take();
             YIELDER.set(yielder);
-            stack::mark_top();
+            stack::mark_top(stack_bytes);
             job();
         };
         // SAFETY: the lifetime keeps what `job` borrows alive until this is dropped, which unwinds it.
         // The type is private to the simulation, which never leaks one.
-        Self(unsafe { corosensei::Coroutine::with_stack_unchecked(stack, body) }, PhantomData)
+        let inner = unsafe { corosensei::Coroutine::with_stack_unchecked(stack, body) };
+        Self { inner, stack_bytes, job: PhantomData }
     }
 
     /// Runs until the next suspension, and returns `None` if the job ended instead.
     pub(super) fn resume(mut self) -> Option<Self> {
         let _outside = Saved::take();
-        if let CoroutineResult::Yield(()) = self.0.resume(()) {
+        if let CoroutineResult::Yield(()) = self.inner.resume(()) {
             return Some(self);
         }
         SPARE.with_borrow_mut(|spare| {
             if spare.len() < SPARE_STACKS {
-                spare.push(self.0.into_stack());
+                spare.push((self.stack_bytes, self.inner.into_stack()));
             }
         });
         None

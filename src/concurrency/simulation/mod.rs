@@ -12,16 +12,17 @@ mod world;
 
 use std::cell::RefCell;
 
-pub use self::calendar::Calendar;
+pub use self::calendar::{Calendar, EPOCH};
 use self::coroutine::Coroutine;
 pub use self::coroutine::is_simulated;
 pub(super) use self::coroutine::step_outside;
 pub use self::seeded::{Seeded, simulate_seeded};
 pub use self::trace::{Action, Entry, LockKind, Place, PlacePart, Trace, Wait};
 pub use self::world::{Next, Status, World};
-use super::Access;
 use super::clock::Ticks;
+use super::stack;
 use super::task::{Interrupt, Job, Task, TooManyTasks, set_current};
+use super::{Access, Seen};
 use crate::limits;
 
 /// The task that [`simulate`] starts, and from which all others descend.
@@ -40,6 +41,15 @@ pub struct Settings {
     pub detail: Detail,
     /// How many entries the trace takes before recording stops.
     pub capacity: Option<usize>,
+    pub start: Moment,
+}
+
+/// Where one simulation ended. Another that starts there goes on with its date, and gives its tasks
+/// new ids, and so new random numbers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moment {
+    elapsed: Ticks,
+    children: u64,
 }
 
 /// How much goes into the trace.
@@ -55,6 +65,7 @@ pub enum Detail {
 pub struct Simulated<R> {
     pub result: R,
     pub trace: Trace,
+    pub end: Moment,
 }
 
 thread_local! {
@@ -75,8 +86,9 @@ pub fn simulate<R>(
     let outside = set_current(Some(with(|world| world.lanes[ROOT].task.clone())));
     drive(strategy, Box::new(|| result = Some(job())));
     set_current(outside);
-    let World { trace, .. } = WORLD.take().expect("it was set above");
-    Simulated { result: result.expect("the root task has ended"), trace }
+    let world = WORLD.take().expect("it was set above");
+    let (result, end) = (result.expect("the root task has ended"), world.moment());
+    Simulated { result, trace: world.trace, end }
 }
 
 /// A task gets its stack at its first step, so that many short ones can share a few.
@@ -113,7 +125,7 @@ fn next_step(world: &mut World, strategy: &mut dyn Strategy) -> Option<usize> {
 }
 
 fn as_task<'a>(job: impl FnOnce() + 'a) -> Coroutine<'a> {
-    Coroutine::new(|| {
+    Coroutine::new(stack::next_coroutine_bytes(), || {
         job();
         super::current_task().finish();
         with(World::end);
@@ -191,11 +203,11 @@ pub(super) fn record(action: Action) {
 }
 
 #[cold]
-pub(super) fn record_access(access: Access, describe: &dyn Fn() -> String) {
+pub(super) fn record_access(access: Access, seen: Seen, describe: &dyn Fn() -> String) {
     let to_describe = with(|world| {
         let entry = world.is_recording().then_some(world.trace.entries.len())?;
         let place = world.trace.place(access);
-        world.record(Action::Access(place, access.kind));
+        world.record_seen(Action::Access(place, access.kind), seen);
         (world.settings.detail == Detail::Everything).then_some(entry)
     });
     if let Some(entry) = to_describe {

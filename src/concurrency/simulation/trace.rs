@@ -5,8 +5,9 @@ use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
+use crate::concurrency::clock::Ticks;
 use crate::concurrency::{
-    Access, AccessKind, Event, LockId, LockMode, LockRequest, LockScope, Part, TaskId,
+    Access, AccessKind, Event, LockId, LockMode, LockRequest, LockScope, Part, Seen, TaskId,
 };
 use crate::diagnostic::Span;
 use crate::text::Name;
@@ -25,8 +26,12 @@ pub struct Trace {
     pub calls: Vec<Call>,
     /// Each note, with the index of the entry that follows it.
     pub notes: Vec<(usize, Event)>,
-    /// The values read and written, by the index of their entry.
+    /// The values read and written, in words, by the index of their entry.
     pub values: IndexMap<usize, String, FixedState>,
+    /// All the sleeps, added up.
+    pub(super) slept: Ticks,
+    /// That of the least patient lock or join, whether or not it had to wait.
+    pub(super) shortest_timeout: Option<Ticks>,
 }
 
 pub struct TaskInfo {
@@ -45,6 +50,7 @@ pub struct Entry {
     /// The innermost call.
     pub call: Option<u32>,
     pub action: Action,
+    pub seen: Seen,
 }
 
 impl Entry {
@@ -73,7 +79,7 @@ pub enum Action {
     Spawn(usize),
     /// It saw that a task had ended.
     Join(usize),
-    /// It saw that a task had not ended.
+    /// It asked whether a task had ended. If it had, a `Join` follows.
     Probe(usize),
     Cancel(usize),
     End,
@@ -123,6 +129,16 @@ pub struct Call {
 }
 
 impl Trace {
+    /// Whether any task's date has moved on.
+    pub fn has_waited(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry.action, Action::Expire(_)))
+    }
+
+    /// Whether the sleeps, in some order, could outlast a wait.
+    pub fn could_time_out(&self) -> bool {
+        self.shortest_timeout.is_some_and(|timeout| self.slept >= timeout)
+    }
+
     #[inline]
     pub fn place_at(&self, index: usize) -> Place {
         *self.places.get_index(index).expect("entries name known places").0

@@ -1,9 +1,11 @@
 //! The state of a simulation: its tasks, its clock and its trace.
 
+use std::time::Duration;
+
 use super::trace::{Action, Call, Entry, TaskInfo, Trace, Wait};
-use super::{Detail, ROOT, Settings, mix};
-use crate::concurrency::clock::{NEVER, Ticks};
-use crate::concurrency::{AccessKind, Event, LockRequest, Task, TaskId};
+use super::{Detail, Moment, ROOT, Settings, mix};
+use crate::concurrency::clock::{self, NEVER, Ticks};
+use crate::concurrency::{AccessKind, Event, LockRequest, Seen, Task, TaskId};
 use crate::diagnostic::Span;
 use crate::text::Name;
 
@@ -20,6 +22,8 @@ pub enum Next {
     Resume,
     Access(AccessKind),
     Lock(usize),
+    /// Ask whether another task has ended.
+    Probe,
     Checkpoint,
 }
 
@@ -48,14 +52,12 @@ pub struct Lane {
     /// The locks that it holds, with where it took them.
     held: Vec<(usize, Span)>,
     /// How many tasks it has started.
-    pub(super) children: u64,
+    children: u64,
     /// The last identity that it gave to a container.
     identities: u32,
     /// How far the date has moved for this task, when each has its own.
     pub(super) elapsed: Ticks,
     pub(super) date_reads: u64,
-    /// Whether it is a page that has so far run with no other page beside it.
-    pub(super) lone: bool,
 }
 
 #[derive(Default)]
@@ -94,8 +96,25 @@ impl Lane {
 impl World {
     pub(super) fn new(settings: Settings) -> Self {
         let mut world = Self { settings, ..Self::default() };
-        world.add_lane(TaskId(mix(settings.seed, 0)), "the page", 0);
+        let Moment { elapsed, children } = settings.start;
+        world.add_lane(TaskId(mix(settings.seed, 0)), "the page", elapsed);
+        world.lanes[ROOT].children = children;
         world
+    }
+
+    /// Where the root task has got to.
+    pub(super) fn moment(&self) -> Moment {
+        let Lane { elapsed, children, .. } = self.lanes[ROOT];
+        Moment { elapsed, children }
+    }
+
+    pub(in crate::concurrency) fn has(&self, lane: usize, id: TaskId) -> bool {
+        self.lanes.get(lane).is_some_and(|lane| lane.task.id() == id)
+    }
+
+    /// Whether it is the root task, or one that the root has started.
+    pub fn is_page(&self, lane: usize) -> bool {
+        self.trace.tasks[lane].parent == ROOT
     }
 
     pub fn is_ready(&self, lane: usize) -> bool {
@@ -122,8 +141,7 @@ impl World {
     /// Whether nothing can happen until time passes. A task that the root has started, and that has
     /// yet to take a step, is a request that has not arrived.
     pub fn is_idle(&self) -> bool {
-        let has_arrived =
-            |lane: usize| self.lanes[lane].steps > 0 || self.trace.tasks[lane].parent != ROOT;
+        let has_arrived = |lane: usize| self.lanes[lane].steps > 0 || !self.is_page(lane);
         !self.live.iter().any(|&lane| self.is_ready(lane) && has_arrived(lane))
     }
 
@@ -172,11 +190,7 @@ impl World {
             identities: (id.0 >> 33) as u32,
             elapsed,
             date_reads: 0,
-            lone: self.live.len() == 1,
         });
-        if let Some(&other) = self.live.get(1).filter(|_| self.current == ROOT) {
-            self.lanes[other].lone = false;
-        }
         self.changes += 1;
         self.live.push(lane);
         self.trace.tasks.push(TaskInfo { id, name: name.into(), parent: self.current });
@@ -200,6 +214,9 @@ impl World {
 
     pub(super) fn park(&mut self, until: Ticks, reason: Wait) {
         self.record(Action::Park(reason));
+        if reason == Wait::Sleep {
+            self.trace.slept = self.trace.slept.saturating_add(until.saturating_sub(self.ticks));
+        }
         self.changes += 1;
         let lane = self.running();
         (lane.status, lane.expired) = (Status::Parked { until, reason }, false);
@@ -228,14 +245,33 @@ impl World {
     }
 
     pub(super) fn record(&mut self, action: Action) {
+        self.record_seen(action, Seen::Nothing);
+    }
+
+    #[inline]
+    pub(super) fn record_seen(&mut self, action: Action, seen: Seen) {
         if let Action::Join(other) = action {
             self.running().elapsed = self.lanes[other].elapsed.max(self.running().elapsed);
         }
         if self.is_recording() {
             let (span, call) = (self.running().position_for(action), self.running().call);
             let (step, task) = (self.steps - 1, self.current);
-            self.trace.entries.push(Entry { step, task, span, call, action });
+            self.trace.entries.push(Entry { step, task, span, call, action, seen });
         }
+    }
+
+    pub(in crate::concurrency) fn decline(&mut self) {
+        if self.is_recording()
+            && let Some(Entry { action: Action::Access(_, kind), seen, .. }) =
+                self.trace.entries.last_mut()
+        {
+            (*kind, *seen) = (AccessKind::Read, Seen::Declined);
+        }
+    }
+
+    pub(in crate::concurrency) fn may_time_out(&mut self, timeout: Duration) {
+        let shortest = self.trace.shortest_timeout.get_or_insert(NEVER);
+        *shortest = clock::span(timeout).min(*shortest);
     }
 
     pub(in crate::concurrency) fn note(&mut self, event: Event) {
@@ -250,6 +286,9 @@ impl World {
         request: &LockRequest,
     ) -> usize {
         self.running().span = request.span;
+        if !request.skippable {
+            self.may_time_out(request.timeout.unwrap_or(crate::limits::REQUEST_TIME));
+        }
         if self.is_recording() { self.trace.lock(table, request) } else { 0 }
     }
 

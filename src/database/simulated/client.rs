@@ -8,7 +8,7 @@ use super::Model;
 use super::changes::RowId;
 use super::footprint::Footprint;
 use super::store::Attempt;
-use crate::concurrency::{self, Access, AccessKind, Held, LockMode, Part};
+use crate::concurrency::{self, Access, AccessKind, Event, Held, LockMode, Part, Seen};
 use crate::database::connection::{Connection, Control, Isolation, Statement};
 use crate::database::{Engine, Reply, refusal};
 use crate::diagnostic::Span;
@@ -122,7 +122,9 @@ impl Client {
             concurrency::at(*span);
             for container in [model.committed, model.uncommitted] {
                 let table = table.as_str().into();
-                concurrency::did(access(container, &table, *kind), &|| what.clone());
+                concurrency::did(access(container, &table, *kind), Seen::Committed, &|| {
+                    what.clone()
+                });
             }
         }
         concurrency::at(here);
@@ -165,11 +167,21 @@ impl Connection for Client {
             Ok(reply) => reply,
             Err(error) => return self.rollback().and(Err(error)),
         };
+        let count = reply.as_ref().map_or(0, Reply::record_count);
+        // What a trigger writes, or a change to the schema, is in no count.
+        let is_counted = !footprint.changes_schema && footprint.written().count() == 1;
+        let has_written = count > 0 || (reply.is_ok() && !is_counted);
+        concurrency::note(Event::Statement(statement.text.to_string()));
         for (table, kind) in &accesses {
-            // A statement that failed has changed nothing, but has learnt something of the table.
-            let kind = if reply.is_ok() { *kind } else { AccessKind::Read };
+            // A write that failed or matched no row has changed nothing, but has learnt of the table.
+            let is_declined = *kind != AccessKind::Read && !has_written;
+            let (kind, seen) = if is_declined {
+                (AccessKind::Read, Seen::Declined)
+            } else {
+                (*kind, Seen::Size(count))
+            };
             let tell = |container| {
-                concurrency::did(access(container, table, kind), &|| describe(&reply, kind))
+                concurrency::did(access(container, table, kind), seen, &|| describe(&reply, kind))
             };
             if alone || kind == AccessKind::Read {
                 tell(model.committed);

@@ -26,6 +26,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use self::client::Client;
+pub use self::contents::Cell;
+pub(super) use self::store::Saved;
 use self::store::Store;
 use super::connection::{Connection, Statement};
 use super::{Datasource, Engine, failure};
@@ -60,8 +62,9 @@ pub struct Table {
     pub containers: [u32; 2],
     pub datasource: String,
     pub name: String,
-    /// Each row as text, sorted.
-    pub rows: Vec<String>,
+    pub columns: Vec<String>,
+    /// `None` if nothing has written to it since the last checkpoint.
+    pub rows: Option<Vec<Vec<Cell>>>,
 }
 
 impl Model {
@@ -82,10 +85,28 @@ impl Model {
         Box::new(Client::new(self.clone()))
     }
 
-    pub fn tables(&self) -> Result<Vec<Table>> {
-        let (containers, datasource) = ([self.committed, self.uncommitted], &self.name);
-        let table = |(name, rows)| Table { containers, datasource: datasource.clone(), name, rows };
-        Ok(self.store.lock().committed()?.into_iter().map(table).collect())
+    pub fn tables(&self, all_rows: bool) -> Result<Vec<Table>> {
+        let (containers, store) = ([self.committed, self.uncommitted], self.store.lock());
+        let table = |name: String| {
+            let contents =
+                (all_rows || store.may_have_changed(&name)).then(|| store.committed(&name));
+            let (columns, rows) = contents.transpose()?.unzip();
+            let (datasource, columns) = (self.name.clone(), columns.unwrap_or_default());
+            Ok(Table { containers, datasource, name, columns, rows })
+        };
+        store.tables()?.into_iter().map(table).collect()
+    }
+
+    pub fn save(&self) -> Result<Saved> {
+        self.store.lock().checkpoint()
+    }
+
+    pub fn return_to(&self, saved: &Saved) -> Result<()> {
+        self.store.lock().return_to(saved)
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.store.lock().has_changed()
     }
 
     pub fn coarse_locks(&self) -> Option<&'static str> {

@@ -7,10 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rusqlite::backup::Backup;
 use rusqlite::hooks::{Action, AuthContext};
 use rusqlite::{Connection, ErrorCode};
 
 use super::changes::{Changes, RowId, Touched};
+use super::contents::Contents;
 use super::footprint::Footprint;
 use super::{contents, functions, locking, schema};
 use crate::database::heading::Epoch;
@@ -18,6 +20,9 @@ use crate::database::sqlite::{self, INSTRUCTIONS_PER_CHECK};
 use crate::database::{Reply, Statement, failure};
 use crate::limits;
 use crate::value::{Error, Result};
+
+/// The table that a change to the schema writes.
+const SCHEMA: &str = "sqlite_schema";
 
 pub struct Store {
     connection: Connection,
@@ -28,6 +33,19 @@ pub struct Store {
     savepoints: BTreeMap<u32, Vec<Changes>>,
     /// Each table whose keys the database has chosen, and its key column.
     generated: BTreeMap<String, String>,
+    /// The tables that statements have tried to write since the last checkpoint.
+    written: BTreeSet<String>,
+}
+
+/// A copy of a store in which no transaction is open.
+pub struct Saved {
+    connection: Mutex<Connection>,
+    generated: BTreeMap<String, String>,
+}
+
+fn copy(from: &Connection, to: &mut Connection) -> Result<()> {
+    const ALL_PAGES: i32 = -1;
+    Ok(Backup::new(from, to)?.step(ALL_PAGES).map(drop)?)
 }
 
 /// What SQLite's callbacks have said since the statement began.
@@ -84,6 +102,7 @@ impl Store {
             aside: BTreeMap::new(),
             savepoints: BTreeMap::new(),
             generated: BTreeMap::new(),
+            written: BTreeSet::new(),
         })
     }
 
@@ -129,6 +148,10 @@ impl Store {
                 self.enter(transaction)?
             }
             return Ok(Attempt::Done(self.execute(statement)));
+        }
+        self.written.extend(footprint.written().cloned());
+        if footprint.changes_schema {
+            self.written.insert(SCHEMA.into());
         }
         self.enter(transaction)?;
         self.connection.execute_batch("SAVEPOINT attempt")?;
@@ -334,12 +357,36 @@ impl Store {
         Ok(())
     }
 
-    /// Each table's name and rows, once every transaction has ended.
-    pub fn committed(&self) -> Result<Vec<(String, Vec<String>)>> {
-        let contents = |table: String| {
-            let rows = contents::rows(&self.connection, &table, self.generated.get(&table))?;
-            Ok((table, rows))
-        };
-        schema::tables(&self.connection)?.into_iter().map(contents).collect()
+    pub fn tables(&self) -> Result<Vec<String>> {
+        Ok(schema::tables(&self.connection)?)
+    }
+
+    /// What a table holds, once every transaction has ended.
+    pub fn committed(&self, table: &str) -> Result<Contents> {
+        Ok(contents::read(&self.connection, table, self.generated.get(table))?)
+    }
+
+    pub fn may_have_changed(&self, table: &str) -> bool {
+        self.written.contains(table) || self.written.contains(SCHEMA)
+    }
+
+    pub fn has_changed(&self) -> bool {
+        !self.written.is_empty()
+    }
+
+    pub fn checkpoint(&mut self) -> Result<Saved> {
+        let mut connection = Connection::open_in_memory()?;
+        copy(&self.connection, &mut connection)?;
+        self.written.clear();
+        Ok(Saved { connection: connection.into(), generated: self.generated.clone() })
+    }
+
+    pub fn return_to(&mut self, saved: &Saved) -> Result<()> {
+        if self.has_changed() {
+            copy(&saved.connection.lock(), &mut self.connection)?;
+            self.generated.clone_from(&saved.generated);
+            self.written.clear();
+        }
+        Ok(())
     }
 }

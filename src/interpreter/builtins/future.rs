@@ -46,8 +46,8 @@ fn start(
             && error.ending.is_none()
         {
             let (span, message) = (error.span.unwrap_or_default(), error.message.clone());
-            let task = concurrency::current();
-            concurrency::note(Event::ThreadFailed { task, span, message, seen: witness });
+            let (task, kind) = (concurrency::current(), error.kind.to_string());
+            concurrency::note(Event::ThreadFailed { task, span, kind, message, seen: witness });
         }
     })?;
     Ok(Object::new("Future", Value::Null, Future { task, timeout, outcome, seen }).into())

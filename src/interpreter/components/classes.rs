@@ -14,7 +14,7 @@ use crate::heap::Shared;
 use crate::interpreter::{Frame, Host};
 use crate::syntax::tree::{self, Access, StmtKind, Template};
 use crate::text::Text;
-use crate::value::{At, Blueprint, Class, Error, Function, Result, Value};
+use crate::value::{At, Blueprint, Class, Error, Function, Result, Struct, Value};
 
 /// The classes that one server has loaded, by file.
 #[derive(Default)]
@@ -25,6 +25,29 @@ type Origin = (PathBuf, Option<usize>);
 
 /// A class's parent, and its interfaces.
 type Ancestors = (Option<Arc<Class>>, Vec<Arc<Class>>);
+
+/// The classes that were loaded at some time.
+pub struct Loaded(HashMap<Origin, Arc<Class>>);
+
+impl Classes {
+    pub fn loaded(&self) -> Loaded {
+        Loaded(self.0.lock().clone())
+    }
+
+    /// Forgets the classes that came after these, so that their static blocks run again.
+    pub fn return_to(&self, Loaded(earlier): &Loaded) {
+        let mut later = std::mem::replace(&mut *self.0.lock(), earlier.clone());
+        later.retain(|origin, _| !earlier.contains_key(origin));
+        drop(Self(later.into()));
+    }
+
+    /// Each class's name and static variables.
+    pub fn statics(&self) -> Vec<(String, Struct)> {
+        let statics =
+            |class: &Arc<Class>| (class.name().into(), Struct::clone(&class.blueprint.statics));
+        self.0.lock().values().map(statics).collect()
+    }
+}
 
 impl Drop for Classes {
     fn drop(&mut self) {

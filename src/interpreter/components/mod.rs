@@ -8,7 +8,7 @@ mod methods;
 
 use std::sync::Arc;
 
-pub use classes::Classes;
+pub use classes::{Classes, Loaded};
 
 use super::Frame;
 use super::actuals::Actuals;

@@ -181,6 +181,7 @@ fn record_ending(
         concurrency::note(Event::ThreadFailed {
             task: concurrency::current(),
             span,
+            kind: error.kind.to_string(),
             message,
             seen,
         });

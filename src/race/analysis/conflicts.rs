@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 
 use super::History;
-use super::cells::Cells;
+use super::clocks::Clocks;
+use super::pairs::each_pair;
 use super::stale::each_stale_write;
-use super::unordered::each_pair;
 use crate::concurrency::AccessKind;
 use crate::concurrency::simulation::Trace;
 use crate::diagnostic::Span;
@@ -113,20 +113,17 @@ impl Instances {
 }
 
 /// The conflicts by signature, those that tell the clearest story first.
-pub fn conflicts(
-    history: &History,
-    cells: &Cells,
-) -> IndexMap<Signature, Instances, foldhash::fast::FixedState> {
+pub fn conflicts(history: &History) -> IndexMap<Signature, Instances, foldhash::fast::FixedState> {
     let mut all = IndexMap::<_, Instances, _>::default();
     let mut add = |conflict: Conflict, burst| {
-        all.entry(conflict.signature(&history.trace)).or_default().add(conflict, burst);
+        if conflict.entries().all(|index| history.is_users_access(index)) {
+            all.entry(conflict.signature(&history.trace)).or_default().add(conflict, burst);
+        }
     };
-    each_stale_write(history, cells, |conflict| add(conflict, conflict.first));
-    each_pair(history, cells, |visit, second, touch| {
-        let is_access = history.trace.entries[second].access().is_some();
-        let is_status = [visit.last, second].iter().any(|&index| history.is_final_status(index));
-        if is_access && !is_status && touch.conflicts_with(visit.touch) {
-            add(Conflict { first: visit.last, second, stale_use: None }, visit.first);
+    each_stale_write(history, |conflict| add(conflict, conflict.first));
+    each_pair(history, Clocks::new(&history.trace), |visit, second, touch| {
+        if touch.conflicts_with(visit.touch) {
+            add(Conflict { first: visit.last, second, stale_use: None }, visit.burst);
         }
     });
     all.sort_by_cached_key(|signature, instances| {

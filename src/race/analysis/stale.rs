@@ -1,20 +1,20 @@
 //! Stale writes: a task reads a place, another writes it, and then the first writes it.
 //!
-//! Locks do not prevent these, so they are looked for whether or not the accesses are ordered. Three
+//! Locks do not prevent these, so they are looked for whether or not the accesses are ordered. Two
 //! patterns of that form are correct, and are left out:
 //!
-//! - a thread reads again before it writes, as a worker does with a locked queue;
-//! - a request *settles* its read by writing under the same lock, and later reads afresh, as it does
+//! - a task *settles* its read by writing under the same lock, and later reads afresh, as it does
 //!   when it borrows from a pool and gives back;
 //! - a task reads back what it put in a scratch variable.
 //!
 //! Reading twice and seeing a change is normally no conflict. It is one in a run where a request
 //! crashed, since the request may have relied on a key that it had tested for or listed earlier.
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::History;
-use super::cells::{Cells, Touch};
+use super::cells::Touch;
 use super::conflicts::Conflict;
 use crate::concurrency::simulation::Action;
 
@@ -54,28 +54,26 @@ struct Section {
 /// The state of one pass over a trace.
 struct Scan<'a, F> {
     history: &'a History,
-    cells: &'a Cells<'a>,
     /// For each cell, what each task that has touched it knows.
-    known: Vec<SmallVec<[Knowledge; 2]>>,
+    known: HashMap<usize, SmallVec<[Knowledge; 2]>>,
     /// For each cell, the entry that last wrote it.
-    last_writes: Vec<Option<usize>>,
+    last_writes: HashMap<usize, usize>,
     /// For each task, the section that it is in.
     sections: Vec<Section>,
     found: F,
 }
 
-pub fn each_stale_write(history: &History, cells: &Cells, found: impl FnMut(Conflict)) {
+pub fn each_stale_write(history: &History, found: impl FnMut(Conflict)) {
     let mut scan = Scan {
         history,
-        cells,
-        known: vec![SmallVec::new(); cells.count()],
-        last_writes: vec![None; cells.count()],
+        known: HashMap::default(),
+        last_writes: HashMap::default(),
         sections: vec![Section::default(); history.trace.tasks.len()],
         found,
     };
-    for (index, entry) in history.raced() {
+    for (index, entry) in history.meetings() {
         scan.sections[entry.task].advance(entry.action);
-        for (cell, touch) in cells.touches(index) {
+        for (cell, touch) in history.touches(index) {
             let own = scan.catch_up(entry.task, cell, touch);
             match touch {
                 Touch::Read => scan.read(index, cell, own),
@@ -89,13 +87,13 @@ impl<F: FnMut(Conflict)> Scan<'_, F> {
     /// The position of the task's knowledge among those of the cell. If another task has rearranged the
     /// whole container since the last read, that read is outdated first.
     fn catch_up(&mut self, task: usize, cell: usize, touch: Touch) -> usize {
-        let all = &mut self.known[cell];
+        let all = self.known.entry(cell).or_default();
         let own = all.iter().position(|knowledge| knowledge.task == task).unwrap_or_else(|| {
             all.push(Knowledge { task, scratch: touch == Touch::Write, ..Knowledge::default() });
             all.len() - 1
         });
-        if let Some(rearranged) =
-            self.cells.whole_of(cell).and_then(|whole| self.last_writes[whole])
+        if let Some(&rearranged) =
+            self.history.whole_of(cell).and_then(|whole| self.last_writes.get(&whole))
             && self.history.trace.entries[rearranged].task != task
             && all[own].read.is_some_and(|(read, _)| read < rearranged)
         {
@@ -105,14 +103,14 @@ impl<F: FnMut(Conflict)> Scan<'_, F> {
     }
 
     fn read(&mut self, index: usize, cell: usize, own: usize) {
-        let knowledge = &mut self.known[cell][own];
+        let knowledge = &mut self.known.entry(cell).or_default()[own];
         let (task, tested) = (knowledge.task, knowledge.outdated.filter(|it| !it.refreshed));
         knowledge.note_read(index, self.sections[task].number);
-        if !self.history.has_crash || self.last_writes[cell].is_none() {
+        if !self.history.has_crash || !self.last_writes.contains_key(&cell) {
             return;
         }
         let listed = || {
-            let keys = &self.known[self.cells.shape_of(cell)?];
+            let keys = self.known.get(&self.history.shape_of(cell)?)?;
             keys.iter().find(|knowledge| knowledge.task == task)?.outdated
         };
         if let Some(stale) = tested.or_else(listed).filter(|outdated| !outdated.settled) {
@@ -122,7 +120,7 @@ impl<F: FnMut(Conflict)> Scan<'_, F> {
     }
 
     fn write(&mut self, index: usize, cell: usize, own: usize, touch: Touch) {
-        let knowledge = &mut self.known[cell][own];
+        let knowledge = &mut self.known.entry(cell).or_default()[own];
         let task = knowledge.task;
         knowledge.written_in = Some(self.sections[task].number);
         if let Some(stale) = knowledge.outdated.take()
@@ -133,20 +131,19 @@ impl<F: FnMut(Conflict)> Scan<'_, F> {
                 (self.found)(Conflict { first: stale.read, second, stale_use: Some(index) });
             }
         }
-        self.last_writes[cell] = Some(index);
-        let others = self.known[cell].iter_mut().filter(|other| other.task != task);
+        self.last_writes.insert(cell, index);
+        let others =
+            self.known.entry(cell).or_default().iter_mut().filter(|other| other.task != task);
         others.for_each(|other| other.outdate(index));
     }
 
     /// Whether the write at `index` does not rest on the stale read after all.
     fn is_excused(&self, stale: Outdated, index: usize, touch: Touch) -> bool {
-        let history = self.history;
-        let same_request = history.request_of(stale.foreign_write) == history.request_of(index);
         // An append looks at the length by itself.
         let refreshed = stale.refreshed || (stale.settled && touch != Touch::Write);
         // An append lands on whichever element is next, whatever was once read there.
-        let is_incidental = touch == Touch::Append && history.is_side_effect(index);
-        is_incidental || refreshed && (same_request || stale.settled)
+        let is_incidental = touch == Touch::Append && self.history.is_side_effect(index);
+        is_incidental || (refreshed && stale.settled)
     }
 }
 

@@ -1,147 +1,266 @@
-//! Finds the conflict behind an unexpected outcome, by reversing one after another.
+//! Finds the cause of a wrong outcome, by reversing one suspect after another.
+//!
+//! A run may show several causes at once. One that is known or ignored must neither get another's
+//! blame nor hide it, so such a cause is undone, and what is left is judged.
 
 use foldhash::HashSet;
 
-use super::Judge;
-use crate::race::analysis::{Cells, Conflict, conflicts};
-use crate::race::cause::Cause;
-use crate::race::idioms::is_idiom;
-use crate::race::report::Variable;
+use super::{Breach, Judge, overlaps, threads, weigh};
+use crate::diagnostic::Severity;
+use crate::race::Result;
+use crate::race::analysis::{History, Uses, conflicts, interruptions};
+use crate::race::cause::{Cause, timeouts};
+use crate::race::outcome::Victim;
+use crate::race::path::Path;
 use crate::race::reversal::reverse;
-use crate::race::run::{Result, Run};
+use crate::race::run::Run;
+use crate::race::variable::Variable;
 
-/// In how many runs with one outcome a kind of conflict is reversed before it is left alone.
-const TRIES: u8 = 3;
+/// In how many runs a suspect is reversed. After that, it is reversed in one run of so many.
+const TRIES: usize = 4;
+const RETRY_EVERY: usize = 32;
 
-/// The most reversals tried for one run.
-const REVERSALS: usize = 160;
+/// The most suspects of one run, and the steps that may go into reversing them beyond the first few.
+const SUSPECTS: usize = 160;
+const REVERSAL_STEPS: usize = 1_500_000;
+const FIRST_FEW: usize = 4;
 
-/// A conflict to reverse.
-#[derive(Clone, Copy)]
-struct Candidate {
-    conflict: Conflict,
-    /// Whether it belongs to no fault that has been found so far.
-    is_new: bool,
+/// How many ignored races are taken out of one run.
+const DEEPEST: usize = 6;
+
+pub(super) enum Blame {
+    On(Cause),
+    /// A cause that is known, or ignored, accounts for it.
+    Known,
+    Nothing,
 }
 
-/// A conflict whose reversal changes the outcome.
-pub(super) struct Suspect {
-    conflict: Conflict,
-    reversed: Run,
-    /// How far the outcome then is from an expected one.
-    distance: usize,
+/// The suspects of a run, the likeliest first in each.
+#[derive(Default)]
+struct Lineup {
+    new: Vec<Cause>,
+    known: Vec<Cause>,
+    ignored: Vec<Cause>,
 }
 
 impl Judge<'_> {
-    pub(super) fn try_reversing(
+    pub(super) fn blame(
         &mut self,
         run: &Run,
-        cells: &Cells,
-        conflict: Conflict,
-    ) -> Result<Option<Suspect>> {
-        let [first, second] = [conflict.first, conflict.second].map(|entry| run.request_of(entry));
-        // Requests are not to blame for what their threads do when each request has the server to itself.
-        if let (Some(first), Some(second)) = (first, second)
-            && first != second
-            && (self.baseline.needs_no_overlap(run.outcome()) || !run.overlap(first, second))
+        breach: &Breach,
+        severity: Severity,
+        depth: usize,
+    ) -> Result<Blame> {
+        let uses = Uses::of(run);
+        let Lineup { mut new, known, ignored } = self.line_up(run, &uses, breach, severity);
+        for cause in ignored.iter().take(2 * FIRST_FEW) {
+            if let Some(rest) = self.undo(run, &uses, cause)? {
+                return self.beside_ignored(run, cause, &rest, &new, depth);
+            }
+        }
+        self.leave_out_the_cleared(run, &mut new, breach, severity);
+        if new.is_empty() && !known.is_empty() {
+            return Ok(Blame::Known);
+        }
+
+        let (distance, mut known_matters) = (self.rules.distance(run), false);
+        for cause in known.iter().take(2 * FIRST_FEW) {
+            let Some(rest) = self.undo(run, &uses, cause)? else { continue };
+            // The search will come to a run that has only the rest.
+            if self.remoteness(&rest)? < distance {
+                return Ok(Blame::Known);
+            }
+            known_matters = true;
+        }
+        Ok(match self.likeliest(run, &uses, new, distance)? {
+            Some((cause, nearer)) if nearer < distance || !known_matters => Blame::On(cause),
+            _ if known_matters => Blame::Known,
+            _ => Blame::Nothing,
+        })
+    }
+
+    /// Goes on with `rest`, which is the run without an ignored race.
+    fn beside_ignored(
+        &mut self,
+        run: &Run,
+        ignored: &Cause,
+        rest: &Run,
+        new: &[Cause],
+        depth: usize,
+    ) -> Result<Blame> {
+        let variables = Variable::all_of(run, &run.names(), ignored).into_iter();
+        let paths =
+            Vec::from_iter(variables.map(|it| it.path).filter(|path| self.is_ignored(path)));
+        self.note_ignored(paths);
+        // One race may lie inside the other, so that no run has it alone.
+        let left =
+            HashSet::from_iter(every_suspect(rest).iter().map(|it| it.signature(&rest.trace)));
+        let is_gone =
+            |cause: &&Cause| cause.is_cycle() && !left.contains(&cause.signature(&run.trace));
+        let gone = Vec::from_iter(new.iter().filter(is_gone).take(FIRST_FEW).cloned());
+        let distance = self.rules.distance(run);
+        if let Some((cause, _)) =
+            self.likeliest(run, &Uses::of(run), gone, distance)?.filter(|(_, it)| *it < distance)
         {
-            return Ok(None);
+            return Ok(Blame::On(cause));
         }
-        let (reversed, succeeded) =
-            reverse(self.runner, run, cells, conflict.first, conflict.second)?;
-        self.work += reversed.work;
-        if !succeeded || reversed.outcome().fingerprint == run.outcome().fingerprint {
-            return Ok(None);
+        if depth < DEEPEST
+            && let Some(breach) = self.breach(rest)?
+        {
+            self.explain(rest, breach, depth + 1)?;
         }
-        Ok(Some(Suspect {
-            conflict,
-            distance: self.baseline.nearest(reversed.outcome()).0,
-            reversed,
-        }))
+        Ok(Blame::Known)
     }
 
-    /// The conflicts to reverse: those of known faults first, since they may explain everything.
-    fn candidates(&mut self, run: &Run, cells: &Cells) -> Vec<Candidate> {
-        let (mut ranked, outcome) = (vec![], run.outcome().fingerprint);
-        for (signature, instances) in conflicts(run, cells) {
-            let tries = self.tries.get(&(outcome, signature)).copied().unwrap_or(0);
-            let samples = instances.samples();
-            let is_new = !self.knows(run, &Cause::Conflict(samples[0]));
-            if !is_new || tries < TRIES {
-                // Samples come in pairs: an instance, and its whole burst.
-                ranked.extend(samples.into_iter().enumerate().map(|(rank, conflict)| {
-                    ((is_new, rank / 2, tries), Candidate { conflict, is_new })
-                }));
-            }
-        }
-        ranked.sort_by_key(|&(priority, _)| priority);
-        let all = ranked.iter().map(|&(_, candidate)| candidate);
-        // A pair that is part of a stale write has the same reversal, and the longer story is clearer.
-        let is_whole =
-            |pair: &Candidate| !all.clone().any(|other| other.conflict.extends(pair.conflict, run));
-        let candidates: Vec<_> = all.clone().filter(is_whole).take(REVERSALS).collect();
-        let new = candidates.iter().filter(|candidate| candidate.is_new);
-        let signatures: HashSet<_> = new.map(|it| it.conflict.signature(&run.trace)).collect();
-        if signatures.is_empty() {
-            return vec![];
-        }
-        for signature in signatures {
-            *self.tries.entry((outcome, signature)).or_default() += 1;
-        }
-        candidates
+    fn is_ignored(&self, path: &Path) -> bool {
+        self.options.ignore.iter().any(|pattern| path.matches(pattern))
     }
 
-    /// Returns whether some conflict explains the run's unexpected outcome.
-    ///
-    /// A run may show several faults at once. If undoing a known or ignored one brings the outcome
-    /// nearer to an expected one, the run is set aside: the search will come to one without it.
-    pub(super) fn blame_conflict(&mut self, run: &Run) -> Result<bool> {
-        let cells = Cells::contended(run);
-        let candidates = self.candidates(run, &cells);
-        if candidates.is_empty() {
-            return Ok(!self.findings.is_empty() || !self.ignored.is_empty());
-        }
-        let distance = self.baseline.nearest(run.outcome()).0;
-        let (mut detailed, mut best) = (None, None::<(Suspect, Variable)>);
-        let (mut known_matters, mut ignored_matters) = (false, false);
-        for Candidate { conflict, is_new } in candidates {
-            let Some(suspect) = self.try_reversing(run, &cells, conflict)? else { continue };
-            let named = match &detailed {
-                Some(named) => named,
-                None => detailed.insert(self.rerun(self.runner.detailed(), &run.schedule)?),
-            };
-            if is_idiom(named, conflict) {
-                continue;
+    /// The suspect whose reversal brings the outcome nearest to a right one, and how near.
+    pub(super) fn likeliest(
+        &mut self,
+        run: &Run,
+        uses: &Uses,
+        suspects: Vec<Cause>,
+        distance: usize,
+    ) -> Result<Option<(Cause, usize)>> {
+        let mut best = None::<(Cause, usize)>;
+        for cause in suspects.into_iter().take(FIRST_FEW.max(REVERSAL_STEPS / run.work)) {
+            let Some(rest) = self.undo(run, uses, &cause)? else { continue };
+            let left = self.remoteness(&rest)?;
+            if best.as_ref().is_none_or(|(_, best)| left < distance.min(*best)) {
+                best = Some((cause, left));
             }
-            let variable = Variable::of_conflict(named, &named.results.names, conflict);
-            let known =
-                !is_new || self.findings.iter().any(|it| it.variable.as_ref() == Some(&variable));
-            let ignored = self.options.ignore.iter().any(|pattern| variable.matches(pattern));
-            if ignored {
-                self.ignored.insert(variable.to_string());
-            }
-            if known || ignored {
-                if suspect.distance < distance {
-                    return Ok(true);
-                }
-                known_matters |= known;
-                ignored_matters |= ignored;
-            } else if best
-                .as_ref()
-                .is_none_or(|(best, _)| suspect.distance < best.distance.min(distance))
-            {
-                let settles_it = suspect.distance == 0;
-                best = Some((suspect, variable));
-                if settles_it {
-                    break;
-                }
+            if left == 0 {
+                break;
             }
         }
-        match best.filter(|(best, _)| best.distance < distance || !known_matters) {
-            Some((best, variable)) if self.survives_freezing(run, Some(&best.reversed))? => {
-                self.add_finding(run, Cause::Conflict(best.conflict), Some(variable)).map(|()| true)
-            }
-            _ => Ok(known_matters || ignored_matters),
-        }
+        Ok(best)
     }
+
+    /// How far a run is from being right.
+    fn remoteness(&mut self, run: &Run) -> Result<usize> {
+        Ok(if self.rules.breach(run)?.is_none() { 0 } else { self.rules.distance(run).max(1) })
+    }
+
+    /// The run without one cause, if that can be had and has another outcome.
+    fn undo(&mut self, run: &Run, uses: &Uses, cause: &Cause) -> Result<Option<Run>> {
+        let Some((early, late)) = cause.undoing(&run.trace) else { return Ok(None) };
+        let (rest, is_reversed) = reverse(self.runner, run, early, late)?;
+        self.work += rest.work;
+        let is_between_threads = run.request_of(early) == run.request_of(late);
+        let matters = (is_reversed || matches!(cause, Cause::SkippedBlock(_)))
+            && !self.are_alike(run, &rest)?
+            && !(is_between_threads
+                && !run.has_crash
+                && threads::is_mended_by_reading_again(uses, cause, &rest));
+        Ok(matters.then_some(rest))
+    }
+
+    /// The suspects that the rules allow for this breach, as a fault or as a warning.
+    pub(super) fn suspects(
+        &mut self,
+        run: &Run,
+        uses: &Uses,
+        breach: &Breach,
+        severity: Severity,
+    ) -> Vec<Cause> {
+        let mut skips = timeouts(run);
+        skips.retain(|&timeout| !self.rules.is_noticed(run, timeout));
+        let mut suspects =
+            Vec::from_iter(skips.into_iter().take(FIRST_FEW).map(Cause::SkippedBlock));
+        if breach.is_fault_by_itself() || severity == Severity::Warning {
+            suspects.extend(every_suspect(run));
+            return suspects;
+        }
+        if matches!(breach, Breach::Together) {
+            let overlaps =
+                overlaps::crossed_updates(uses).into_iter().chain(overlaps::read_backs(uses));
+            let mut seen = HashSet::default();
+            suspects = overlaps
+                .map(Cause::Conflict)
+                .filter(|it| seen.insert(it.signature(&run.trace)))
+                .collect();
+        }
+        if run.has_threads() {
+            suspects
+                .extend(every_suspect(run).into_iter().filter(|it| threads::can_blame(uses, it)));
+        }
+        suspects
+    }
+
+    fn line_up(&mut self, run: &Run, uses: &Uses, breach: &Breach, severity: Severity) -> Lineup {
+        let (suspects, weight) = (self.suspects(run, uses, breach, severity), weigh(severity, run));
+        let needs_names = !suspects.is_empty() && !self.options.ignore.is_empty();
+        let names = if needs_names { run.names() } else { Default::default() };
+        let mut lineup = Lineup::default();
+        for cause in suspects {
+            let spans = cause.spans(&run.trace);
+            let is_known = self.findings.iter().any(|known| {
+                known.severity <= weight
+                    && known.cause.is_of_family(&cause)
+                    && spans.iter().any(|it| known.spans.contains(it))
+            });
+            let is_ignored = needs_names
+                && Variable::all_of(run, &names, &cause).iter().any(|it| self.is_ignored(&it.path));
+            match (is_ignored, is_known) {
+                (true, _) => lineup.ignored.push(cause),
+                (_, true) => lineup.known.push(cause),
+                _ => lineup.new.push(cause),
+            }
+        }
+        lineup
+    }
+
+    /// Drops the suspects that have been cleared in several runs, unless this run needs a cause.
+    fn leave_out_the_cleared(
+        &mut self,
+        run: &Run,
+        suspects: &mut Vec<Cause>,
+        breach: &Breach,
+        severity: Severity,
+    ) {
+        let weight = weigh(severity, run);
+        if breach.is_fault_by_itself() && !self.findings.iter().any(|it| it.severity <= weight) {
+            return;
+        }
+        let signature = |cause: &Cause| cause.signature(&run.trace).wrapping_add(weight as u64);
+        for signature in HashSet::from_iter(suspects.iter().map(signature)) {
+            *self.sightings.entry(signature).or_default() += 1;
+        }
+        suspects.retain(|cause| {
+            let sightings = self.sightings[&signature(cause)];
+            sightings <= TRIES || sightings.is_multiple_of(RETRY_EVERY)
+        });
+    }
+}
+
+/// The conflicts of a run and then its interruptions, those that tell the clearest story first.
+pub(super) fn every_suspect(history: &History) -> Vec<Cause> {
+    let mut ranked = vec![];
+    for instances in conflicts(history).into_values() {
+        // Samples come in pairs: an instance, and its whole burst.
+        ranked.extend(instances.samples().into_iter().enumerate().map(|(rank, it)| (rank / 2, it)));
+    }
+    ranked.sort_by_key(|&(rank, _)| rank);
+    ranked.truncate(2 * SUSPECTS);
+    // A pair that is part of a stale write has the same reversal, and the longer story is clearer.
+    let is_whole =
+        |(_, pair): &&(usize, _)| !ranked.iter().any(|(_, other)| other.extends(*pair, history));
+    let conflicts = ranked.iter().filter(is_whole).map(|&(_, conflict)| Cause::Conflict(conflict));
+    let interruptions = interruptions(history).into_iter().map(Cause::Interruption);
+    conflicts.take(SUSPECTS).chain(interruptions.take(SUSPECTS)).collect()
+}
+
+/// What is said of a wrong run in which no reversal changes anything.
+pub(super) fn last_resort(run: &Run, breach: &Breach) -> Cause {
+    let Breach::Failure(Some(crash)) = breach else { return Cause::Overlap };
+    let is_its = |index: usize| match crash.victim {
+        Victim::Request(request) | Victim::Thread { request, .. } => {
+            run.request_of(index) == Some(request)
+        }
+        Victim::After => false,
+    };
+    let timeout = timeouts(run).into_iter().rfind(|it| it.was_read.is_none() && is_its(it.wait));
+    timeout.map_or(Cause::Overlap, Cause::Timeout)
 }

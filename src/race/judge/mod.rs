@@ -1,146 +1,235 @@
-//! Decides whether a run shows a fault, and whether that is one we know already.
+//! Decides whether a run is wrong, and whether its cause is one that is known already.
 //!
-//! Unordered accesses alone prove nothing, and neither does an unexpected outcome. A conflict is to
-//! blame when reversing it, and nothing else, changes that outcome.
+//! Unordered accesses alone prove nothing, and locks alone clear nothing. `rules` holds the outcome
+//! against the one-at-a-time orders. `blame` then looks for the one thing whose reversal changes it.
 
+mod back_off;
 mod blame;
+mod clock;
+mod counters;
+mod leeway;
+mod overlaps;
+mod rules;
 mod shrink;
+mod threads;
 
-use std::collections::BTreeSet;
-use std::mem::discriminant;
+use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Options;
-use super::analysis::{Cells, Signature, deadlock};
-use super::baseline::Baseline;
-use super::cause::{Cause, has_plain_fault, unnoticed};
-use super::report::Variable;
-use super::reversal::reverse;
-use super::run::{Ending, Result, Run, Runner};
+use self::blame::Blame;
+pub use self::rules::Breach;
+use self::rules::Rules;
+use super::cause::{Cause, plain_faults};
+use super::orders::{Orders, Threads, in_order};
+use super::outcome::{Crash, Difference, Victim};
+use super::path::Path;
+use super::run::{Ending, Run, Runner};
 use super::schedule::Switch;
-use crate::concurrency::simulation::Action;
-use crate::diagnostic::Span;
-
-/// The most runs spent on making one schedule shorter.
-const SHRINK_ATTEMPTS: usize = 200;
+use super::variable::Variable;
+use super::{Options, Result, untested};
+use crate::diagnostic::{Severity, Span};
 
 pub struct Finding {
     /// In full detail.
     pub run: Run,
     pub cause: Cause,
+    /// `None` for a cause that is a fault whatever the outcome.
+    pub breach: Option<Breach>,
+    pub severity: Severity,
+    /// From the nearest outcome that the requests give one at a time.
+    pub differences: Vec<Difference>,
     /// Wherever it has been seen so far.
     spans: HashSet<Span>,
-    variable: Option<Variable>,
+    variables: Vec<Variable>,
 }
 
 pub struct Judge<'a> {
     runner: Runner<'a>,
-    baseline: &'a Baseline,
-    /// The baseline with the date standing still, once that is needed.
-    frozen: Option<Baseline>,
     options: &'a Options,
-    /// For each lock whose block was skipped, whether the code around it finds that out.
-    skips_noticed: HashMap<Span, bool>,
-    shrink_attempts: usize,
-    /// For each outcome, in how many runs each kind of conflict has been reversed.
-    tries: HashMap<(u64, Signature), u8>,
-    /// The outcomes that differ by nothing but the date or the order of keys.
-    differ_by_date: HashSet<u64>,
-    pub findings: Vec<Finding>,
-    /// The first run whose outcome was unexpected through nobody's fault.
-    pub unexplained: Option<Run>,
-    /// The variables whose races were found and ignored.
-    pub ignored: BTreeSet<String>,
+    rules: Rules<'a>,
+    /// The same with the date standing still, once that is needed.
+    frozen: Option<Rules<'a>>,
+    shrinks: bool,
+    /// For each signature of a cause, in how many wrong runs it has been seen.
+    sightings: HashMap<u64, usize>,
+    /// A bit for each page that has done what it was asked to, in any schedule.
+    successes: u32,
+    findings: Vec<Finding>,
+    /// The variables whose races were found and ignored, by their paths.
+    ignored: BTreeMap<String, Path>,
     /// What the judge's own runs have cost, in steps.
-    pub work: usize,
-}
-
-/// Whether a run is worth a judge's time.
-pub fn is_suspicious(run: &Run, baseline: &Baseline) -> bool {
-    !baseline.expects(run.outcome()) || has_plain_fault(&run.trace)
+    work: usize,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(runner: Runner<'a>, baseline: &'a Baseline, options: &'a Options) -> Self {
+    pub fn new(runner: Runner<'a>, orders: Orders<'a>, options: &'a Options) -> Self {
         Self {
             runner,
-            baseline,
-            frozen: None,
             options,
-            skips_noticed: HashMap::default(),
-            shrink_attempts: SHRINK_ATTEMPTS,
-            tries: HashMap::default(),
-            differ_by_date: HashSet::default(),
+            rules: Rules::new(runner, orders, options),
+            frozen: None,
+            shrinks: true,
+            sightings: HashMap::default(),
+            successes: 0,
             findings: vec![],
-            unexplained: None,
-            ignored: BTreeSet::new(),
+            ignored: BTreeMap::new(),
             work: 0,
         }
     }
 
     /// For a schedule that must be told just as it is.
     pub fn without_shrinking(self) -> Self {
-        Self { shrink_attempts: 0, ..self }
+        Self { shrinks: false, ..self }
+    }
+
+    pub fn orders(&self) -> &Orders<'a> {
+        &self.rules.orders
+    }
+
+    pub fn work(&self) -> usize {
+        self.work + self.rules.work() + self.frozen.as_ref().map_or(0, Rules::work)
+    }
+
+    pub fn faults(&self) -> usize {
+        self.findings.iter().filter(|it| it.severity == Severity::Error).count()
+    }
+
+    pub fn has_fault(&self) -> bool {
+        self.faults() > 0
+    }
+
+    pub fn ignored(&self) -> impl Iterator<Item = &Path> {
+        self.ignored.values()
+    }
+
+    /// Each cause once. A finding that says less gives way to one that says more.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        let says_more = |more: &Finding, less: &Finding| match (&more.cause, &less.cause) {
+            (Cause::Overlap, _) => false,
+            (_, Cause::Overlap) => more.severity <= less.severity && less.is_explained_by(more),
+            _ => {
+                more.severity < less.severity
+                    && (less.is_beside(more) || !less.run.overlaps_session_start())
+            }
+        };
+        self.findings
+            .iter()
+            .filter(move |less| !self.findings.iter().any(|more| says_more(more, less)))
+    }
+
+    /// Refuses a verdict on a page that never succeeded, unless a deadlock is why.
+    pub fn check_tested(&self) -> Result<()> {
+        if self.findings.iter().any(|it| matches!(it.cause, Cause::Deadlock(_))) {
+            return Ok(());
+        }
+        untested::check_each_succeeds(self.runner.program, self.orders(), self.successes)
+    }
+
+    /// Whether a run is worth a judge's time.
+    pub fn is_suspicious(&self, run: &Run) -> bool {
+        run.ending == Ending::Endless
+            || (run.ending == Ending::Finished
+                && (!self.orders().expects(&run.outcome) || !plain_faults(run).is_empty()))
     }
 
     pub fn examine(&mut self, run: Run) -> Result<()> {
-        // The timeouts that end a deadlock would explain anything else that went wrong.
-        if let Some(cycle) = deadlock(&run.trace) {
-            return self.add_finding(&run, Cause::Deadlock(cycle), None);
+        self.work += run.work / 2;
+        let plain = plain_faults(&run);
+        if !plain.is_empty() {
+            return plain
+                .into_iter()
+                .try_for_each(|cause| self.add(&run, cause, None, Severity::Error));
         }
-        let outcome = run.outcome();
-        let mut explained =
-            self.baseline.expects(outcome) || self.differ_by_date.contains(&outcome.fingerprint);
-        for cause in unnoticed(&run.trace).filter(|_| run.ending == Ending::Finished) {
-            // A lost error is always a fault. A skipped block is one if it explains the outcome.
-            if let Cause::SkippedBlock { wait, given_up } = cause {
-                if explained
-                    || !(self.knows(&run, &cause) || self.skip_matters(&run, wait, given_up)?)
-                {
-                    continue;
-                }
-                explained = true;
-            }
-            self.add_finding(&run, cause, None)?;
+        if run.ending == Ending::Finished {
+            self.note_successes(&run)?;
         }
-        if !explained
-            && !self.blame_conflict(&run)?
-            && self.unexplained.is_none()
-            && self.survives_freezing(&run, None)?
-        {
-            self.unexplained = Some(run);
+        match self.breach(&run)? {
+            Some(breach) => self.explain(&run, breach, 0),
+            None => Ok(()),
+        }
+    }
+
+    /// A page that fails with its threads run in the plain ways, but not here, fails by the schedule.
+    fn note_successes(&mut self, run: &Run) -> Result<()> {
+        let new = untested::successes(&run.outcome) & !self.successes;
+        self.successes |= new;
+        let never_succeeds = self.orders().all().all(|it| untested::successes(it) & 1 == 0);
+        if self.runner.program.requests() == 1 && new & 1 != 0 && never_succeeds {
+            let failing = in_order(self.runner, &[0], Threads::Together)?;
+            let crash = failing.outcome.crashes().next();
+            self.rules.expect_only(run);
+            return self.explain(&failing, Breach::Failure(crash), 0);
         }
         Ok(())
     }
 
-    /// The index of the known fault that this is another sighting of.
-    fn finding_like(
-        &self,
-        cause: &Cause,
-        spans: &[Span],
-        variable: Option<&Variable>,
-    ) -> Option<usize> {
-        self.findings.iter().position(|known| {
-            let same_variable = variable.is_some() && known.variable.as_ref() == variable;
-            discriminant(&known.cause) == discriminant(cause)
-                && (same_variable || spans.iter().any(|span| known.spans.contains(span)))
-        })
+    /// `depth` counts the ignored races that have been taken out of the run.
+    fn explain(&mut self, run: &Run, breach: Breach, depth: usize) -> Result<()> {
+        let mut severity = Severity::Error;
+        let mut blame = self.blame(run, &breach, severity, depth)?;
+        if matches!(blame, Blame::Nothing) && !breach.is_fault_by_itself() {
+            severity = match breach {
+                Breach::Together => Severity::Warning,
+                _ if self.runner.program.requests() == 1 => Severity::Note,
+                _ => return Ok(()),
+            };
+            if severity == Severity::Warning {
+                blame = self.blame(run, &breach, severity, depth)?;
+            }
+        }
+        match blame {
+            Blame::Known => Ok(()),
+            Blame::On(cause) => self.add(run, cause, Some(breach), severity),
+            Blame::Nothing => {
+                self.add(run, blame::last_resort(run, &breach), Some(breach), severity)
+            }
+        }
     }
 
-    fn knows(&self, run: &Run, cause: &Cause) -> bool {
-        self.finding_like(cause, &cause.spans(&run.trace), None).is_some()
-    }
-
-    fn add_finding(&mut self, run: &Run, cause: Cause, variable: Option<Variable>) -> Result<()> {
-        let spans = cause.spans(&run.trace);
-        if let Some(known) = self.finding_like(&cause, &spans, variable.as_ref()) {
-            self.findings[known].spans.extend(spans);
+    fn add(
+        &mut self,
+        run: &Run,
+        cause: Cause,
+        breach: Option<Breach>,
+        severity: Severity,
+    ) -> Result<()> {
+        let weight = weigh(severity, run);
+        let (spans, variables) =
+            (cause.spans(&run.trace), Variable::all_of(run, &run.names(), &cause));
+        let is_same = |known: &Finding| {
+            let is_on_same = match (&cause, &breach) {
+                (Cause::Overlap, Some(Breach::Failure(Some(crash)))) => {
+                    known.crash().is_some_and(|it| it.span == crash.span)
+                }
+                (Cause::Overlap, _) => true,
+                _ => {
+                    spans.iter().any(|it| known.spans.contains(it))
+                        || variables.iter().any(|it| known.variables.contains(it))
+                }
+            };
+            known.severity <= weight && known.cause.is_of_family(&cause) && is_on_same
+        };
+        if let Some(known) = self.findings.iter_mut().find(|known| is_same(known)) {
+            known.spans.extend(spans);
             return Ok(());
         }
-        let (schedule, cause) = self.shrink(run, cause)?;
+        let shorter =
+            if self.shrinks { self.shrink(run, &cause, breach.as_ref(), severity)? } else { None };
+        let (schedule, cause, breach) = shorter.unwrap_or((run.schedule.clone(), cause, breach));
         let run = self.rerun(self.runner.detailed(), &schedule)?;
-        self.findings.push(Finding { run, cause, spans: spans.into_iter().collect(), variable });
+        let differences =
+            breach.as_ref().map(|it| self.rules.differences(&run, it)).unwrap_or_default();
+        let spans = spans.into_iter().chain(cause.spans(&run.trace)).collect();
+        self.findings.push(Finding {
+            run,
+            cause,
+            breach,
+            severity: weight,
+            differences,
+            spans,
+            variables,
+        });
         Ok(())
     }
 
@@ -148,46 +237,39 @@ impl<'a> Judge<'a> {
         runner.follow(schedule).inspect(|run| self.work += run.work)
     }
 
-    fn notices_skip(&mut self, lock: Span) -> bool {
-        let read_code = || self.options.tells_of_skip.as_ref().is_some_and(|tells| tells(lock));
-        *self.skips_noticed.entry(lock).or_insert_with(read_code)
+    fn note_ignored(&mut self, paths: impl IntoIterator<Item = Path>) {
+        const MOST: usize = 20;
+        for path in paths {
+            if self.ignored.len() < MOST {
+                self.ignored.entry(path.full().to_uppercase()).or_insert(path);
+            }
+        }
+    }
+}
+
+/// What Adobe's engine would not allow is a warning at most.
+fn weigh(severity: Severity, run: &Run) -> Severity {
+    if run.overlaps_session_start() { severity.max(Severity::Warning) } else { severity }
+}
+
+impl Finding {
+    pub fn crash(&self) -> Option<&Crash> {
+        match &self.breach {
+            Some(Breach::Failure(crash)) => crash.as_ref(),
+            _ => None,
+        }
     }
 
-    /// Whether the outcome changes if the block waits for its lock instead.
-    fn skip_matters(&mut self, run: &Run, wait: usize, given_up: usize) -> Result<bool> {
-        let entries = &run.trace.entries;
-        let Action::GiveUp(lock) = entries[given_up].action else { return Ok(false) };
-        if self.notices_skip(entries[wait].span) {
-            return Ok(false);
-        }
-        let freed = entries.iter().rposition(|entry| {
-            entry.task != entries[wait].task
-                && matches!(entry.action, Action::Release(released, _) if released == lock)
-        });
-        let Some(freed) = freed.filter(|&freed| freed > wait) else { return Ok(false) };
-        let (patient, _) = reverse(self.runner, run, &Cells::contended(run), wait, freed)?;
-        self.work += patient.work;
-        Ok(patient.outcome().fingerprint != run.outcome().fingerprint
-            && self.survives_freezing(run, Some(&patient))?)
+    fn is_beside(&self, other: &Self) -> bool {
+        !self.spans.is_disjoint(&other.spans)
+            || self.variables.iter().any(|it| other.variables.contains(it))
     }
 
-    /// Whether the run's outcome is still unexpected, and still unlike `other`'s, if time stands still
-    /// and key order is hidden.
-    fn survives_freezing(&mut self, run: &Run, other: Option<&Run>) -> Result<bool> {
-        let runner = self.runner.frozen();
-        let frozen = self.rerun(runner, &run.schedule)?;
-        if frozen.ending != Ending::Finished {
-            return Ok(true);
-        }
-        if self.frozen.is_none() {
-            self.frozen = Some(Baseline::take(runner, |_, _| Ok(()))?);
-        }
-        if self.frozen.as_ref().is_some_and(|baseline| baseline.expects(frozen.outcome())) {
-            self.differ_by_date.insert(run.outcome().fingerprint);
-            return Ok(false);
-        }
-        let Some(other) = other else { return Ok(true) };
-        Ok(self.rerun(runner, &other.schedule)?.outcome().fingerprint
-            != frozen.outcome().fingerprint)
+    /// Whether a finding that names no cause adds nothing to `other`.
+    fn is_explained_by(&self, other: &Self) -> bool {
+        let is_apart = |own: &Crash| {
+            own.victim != Victim::After && other.crash().is_none_or(|it| it.span != own.span)
+        };
+        !self.crash().is_some_and(is_apart)
     }
 }

@@ -3,31 +3,46 @@
 mod conflict;
 mod contrast;
 mod interruption;
+mod overlap;
 pub(super) mod scene;
+pub(super) mod secrets;
 pub(super) mod story;
-mod variable;
 mod waits;
 
-use self::contrast::contrast;
-use self::scene::Scene;
-pub(super) use self::variable::Variable;
-use super::baseline::Baseline;
+use indexmap::IndexSet;
+
+use self::contrast::{contrast, spelled};
+use self::scene::{Scene, cut, list, position};
+use super::analysis::Uses;
 use super::cause::Cause;
-use super::judge::{Finding, Judge};
-use super::run::{Result, Run, Runner};
+use super::judge::{Breach, Finding, Judge};
+use super::outcome::{Crash, Victim};
+use super::run::{Run, Runner};
 use super::schedule::Switch;
-use super::timeline;
-use super::{Coverage, Options};
-use crate::diagnostic::{Diagnostic, Severity, Span};
+use super::variable::Variable;
+use super::{Coverage, Options, Result, timeline};
+use crate::concurrency::AccessKind;
+use crate::diagnostic::secrets::{Secrets, placeholder};
+use crate::diagnostic::{Diagnostic, Severity};
+
+/// How many characters of an exception's message are shown.
+const LONGEST_MESSAGE: usize = 200;
+
+/// How many of the variables that tasks shared are named.
+const MOST_SHARED: usize = 100;
 
 pub struct Report {
     pub faults: Vec<Fault>,
+    /// What fails the run only under `--strict`.
+    pub warnings: Vec<Fault>,
     /// What is worth knowing, but no fault.
     pub notes: Vec<Diagnostic>,
     pub schedules: usize,
     pub coverage: Coverage,
-    /// How many requests ran at once.
-    pub requests: usize,
+    /// Each raced request, with the statuses that it answers one at a time.
+    pub answers: Vec<(String, Vec<u16>)>,
+    /// The variables and tables that one task wrote and another used.
+    pub shared: Vec<String>,
     /// The variables on which races were found and ignored.
     pub ignored: Vec<String>,
     /// The steps of a replay.
@@ -49,30 +64,51 @@ pub(super) struct Account {
     pub help: String,
     /// The entries that make up the fault, in order.
     pub key: Vec<usize>,
-    variable: Option<Variable>,
+    variable: Option<String>,
 }
 
 impl Account {
     pub fn of(scene: Scene, cause: &Cause) -> Self {
         match cause {
             Cause::Conflict(conflict) => conflict::account(scene, *conflict),
+            Cause::Interruption(interruption) => interruption::account(scene, *interruption),
             Cause::Deadlock(cycle) => waits::deadlock(scene, cycle),
             Cause::LostError { task, span, message } => {
                 waits::lost_error(scene, *task, *span, message)
             }
-            Cause::SkippedBlock { wait, given_up } => waits::skipped_block(scene, *wait, *given_up),
+            Cause::SkippedBlock(timeout) => waits::skipped_block(scene, *timeout),
+            Cause::Timeout(timeout) => waits::timed_out(scene, *timeout),
+            Cause::Overlap => overlap::account(scene),
         }
     }
 }
 
-pub(super) struct Reporter<'a> {
-    pub runner: Runner<'a>,
-    pub baseline: &'a Baseline,
-    pub options: &'a Options,
+/// What one request wrote and another used in these runs, or one thread and another of a single request.
+pub(super) fn shared_variables(runs: &[Run]) -> Vec<Variable> {
+    let mut shared = Vec::<Variable>::new();
+    for run in runs.iter().take(4) {
+        let (uses, names) = (Uses::of(run), run.names());
+        let is_alone = run.outcome.answers.len() == 1;
+        let is_shared = |cell: &&[super::analysis::Use]| {
+            is_alone || cell.iter().any(|it| it.request != cell[0].request)
+        };
+        let writes =
+            uses.cells().filter(is_shared).filter_map(|cell| cell.iter().find(|it| !it.is_read()));
+        for write in
+            writes.filter(|it| !run.is_side_effect(it.index) || !is_alone).take(MOST_SHARED)
+        {
+            let variable = Variable::of_entry(run, &names, write.index);
+            if !shared.contains(&variable) {
+                shared.push(variable);
+            }
+        }
+    }
+    shared
 }
 
-fn scene(run: &Run) -> Scene<'_> {
-    Scene { history: run, names: &run.results.names }
+pub(super) struct Reporter<'a> {
+    pub runner: Runner<'a>,
+    pub options: &'a Options,
 }
 
 fn coarse_locks_note(cause: &str) -> Diagnostic {
@@ -84,87 +120,165 @@ fn coarse_locks_note(cause: &str) -> Diagnostic {
 
 impl Reporter<'_> {
     /// `replayed` is the schedule, if the judge saw just that one.
-    pub fn report(&self, judge: Judge, replayed: Option<&[Switch]>) -> Result<Report> {
-        let accounts: Vec<_> =
-            judge.findings.iter().map(|it| Account::of(scene(&it.run), &it.cause)).collect();
-        let is_clean = accounts.is_empty() && judge.ignored.is_empty();
-        let unexplained = judge.unexplained.as_ref().filter(|_| is_clean);
+    pub fn report(
+        &self,
+        judge: Judge,
+        shared: Vec<Variable>,
+        replayed: Option<&[Switch]>,
+    ) -> Result<Report> {
+        let (program, mut findings) = (self.runner.program, Vec::from_iter(judge.findings()));
+        findings.sort_by_key(|finding| finding.severity);
+        // Without a finding to show, the story and the timeline are of a plain run.
+        let wants_a_run = findings.is_empty() && (replayed.is_some() || self.options.timeline);
+        let plain = wants_a_run
+            .then(|| self.runner.detailed().follow(replayed.unwrap_or_default()))
+            .transpose()?;
+        let runs = Vec::from_iter(findings.iter().map(|it| &it.run).chain(&plain));
 
-        // Without a fault to show, the story and the timeline are of the next most telling run.
-        let wants_a_run = accounts.is_empty() && (replayed.is_some() || self.options.timeline);
-        let schedule = replayed.or(unexplained.map(|run| &run.schedule[..])).unwrap_or_default();
-        let plain = wants_a_run.then(|| self.runner.detailed().follow(schedule)).transpose()?;
-        let scenes = judge
-            .findings
-            .iter()
-            .zip(&accounts)
-            .map(|(it, account)| (scene(&it.run), std::slice::from_ref(account)));
-        let scenes: Vec<_> = scenes.chain(plain.iter().map(|run| (scene(run), &[][..]))).collect();
-        let key: Vec<_> = accounts.iter().flat_map(|account| account.key.iter().copied()).collect();
-        let story = replayed.map(|_| story::tell_all(scenes[0].0, &key));
-        let timeline =
-            self.options.timeline.then(|| timeline::page(&self.options.command, &scenes));
+        let secrets = secrets::of_race(program, &runs, judge.orders().plain().map(|it| &**it));
+        let names = Vec::from_iter(runs.iter().map(|run| run.names()));
+        let scenes = runs.iter().zip(&names).map(|(run, names)| Scene {
+            history: run,
+            names,
+            secrets: &secrets,
+        });
+        let scenes = Vec::from_iter(scenes);
+        let accounts = Vec::from_iter(
+            findings.iter().zip(&scenes).map(|(it, scene)| self.account(*scene, it)),
+        );
 
-        let mut notes = Vec::from_iter(unexplained.map(|run| self.note(run)).transpose()?);
-        let caveats = self.runner.program.caveats.lock();
-        notes.extend(caveats.coarse_locks.iter().copied().map(coarse_locks_note));
+        let key = Vec::from_iter(accounts.iter().flat_map(|account| account.key.iter().copied()));
+        let story = replayed.map(|_| story::tell_all(scenes[0], &key));
+        let timeline = self.options.timeline.then(|| {
+            let own = |(index, scene): (usize, &_)| {
+                (Scene::clone(scene), accounts.get(index..=index).unwrap_or_default())
+            };
+            timeline::page(
+                &secrets.hide(&self.options.command),
+                &Vec::from_iter(scenes.iter().enumerate().map(own)),
+            )
+        });
 
+        let (mut faults, mut warnings, mut notes) = (vec![], vec![], vec![]);
+        for ((finding, scene), account) in findings.iter().zip(&scenes).zip(accounts) {
+            let fault = self.fault(*scene, finding, account);
+            match finding.severity {
+                Severity::Error => faults.push(fault),
+                Severity::Warning => warnings.push(fault),
+                Severity::Note => notes.push(fault.diagnostic),
+            }
+        }
+        notes.extend(program.caveats.lock().coarse_locks.iter().copied().map(coarse_locks_note));
+
+        let answers = program.pages.iter().enumerate().map(|(request, page)| {
+            let statuses =
+                judge.orders().plain().map(|outcome| outcome.answers[request].status.as_u16());
+            (
+                secrets.hide(&page.to_string()).into(),
+                IndexSet::<_>::from_iter(statuses).into_iter().collect(),
+            )
+        });
+        let hide = |path: &str| secrets.hide(path).into_owned();
         Ok(Report {
-            faults: judge
-                .findings
-                .iter()
-                .zip(accounts)
-                .map(|(it, account)| self.fault(it, account))
-                .collect(),
+            faults,
+            warnings,
             notes,
             schedules: 1,
             coverage: Coverage::Partial,
-            requests: self.runner.program.requests(),
-            ignored: judge.ignored.into_iter().collect(),
+            answers: answers.collect(),
+            shared: shared.iter().map(|variable| variable.name(hide)).collect(),
+            ignored: judge
+                .ignored()
+                .map(|path| ignored_name(path, judge.orders().sites.iter().copied(), &secrets))
+                .collect(),
             story,
             timeline,
         })
     }
 
-    fn fault(&self, Finding { run, cause, .. }: &Finding, account: Account) -> Fault {
-        let mut diagnostic = account.diagnostic;
-        if matches!(cause, Cause::Conflict(_) | Cause::SkippedBlock { .. }) {
-            diagnostic = self.with_outcome(diagnostic, run);
+    /// The account of a finding's cause, with what came of it.
+    fn account(&self, scene: Scene, finding: &Finding) -> Account {
+        let mut account = Account::of(scene, &finding.cause);
+        let mut diagnostic = Diagnostic { severity: finding.severity, ..account.diagnostic };
+        if let Some(crash) = finding.crash() {
+            let is_marked = diagnostic.labels.iter().any(|label| label.location.span == crash.span);
+            if !is_marked {
+                diagnostic = diagnostic.label(crash.span, "this failed");
+            }
+            diagnostic = diagnostic.footer("error", self.tell_crash(scene, crash));
         }
-        let (diagnostic, replay) = self.with_replay(diagnostic.help(account.help), run);
-        Fault { diagnostic, variable: account.variable.map(|variable| variable.path), replay }
+        if matches!(finding.breach, Some(Breach::Failure(None))) {
+            diagnostic = diagnostic.footer("outcome", "in this schedule it never ends");
+        } else if !finding.differences.is_empty() {
+            let outcome = contrast(scene, self.runner.program, &finding.differences, &diagnostic);
+            diagnostic = diagnostic.footer("outcome", outcome);
+        }
+        if finding.run.overlaps_session_start() {
+            diagnostic = diagnostic.note(
+                "this needs a request to run during its session's `onSessionStart`, \
+                 which Lucee allows and Adobe's engine does not",
+            );
+        } else if finding.severity == Severity::Warning {
+            diagnostic = diagnostic.note(
+                "each response is possible, but no order of whole requests gives them together",
+            );
+        }
+        account.diagnostic = diagnostic;
+        account
     }
 
-    fn note(&self, run: &Run) -> Result<Diagnostic> {
-        let mut note = Diagnostic::new(
-            Severity::Note,
-            "the outcome depends on timing, though no conflict is to blame",
+    fn tell_crash(&self, scene: Scene, Crash { victim, kind, message, span }: &Crash) -> String {
+        let who = match *victim {
+            Victim::Thread { task, .. } => scene.task(task),
+            Victim::Request(request) if scene.has_several_requests() => {
+                format!("request {}", request + 1)
+            }
+            Victim::Request(_) => "the page".into(),
+            Victim::After => "the `--after` page".into(),
+        };
+        let place =
+            if span.is_in_source() { format!(" at {}", position(*span)) } else { String::new() };
+        format!("{who} failed with {kind}: {}{place}", cut(&scene.hide(message), LONGEST_MESSAGE))
+    }
+
+    fn fault(&self, scene: Scene, finding: &Finding, account: Account) -> Fault {
+        let mut diagnostic = account.diagnostic.help(account.help);
+        let is_guarded = |&index: &usize| {
+            let is_atomic =
+                scene.entry(index).access().is_some_and(|(_, kind)| kind == AccessKind::Commute);
+            is_atomic || !scene.held_at(index).is_empty()
+        };
+        if let (Some(Breach::State | Breach::Answer(_)), Some(variable)) =
+            (&finding.breach, &account.variable)
+            && finding.cause.entries(&finding.run.trace).iter().all(is_guarded)
+        {
+            let accept = format!(
+                "if this is meant to show that requests overlapped, as a gauge or a \"pending\" answer is, \
+                 accept it with `--ignore '{variable}'`"
+            );
+            diagnostic = diagnostic.footer("accept", accept);
+        }
+        let replay = finding.run.token(self.runner.settings.seed).encode();
+        let command = scene.hide(&self.options.command);
+        diagnostic = diagnostic.footer("replay", format!("{command} --replay {replay}"));
+        let masked = IndexSet::<_>::from_iter(
+            self.runner.program.all_pages().flat_map(|page| page.masked_names()),
         );
-        if let Some(at) = run.results.failures.first().and_then(|(_, error)| error.location()) {
-            note = note.label(at.span, "this failed");
+        if !masked.is_empty() || command != self.options.command {
+            let names = masked.iter().map(|name| placeholder(name)).collect::<Vec<_>>();
+            let names = if names.is_empty() { "each <name>".into() } else { list(names) };
+            diagnostic = diagnostic
+                .footer("secrets", format!("in that command, put the real value back for {names}"));
         }
-        let detailed = self.runner.detailed().follow(&run.schedule)?;
-        let note = interruption::point_out(note, scene(&detailed));
-        Ok(self.with_replay(self.with_outcome(note, run), run).0)
+        Fault { diagnostic, variable: account.variable, replay }
     }
+}
 
-    fn with_outcome(&self, diagnostic: Diagnostic, run: &Run) -> Diagnostic {
-        // A variable's spelling is looked for in the fault's own files, and then in all that ran.
-        let mut spans: Vec<_> = run.trace.entries.iter().map(|entry| entry.span).collect();
-        spans.sort_unstable();
-        spans.dedup();
-        let mut others: Vec<_> = spans.into_iter().filter_map(Span::locate).collect();
-        others.dedup_by(|a, b| a.source.path() == b.source.path());
-        others.sort_by(|a, b| a.source.path().cmp(b.source.path()));
-        let locations = diagnostic.labels.iter().map(|label| &label.location).chain(&others);
-        let sources: Vec<_> = locations.map(|location| location.source.text()).collect();
-        let expected = self.baseline.nearest(run.outcome()).1;
-        let outcome = contrast(self.runner.program, run.outcome(), expected, &sources);
-        diagnostic.footer("outcome", outcome)
-    }
-
-    fn with_replay(&self, diagnostic: Diagnostic, run: &Run) -> (Diagnostic, String) {
-        let token = run.token(self.runner.settings.seed).encode();
-        (diagnostic.footer("replay", format!("{} --replay {token}", self.options.command)), token)
-    }
+fn ignored_name(
+    path: &super::path::Path,
+    sites: impl Iterator<Item = crate::diagnostic::Span>,
+    secrets: &Secrets,
+) -> String {
+    let owner = path.component().map(|name| format!(" in {name}")).unwrap_or_default();
+    spelled(path.local(), sites, secrets) + &owner
 }

@@ -1,20 +1,24 @@
 //! The words for the tasks, locks and actions of one run.
 
-use super::Variable;
-use crate::concurrency::phrases::{
-    ABSENT, KEY_REMOVED, NEW_ELEMENT, NEW_KEY, NO_ELEMENTS, NO_KEYS,
-};
+use indexmap::IndexSet;
+
 use crate::concurrency::simulation::{Action, Entry, LockKind, PlacePart, ROOT, Wait};
-use crate::concurrency::{AccessKind, LockMode, LockScope};
-use crate::diagnostic::Span;
-use crate::race::analysis::{History, Hold};
-use crate::race::snapshot::Names;
+use crate::concurrency::{AccessKind, Event, LockMode, LockScope, Seen};
+use crate::diagnostic::secrets::{Secrets, is_secret_name, placeholder};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::race::analysis::{History, Hold, Locks};
+use crate::race::outcome::Names;
+use crate::race::variable::Variable;
+
+/// How many characters of a value are shown.
+const LONGEST_VALUE: usize = 62;
 
 /// A run that was recorded in full detail.
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub history: &'a History,
     pub names: &'a Names,
+    pub secrets: &'a Secrets,
 }
 
 /// `file:line`, with the file as short as it can be and still be found.
@@ -29,6 +33,13 @@ pub fn stretch(start: Span, end: Span) -> String {
         [start, end] if start == end => format!("around all of {start}"),
         [start, end] => format!("from {start} to {end}"),
     }
+}
+
+/// The start of a text, with a mark if that is not all of it.
+pub fn cut(text: &str, longest: usize) -> String {
+    text.char_indices()
+        .nth(longest)
+        .map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 pub fn mode_name(mode: LockMode) -> &'static str {
@@ -65,8 +76,11 @@ impl<'a> Scene<'a> {
         let name = &self.history.trace.tasks[task].name;
         let request = self.history.requests[task].filter(|_| self.has_several_requests());
         // The engine's own threads, such as those of a parallel loop, have descriptions for names.
-        let mut thread =
-            if name.contains(' ') { name.to_string() } else { format!("thread {name}") };
+        let mut thread = if name.contains(' ') {
+            name.to_string()
+        } else {
+            format!("thread {}", self.hide(name))
+        };
         let (tasks, requests) = (&self.history.trace.tasks, &self.history.requests);
         let twins =
             (0..tasks.len()).filter(|&it| tasks[it].name == name && requests[it] == requests[task]);
@@ -90,7 +104,7 @@ impl<'a> Scene<'a> {
         let (id, name) =
             self.history.trace.locks.get_index(lock).expect("entries name known locks");
         match id.kind {
-            LockKind::Named(_) => format!("the lock {:?}", name.as_str()),
+            LockKind::Named(_) => format!("the lock {:?}", self.hide(name)),
             LockKind::Site(span) => format!("the unnamed lock at {}", position(span)),
             LockKind::Scope(LockScope::Server, _) => "the server lock".into(),
             LockKind::Scope(LockScope::Application, _) => "the application lock".into(),
@@ -108,6 +122,52 @@ impl<'a> Scene<'a> {
         if locks.is_empty() { "no lock".into() } else { locks }
     }
 
+    /// The locks that the CFML, or its SQL, held at an entry.
+    pub fn held_at(&self, index: usize) -> Vec<Hold> {
+        let mut holds = Locks::before(&self.history.trace, index).held_by(self.entry(index).task);
+        holds.retain(|hold| self.entry(hold.taken).span.is_in_source());
+        holds
+    }
+
+    /// Who made an entry, under which locks and in which calls.
+    pub fn whereabouts(&self, index: usize) -> String {
+        const CALLS_SHOWN: usize = 6;
+        let mut calls: Vec<_> = self.calls(index).take(CALLS_SHOWN + 1).collect();
+        calls.iter_mut().skip(CALLS_SHOWN).for_each(|call| *call = "…".into());
+        let (who, locks) = (self.who(index), self.holds(&self.held_at(index)));
+        let calls: String = calls.iter().map(|call| format!("\n  {call}")).collect();
+        format!("{who} held {locks} at {}{calls}", position(self.entry(index).span))
+    }
+
+    /// "one request" and "another", or the names of two tasks.
+    pub fn parties(&self, one: usize, other: usize) -> (String, String) {
+        let [one, other] = [one, other].map(|index| self.entry(index).task);
+        match [one, other].map(|task| self.is_thread(task)) {
+            [false, false] => ("one request".into(), "another".into()),
+            [true, true] => ("one thread".into(), "another".into()),
+            _ => (self.task(one), self.task(other)),
+        }
+    }
+
+    /// Says at each place in the source what was done there, starting with that of `first`.
+    pub fn label(&self, mut diagnostic: Diagnostic, first: usize, key: &[usize]) -> Diagnostic {
+        let span = |index: usize| self.entry(index).span;
+        for place in IndexSet::<_>::from_iter([first].iter().chain(key).map(|&index| span(index))) {
+            let mut deeds: Vec<(String, String)> = vec![];
+            for &index in key.iter().filter(|&&index| span(index) == place) {
+                let (who, deed) = (self.who(index), self.deed(index).0);
+                match deeds.iter_mut().find(|(_, same)| *same == deed) {
+                    Some((whose, _)) if *whose != who => *whose = "both".into(),
+                    Some(_) => {}
+                    None => deeds.push((who, deed)),
+                }
+            }
+            let deeds: Vec<_> = deeds.iter().map(|(who, deed)| format!("{who} {deed}")).collect();
+            diagnostic = diagnostic.label(place, deeds.join(", then "));
+        }
+        diagnostic
+    }
+
     /// The calls that an entry was made in, innermost first.
     pub fn calls(&self, index: usize) -> impl Iterator<Item = String> {
         let calls = &self.history.trace.calls;
@@ -123,31 +183,67 @@ impl<'a> Scene<'a> {
         )
     }
 
-    pub fn value(&self, index: usize) -> &'a str {
-        self.history.trace.values.get(&index).map_or("", String::as_str)
+    pub fn hide(&self, text: &str) -> String {
+        self.secrets.hide(text).into()
+    }
+
+    pub fn variable(&self, index: usize) -> Variable {
+        Variable::of_entry(self.history, self.names, index)
+    }
+
+    pub fn name(&self, variable: &Variable) -> String {
+        variable.name(|path| self.hide(path))
+    }
+
+    /// The same in backticks, with the component that it belongs to.
+    pub fn mention(&self, variable: &Variable) -> String {
+        let owner = variable.path.component().map(|name| format!(" of {name}"));
+        format!("`{}`{}", self.name(variable), owner.unwrap_or_default())
+    }
+
+    /// The SQL that made an access, if any did.
+    pub fn statement(&self, index: usize) -> Option<&'a str> {
+        let notes = &self.history.trace.notes;
+        let earlier = &notes[..notes.partition_point(|&(position, _)| position <= index)];
+        let (position, Event::Statement(sql)) = earlier.last()? else { return None };
+        (self.entry(*position).step == self.entry(index).step).then_some(sql)
+    }
+
+    /// What an access read or wrote, unless that is a secret.
+    pub fn value(&self, index: usize) -> String {
+        let (trace, entry) = (&self.history.trace, self.entry(index));
+        let key = entry.access().map_or("", |(place, _)| &trace.places[place]);
+        let is_telling = matches!(entry.seen, Seen::Text(_) | Seen::Number(_));
+        if is_telling && is_secret_name(key) {
+            return placeholder(&key.to_lowercase());
+        }
+        cut(&self.hide(trace.values.get(&index).map_or("", String::as_str)), LONGEST_VALUE)
     }
 
     /// What an access did, and the word that leads from that to the variable.
     pub fn deed(&self, index: usize) -> (String, &'static str) {
-        let Action::Access(place, kind) = self.entry(index).action else {
+        let Entry { action: Action::Access(place, kind), seen, .. } = *self.entry(index) else {
             return (self.action(index), "");
         };
-        let whole = self.history.trace.place_at(place).part == PlacePart::Shape;
-        match (kind, self.value(index)) {
-            (AccessKind::Read, ABSENT) => ("found nothing".into(), " in"),
-            (AccessKind::Read, value) if whole => (format!("saw {value}"), " in"),
-            (AccessKind::Read, value) => (format!("read {value}"), " from"),
-            (AccessKind::Write, ABSENT) => ("deleted the key".into(), ""),
-            (AccessKind::Write, NO_KEYS | NO_ELEMENTS) if whole => {
-                ("removed everything".into(), " from")
-            }
-            (AccessKind::Write, value) if whole => (format!("left {value}"), " in"),
-            (AccessKind::Commute, KEY_REMOVED) => ("removed a key".into(), " from"),
-            (AccessKind::Commute, value @ (NEW_KEY | NEW_ELEMENT)) => {
-                (format!("added {value}"), " to")
-            }
-            (AccessKind::Commute, value) if whole => (format!("appended {value}"), " to"),
-            (_, value) => (format!("wrote {value}"), " to"),
+        let (whole, value) =
+            (self.history.trace.place_at(place).part == PlacePart::Shape, self.value(index));
+        let is_table = self.history.is_in_database(index);
+        match (kind, seen) {
+            (_, Seen::Committed) => ("committed its change".into(), " to"),
+            (_, Seen::Declined) if is_table => ("changed no row".into(), " of"),
+            (_, Seen::Declined) => (format!("found {value} and changed nothing"), " in"),
+            (AccessKind::Read, Seen::Nothing) => ("found nothing".into(), " in"),
+            (AccessKind::Read, _) if whole => (format!("saw {value}"), " in"),
+            (AccessKind::Read, _) => (format!("read {value}"), " from"),
+            (AccessKind::Write, Seen::Size(_)) if is_table => (format!("changed {value}"), " of"),
+            (AccessKind::Commute, _) if is_table => (format!("inserted {value}"), " into"),
+            (AccessKind::Write, Seen::Nothing) if value != "null" => ("deleted the key".into(), ""),
+            (AccessKind::Write, Seen::Size(0)) => ("removed everything".into(), " from"),
+            (AccessKind::Write, _) if whole => (format!("left {value}"), " in"),
+            (_, Seen::Removed) => (format!("removed {value}"), " from"),
+            (_, Seen::Added) => (format!("added {value}"), " to"),
+            (AccessKind::Commute, _) if whole => (format!("appended {value}"), " to"),
+            _ => (format!("wrote {value}"), " to"),
         }
     }
 
@@ -156,7 +252,7 @@ impl<'a> Scene<'a> {
         match self.entry(index).action {
             Action::Access(..) => {
                 let (deed, link) = self.deed(index);
-                format!("{deed}{link} {}", Variable::of_entry(self.history, self.names, index).path)
+                format!("{deed}{link} {}", self.name(&self.variable(index)))
             }
             Action::Acquire(lock, mode) => format!("took {}", self.lock_in(lock, mode)),
             Action::Release(lock, _) => format!("released {}", self.lock(lock)),
@@ -170,7 +266,7 @@ impl<'a> Scene<'a> {
             Action::GiveUp(lock) => format!("gave up on {}", self.lock(lock)),
             Action::Spawn(task) => format!("started {}", self.task(task)),
             Action::Join(task) => format!("saw that {} had ended", self.task(task)),
-            Action::Probe(task) => format!("saw that {} had not ended", self.task(task)),
+            Action::Probe(task) => format!("asked whether {} had ended", self.task(task)),
             Action::Cancel(task) => format!("terminated {}", self.task(task)),
             Action::End => "ended".into(),
         }

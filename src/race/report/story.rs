@@ -2,7 +2,7 @@
 
 use super::scene::{Scene, position};
 use crate::concurrency::simulation::{Action, Wait};
-use crate::race::analysis::{Cells, Locks};
+use crate::race::analysis::Locks;
 
 /// How many steps of a long story are told around each step that matters.
 const CONTEXT: usize = 40;
@@ -10,14 +10,15 @@ const CONTEXT: usize = 40;
 /// The entries that say something about the order of tasks: not the engine's own, nor those of places
 /// that only one task uses.
 pub fn notable(scene: Scene) -> Vec<usize> {
-    let cells = Cells::contended(scene.history);
     let entries = &scene.history.trace.entries;
     let is_notable = |&index: &usize| {
         let entry = &entries[index];
         let has_source = entry.span.is_in_source();
         match entry.action {
             Action::Access(..) => {
-                has_source && !scene.history.is_side_effect(index) && cells.is_contended_step(index)
+                has_source
+                    && !scene.history.is_side_effect(index)
+                    && scene.history.is_contended_step(index)
             }
             Action::Join(_) | Action::Probe(_) | Action::Expire(Wait::Lock { .. }) => false,
             Action::End => true,

@@ -5,6 +5,7 @@ use super::{Account, story};
 use crate::concurrency::simulation::{Action, Wait};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::race::analysis::{Blocked, Locks};
+use crate::race::cause::Timeout;
 
 pub fn deadlock(scene: Scene, cycle: &[Blocked]) -> Account {
     let mut key: Vec<_> = cycle
@@ -71,27 +72,39 @@ pub fn lost_error(scene: Scene, task: usize, span: Span, message: &str) -> Accou
     let diagnostic = Diagnostic::error(format!("{} failed, and nothing noticed", scene.task(task)));
     let help =
         "join it with `throwOnError=true`, or look at its `status` or `error` after the join";
-    let diagnostic = diagnostic.code("lost-error").label(span, message);
+    let diagnostic = diagnostic.code("lost-error").label(span, scene.hide(message));
     Account { diagnostic, help: help.into(), key: vec![], variable: None }
 }
 
-pub fn skipped_block(scene: Scene, wait: usize, given_up: usize) -> Account {
+pub fn skipped_block(scene: Scene, timeout: Timeout) -> Account {
+    let who = scene.who(timeout.wait);
+    let message = format!("{who} skipped a block because its lock was busy, and nothing noticed");
+    let help = "remove `throwOnTimeout=false`, or test `cflock.succeeded` after the block";
+    gave_up(scene, timeout, Diagnostic::error(message).code("skipped-block"), help)
+}
+
+pub fn timed_out(scene: Scene, timeout: Timeout) -> Account {
+    let message = format!("{} timed out while others held a lock", scene.who(timeout.wait));
+    let help = "move the slow work out of the lock, or make the timeout longer than all who may queue take";
+    gave_up(scene, timeout, Diagnostic::error(message).code("lock-timeout"), help)
+}
+
+fn gave_up(
+    scene: Scene,
+    Timeout { wait, given_up, .. }: Timeout,
+    headline: Diagnostic,
+    help: &str,
+) -> Account {
     let entry = scene.entry(wait);
     let holders = Locks::before(&scene.history.trace, wait + 1).blockers(entry.task);
     let taken = holders.first().and_then(|link| link.hold).map(|hold| hold.taken);
-    let message = format!(
-        "{} skipped a block because its lock was busy, and nothing noticed",
-        scene.who(wait)
-    );
-    let mut diagnostic = Diagnostic::error(message).code("skipped-block");
-    diagnostic =
-        diagnostic.label(entry.span, format!("{} {}", scene.who(wait), scene.action(given_up)));
+    let mut diagnostic =
+        headline.label(entry.span, format!("{} {}", scene.who(wait), scene.action(given_up)));
     if let Some(taken) = taken.filter(|&taken| scene.entry(taken).span != entry.span) {
         diagnostic =
             diagnostic.label(scene.entry(taken).span, format!("{} held it", scene.who(taken)));
     }
     let key: Vec<_> = taken.into_iter().chain([wait, given_up]).collect();
-    let help = "remove `throwOnTimeout=false`, or test `cflock.succeeded` after the block";
     Account {
         diagnostic: diagnostic.footer("steps", story::tell(scene, &key)),
         help: help.into(),

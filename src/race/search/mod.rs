@@ -1,38 +1,40 @@
-//! The search for a schedule that goes wrong: systematic first, and at random if that does not end.
+//! The search for a schedule that goes wrong. Three explorers take turns:
 //!
-//! Schedules run in batches on all cores, and are then looked at in order. The budget counts steps. So
-//! neither the number of cores nor their speed changes the verdict.
+//! | Explorer | What it is good at |
+//! |---|---|
+//! | `proof` | Trying every schedule that can differ, which is how a search is exhaustive |
+//! | `directed` | Reaching each place where tasks meet, however many steps lie before it |
+//! | `random` | Faults that need several switches, or many tasks |
+//!
+//! They share nothing, so they run side by side, and their runs are then judged in a fixed order. The
+//! budget only says where that sequence is cut off. So a larger one never loses a fault, and neither
+//! the number of cores nor their speed changes the verdict.
 
-mod frontier;
+mod directed;
+mod proof;
 mod random;
-mod state;
 
-use foldhash::HashSet;
 use rayon::prelude::*;
 
-use self::frontier::{Frontier, survey};
-use self::random::Priorities;
-use super::analysis::{Cells, Site, racy_sites, unguarded_sites};
-use super::baseline::Baseline;
-use super::judge::{Judge, is_suspicious};
-use super::run::{Ending, Result, Run, Runner};
-use crate::concurrency::simulation::mix;
-use crate::diagnostic::Span;
+use self::directed::Directed;
+use self::proof::Proof;
+use self::random::Random;
+use super::judge::Judge;
+use super::run::{Ending, Run, Runner};
+use super::{OnProgress, Result};
 
 /// The steps that a search may take: about a second's worth.
-const BUDGET: usize = 5_000_000;
+const BUDGET: usize = 8_000_000;
 
 /// However long a run is, the budget allows for this many.
 const FEWEST_SCHEDULES: usize = 24;
 
-/// How much of the budget the systematic search may use.
-const SYSTEMATIC_SHARE: f64 = 0.7;
+/// How many more steps go into looking for other faults, each time that one is found.
+const AFTER_A_FAULT: usize = 200_000;
 
-/// How much more of it goes into looking for other faults, each time that one is found.
-const AFTER_A_FAULT: f64 = 0.05;
-
-/// About how many steps a batch takes.
-const BATCH_STEPS: usize = 20_000;
+/// About how many steps an explorer takes in one turn, and the most runs.
+const TURN_STEPS: usize = 20_000;
+const TURN_RUNS: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Progress {
@@ -47,39 +49,33 @@ pub enum Coverage {
     Exhaustive,
     /// A larger budget would try more.
     Partial,
-    /// The search came to an end, but some schedule could not be run to its own.
-    CutShort,
     /// The search came to an end, but a real database would allow more schedules.
     CoarseLocks,
 }
 
+trait Explorer: Send {
+    /// Runs its next schedule, if it has one.
+    fn explore(&mut self, runner: Runner) -> Result<Option<Run>>;
+}
+
 pub struct Search<'a> {
     runner: Runner<'a>,
-    baseline: &'a Baseline,
     pub judge: Judge<'a>,
     /// A budget in schedules, instead of steps.
     most_schedules: Option<usize>,
-    on_progress: &'a (dyn Fn(Progress) + Sync),
-    racy: HashSet<Site>,
-    /// The position of each step of an ordinary run.
-    typical: Vec<Span>,
-    typical_work: usize,
-    /// The share of the budget at which the search ends.
-    end: f64,
+    on_progress: OnProgress<'a>,
+    /// The steps at which the search ends, and those taken so far.
+    budget: usize,
     work: usize,
     pub schedules: usize,
-    /// Whether some schedule could not be run to its end.
-    cut_short: bool,
     /// Every outcome that has been seen without a deadlock.
     #[cfg(test)]
     pub outcomes: std::collections::BTreeSet<u64>,
 }
 
-/// What a worker hands back of a run.
+/// What is kept of a run until it is judged.
 struct Digest {
-    new_sites: Vec<Site>,
     work: usize,
-    ending: Ending,
     suspicious: Option<Run>,
     #[cfg(test)]
     outcome: Option<u64>,
@@ -88,24 +84,18 @@ struct Digest {
 impl<'a> Search<'a> {
     pub fn new(
         runner: Runner<'a>,
-        baseline: &'a Baseline,
         judge: Judge<'a>,
         most_schedules: Option<usize>,
-        on_progress: &'a (dyn Fn(Progress) + Sync),
+        on_progress: OnProgress<'a>,
     ) -> Self {
         Self {
             runner,
-            baseline,
             judge,
             most_schedules,
             on_progress,
-            racy: HashSet::default(),
-            typical: vec![],
-            typical_work: 1,
-            end: 1.0,
+            budget: BUDGET,
             work: 0,
-            schedules: 0,
-            cut_short: false,
+            schedules: 1,
             #[cfg(test)]
             outcomes: Default::default(),
         }
@@ -113,113 +103,85 @@ impl<'a> Search<'a> {
 
     /// Starts from some one-at-a-time runs.
     pub fn run(&mut self, known: Vec<Run>) -> Result<Coverage> {
-        if let Some(longest) = known.iter().max_by_key(|run| run.work) {
-            self.typical = longest.steps.iter().map(|step| step.span).collect();
-            self.typical_work = longest.work;
-        }
+        let typical = known.iter().map(|run| run.work).max().unwrap_or(1);
+        self.budget = BUDGET.max(FEWEST_SCHEDULES * typical) + self.judge.work();
+        let (mut proof, mut directed) =
+            (Proof::after(&known[0]), Directed::new(self.runner.settings.seed));
+        let mut random = Random::new(self.runner.settings.seed, &known[0]);
         for run in known {
-            self.racy.extend(unguarded_sites(&run));
+            directed.learn(&run);
             self.absorb(self.digest(run))?;
         }
-        if self.systematically()? {
-            return Ok(if self.cut_short { Coverage::CutShort } else { Coverage::Exhaustive });
+        while !proof.is_complete() && self.spent() < 1.0 {
+            // Most searches end within a few schedules, and what is run beside those is wasted.
+            let turn = (TURN_STEPS / typical).min(self.schedules / 4).clamp(1, TURN_RUNS);
+            let proof_turn = if proof.is_within_reach() { 2 * turn } else { turn / 2 };
+            let (first, rest) = if self.schedules < 4 { (1, 0) } else { (proof_turn.max(1), turn) };
+            let turns: [(&mut dyn Explorer, _); _] =
+                [(&mut proof, first), (&mut directed, turn), (&mut random, rest)];
+            let digests: Vec<_> = turns
+                .into_par_iter()
+                .map(|(explorer, runs)| self.take_turn(explorer, runs))
+                .collect();
+            for (position, digest) in digests
+                .into_iter()
+                .enumerate()
+                .flat_map(|(it, all)| all.into_iter().map(move |one| (it, one)))
+            {
+                if self.spent() >= 1.0 {
+                    return Ok(if position > 0 && proof.is_complete() {
+                        Coverage::Exhaustive
+                    } else {
+                        Coverage::Partial
+                    });
+                }
+                self.schedules += 1;
+                self.absorb(digest?)?;
+            }
+            (self.on_progress)(Progress { schedules: self.schedules, spent: self.spent() });
         }
-        self.at_random()?;
-        Ok(Coverage::Partial)
+        Ok(if proof.is_complete() { Coverage::Exhaustive } else { Coverage::Partial })
+    }
+
+    fn take_turn(&self, explorer: &mut dyn Explorer, runs: usize) -> Vec<Result<Digest>> {
+        let mut digests = vec![];
+        for run in std::iter::from_fn(|| explorer.explore(self.runner).transpose()).take(runs) {
+            digests.push(run.map(|run| self.digest(run)));
+            if digests.last().is_some_and(Result::is_err) {
+                break;
+            }
+        }
+        digests
     }
 
     /// The share of the budget that is used up.
     fn spent(&self) -> f64 {
-        let budget = BUDGET.max(FEWEST_SCHEDULES * self.typical_work);
         match self.most_schedules {
             Some(most) => self.schedules as f64 / most as f64,
-            None => (self.work + self.judge.work) as f64 / budget as f64,
+            None => (self.work + self.judge.work()) as f64 / self.budget as f64,
         }
     }
 
-    fn batch_size(&self) -> usize {
-        let left = self.most_schedules.map_or(usize::MAX, |most| most - self.schedules);
-        // Early runs reveal the racy sites, and what is run beside them is wasted.
-        (BATCH_STEPS / self.typical_work).min(self.schedules).clamp(4, 64).min(left)
-    }
-
     fn digest(&self, run: Run) -> Digest {
-        let sites = racy_sites(&run, &Cells::contended(&run));
         Digest {
-            new_sites: sites.difference(&self.racy).copied().collect(),
             work: run.work,
-            ending: run.ending,
             #[cfg(test)]
-            outcome: super::analysis::deadlock(&run.trace)
-                .is_none()
-                .then_some(run.outcome().fingerprint),
-            suspicious: is_suspicious(&run, self.baseline).then_some(run),
+            outcome: (run.ending == Ending::Finished
+                && super::analysis::deadlock(&run.trace).is_none())
+            .then_some(run.outcome.fingerprint),
+            suspicious: (run.ending != Ending::Dropped && self.judge.is_suspicious(&run))
+                .then_some(run),
         }
     }
 
     fn absorb(&mut self, digest: Digest) -> Result<()> {
         #[cfg(test)]
         self.outcomes.extend(digest.outcome);
-        self.racy.extend(digest.new_sites);
         self.work += digest.work;
-        self.cut_short |= digest.ending != Ending::Finished;
-        let faults = self.judge.findings.len();
-        let can_afford = self.most_schedules.is_some() || self.spent() < self.end + AFTER_A_FAULT;
-        if let Some(run) = digest.suspicious.filter(|_| can_afford) {
-            self.judge.examine(run)?;
-        }
-        if self.judge.findings.len() > faults && self.most_schedules.is_none() {
-            self.end = (self.spent() + AFTER_A_FAULT).min(1.0);
-        }
-        Ok(())
-    }
-
-    fn count(&mut self, schedules: usize) {
-        self.schedules += schedules;
-        (self.on_progress)(Progress { schedules: self.schedules, spent: self.spent() / self.end });
-    }
-
-    /// Returns whether it came to an end with nothing left out.
-    fn systematically(&mut self) -> Result<bool> {
-        let mut frontier = Frontier::default();
-        while self.spent() < self.end.min(SYSTEMATIC_SHARE) {
-            let batch: Vec<_> =
-                std::iter::from_fn(|| frontier.pop()).take(self.batch_size()).collect();
-            if batch.is_empty() {
-                return Ok(frontier.is_whole());
-            }
-            let results = batch.par_iter().map(|(schedule, _)| {
-                let run = self.runner.follow(schedule)?;
-                Ok((survey(&run, &self.racy), self.digest(run)))
-            });
-            let results: Vec<Result<_>> = results.collect();
-            self.count(batch.len());
-            let known_sites = self.racy.len();
-            for ((schedule, cost), result) in batch.into_iter().zip(results) {
-                let (survey, digest) = result?;
-                frontier.extend(schedule, cost, survey);
-                self.absorb(digest)?;
-            }
-            if self.racy.len() > known_sites {
-                frontier = Frontier::default();
-            }
-        }
-        Ok(false)
-    }
-
-    fn at_random(&mut self) -> Result<()> {
-        let mut racy = HashSet::default();
-        while self.spent() < self.end {
-            racy.extend(self.racy.iter().map(|site| site.span));
-            let length = self.typical.iter().filter(|span| racy.contains(span)).count() as u32;
-            let numbers = self.schedules..self.schedules + self.batch_size();
-            let digests = numbers.into_par_iter().map(|number| {
-                let seed = mix(self.runner.settings.seed, number as u64);
-                Ok(self.digest(self.runner.run(&mut Priorities::new(seed, &racy, length))?))
-            });
-            let digests: Vec<Result<_>> = digests.collect();
-            self.count(digests.len());
-            digests.into_iter().try_for_each(|digest| self.absorb(digest?))?;
+        let faults = self.judge.faults();
+        digest.suspicious.map_or(Ok(()), |run| self.judge.examine(run))?;
+        if self.judge.faults() > faults {
+            self.budget = self.work + self.judge.work() + AFTER_A_FAULT;
         }
         Ok(())
     }

@@ -1,17 +1,50 @@
-//! Random schedules, for the faults that lie deeper than the systematic search reaches.
+//! Random schedules, for the faults that lie deeper than the other explorers reach.
 
 use fastrand::Rng;
 use foldhash::HashSet;
 
+use super::Explorer;
 use crate::diagnostic::Span;
+use crate::race::Result;
+use crate::race::run::{Run, Runner};
 use crate::race::turn::{Chooser, Turn};
+
+pub struct Random {
+    random: Rng,
+    /// The places in the source at which tasks have met.
+    racy: HashSet<Span>,
+    /// How often they met in the last run.
+    length: u32,
+}
+
+impl Random {
+    pub fn new(seed: u64, first: &Run) -> Self {
+        let mut explorer =
+            Self { random: Rng::with_seed(!seed), racy: HashSet::default(), length: 0 };
+        explorer.learn(first);
+        explorer
+    }
+
+    fn learn(&mut self, run: &Run) {
+        let spans = run.meetings().map(|(_, entry)| entry.span).filter(|span| span.is_in_source());
+        self.length = spans.map(|span| self.racy.insert(span)).count() as u32;
+    }
+}
+
+impl Explorer for Random {
+    fn explore(&mut self, runner: Runner) -> Result<Option<Run>> {
+        let run = runner.run(&mut Priorities::new(self.random.u64(..), &self.racy, self.length))?;
+        self.learn(&run);
+        Ok(Some(run))
+    }
+}
 
 /// Probabilistic concurrency testing (Burckhardt et al., 2010): tasks get random priorities, and at a
 /// few random points the running one drops to the bottom. Only racy steps count as points, and a task
 /// that waits or spins drops too, so that it cannot keep the others from running.
 ///
 /// With a point at every few steps, this is a random walk.
-pub struct Priorities<'a> {
+struct Priorities<'a> {
     racy: &'a HashSet<Span>,
     random: Rng,
     priorities: Vec<i64>,
@@ -23,7 +56,7 @@ pub struct Priorities<'a> {
 
 impl<'a> Priorities<'a> {
     /// `length` is about how many racy steps a run takes.
-    pub fn new(seed: u64, racy: &'a HashSet<Span>, length: u32) -> Self {
+    fn new(seed: u64, racy: &'a HashSet<Span>, length: u32) -> Self {
         let mut random = Rng::with_seed(seed);
         let is_walk = random.u32(..4) == 0;
         let odds = if is_walk { random.u32(2..8) } else { length / random.u32(1..=4) };

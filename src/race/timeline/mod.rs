@@ -7,11 +7,12 @@ mod svg;
 
 use std::sync::Arc;
 
-use super::analysis::{Cells, History, conflicts, deadlock};
+use super::analysis::{History, conflicts, deadlock};
 use super::cause::Cause;
+use super::outcome::names;
 use super::report::scene::Scene;
-use super::report::{Account, story};
-use super::snapshot::Snapshot;
+use super::report::{Account, secrets, story};
+use super::stage::state_of;
 use crate::concurrency::simulation::{Detail, Seeded, Settings, simulate};
 use crate::diagnostic::{Diagnostic, Escaped};
 use crate::limits;
@@ -45,20 +46,18 @@ pub fn record<R>(
         return (simulated.result, Err(Diagnostic::error(message).into()));
     }
     let requests = vec![Some(0); simulated.trace.tasks.len()];
-    let history = History { trace: simulated.trace, requests, has_crash: false };
-    let mut snapshot = Snapshot::new(true);
-    for shared in server.shared_scopes() {
-        snapshot.add_scope(shared.name, "", &shared.scope, &[]);
-    }
-    for table in server.databases().tables().unwrap_or_default() {
-        snapshot.add_table(table);
-    }
-    let scene = Scene { history: &history, names: &snapshot.names.unwrap_or_default() };
+    let (mut history, (state, databases)) =
+        (History::new(simulated.trace, requests), state_of(server));
+    history.databases = databases;
+    let (names, mut secrets) =
+        (names(&history, &[&state]), secrets::of_machine(server.databases().secrets()));
+    secrets::add_from_run(&mut secrets, &history, &[&state]);
+    let scene = Scene { history: &history, names: &names, secrets: &secrets };
 
     let cycle = deadlock(&history.trace).map(|cycle| Account::of(scene, &Cause::Deadlock(cycle)));
     let mut accounts: Vec<_> = cycle.into_iter().collect();
     let mut shown = vec![];
-    for (signature, instances) in conflicts(&history, &Cells::contended(&history)) {
+    for (signature, instances) in conflicts(&history) {
         if accounts.len() < CLOSE_UPS && !signature.spans().any(|span| shown.contains(&span)) {
             shown.extend(signature.spans());
             let mut account = Account::of(scene, &Cause::Conflict(instances.samples()[0]));

@@ -52,19 +52,16 @@ impl Page {
 
     /// Each query parameter, segment of path info, form field, JSON leaf, cookie and header that the
     /// user gave, decoded. A segment is named by the one before it, and a leaf by its keys: `user.name`.
-    #[allow(dead_code, reason = "for the judge")]
     pub fn fields(&self) -> Vec<(String, String)> {
         self.given.fields.iter().map(|field| (field.name.clone(), field.value.clone())).collect()
     }
 
     /// The names whose values it displays as `<name>`.
-    #[allow(dead_code, reason = "for the replay command")]
     pub fn masked_names(&self) -> Vec<String> {
         self.given.masked_names.clone()
     }
 
     /// Adds its secret fields, and what a request file took from the environment or a secret variable.
-    #[allow(dead_code, reason = "for reports")]
     pub fn add_secrets(&self, secrets: &mut Secrets) {
         self.given.secrets.iter().for_each(|(name, value)| secrets.add(name, value));
     }

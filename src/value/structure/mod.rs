@@ -11,10 +11,12 @@ pub use self::draft::Draft;
 pub(super) use self::role::Entries;
 pub use self::role::{Role, Watch};
 use super::container::{also, before_store, describe, join, read, scheduled, step};
+use super::journal;
+use super::sight::Sight;
 use super::table::Table;
 use super::{Error, Result, Value};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
-use crate::concurrency::{self, AccessKind, Part, phrases};
+use crate::concurrency::{self, AccessKind, Part};
 use crate::heap::Guarded;
 use crate::text::{Hint, Name, Text};
 
@@ -143,7 +145,7 @@ impl Struct {
 
     #[inline(never)]
     fn shared_inherits(&self, key: &Text) -> bool {
-        read(&self.0, Part::Key(key), |entries| entries.inherits(key), |_, _| "a function".into())
+        read(&self.0, Part::Key(key), |entries| entries.inherits(key), |_, _| Sight::Method)
     }
 
     #[inline]
@@ -181,11 +183,12 @@ impl Struct {
     ) -> Result<Option<Value>> {
         before_store(&self.0, &value);
         self.share_key(key);
-        let mut added = false;
+        let (mut added, mut declined) = (false, false);
         let swap = |entries: &mut Entries| {
             entries.check_writer(Some(key))?;
             let old = entries.get(key, None).cloned();
-            if decide(old.as_ref().filter(|old| !old.is_null())) {
+            declined = !decide(old.as_ref().filter(|old| !old.is_null()));
+            if !declined {
                 added = old.is_none();
                 Error::check_elements(entries.table.len() + usize::from(added))?;
                 entries.table.insert(key.clone(), value);
@@ -195,7 +198,9 @@ impl Struct {
         let old =
             step(&self.0, (Part::Key(key), kind), swap, |e, _| describe(e.table.get(key, None)));
         if added {
-            also(&self.0, Part::Shape, Commute, phrases::NEW_KEY);
+            also(&self.0, Part::Shape, Commute, Sight::NewKey);
+        } else if declined {
+            concurrency::declined(self.identity());
         }
         old
     }
@@ -239,7 +244,7 @@ impl Struct {
         let result =
             step(&self.0, (Part::Key(key), kind), write, |e, _| describe(e.table.get(key, None)));
         if added {
-            also(&self.0, Part::Shape, Commute, phrases::NEW_KEY);
+            also(&self.0, Part::Shape, Commute, Sight::NewKey);
         }
         result
     }
@@ -275,7 +280,9 @@ impl Struct {
         let removed =
             step(&self.0, (Part::Key(key), kind), remove, |e, _| describe(e.table.get(key, None)));
         if let Ok(Some(_)) = removed {
-            also(&self.0, Part::Shape, Commute, phrases::KEY_REMOVED);
+            also(&self.0, Part::Shape, Commute, Sight::KeyRemoved);
+        } else if decide.is_some() {
+            concurrency::declined(self.identity());
         }
         removed
     }
@@ -285,11 +292,11 @@ impl Struct {
             let empty = Table::empty(entries.table.is_case_sensitive());
             entries.check_writer(None).map(|()| std::mem::replace(entries.whole(), empty))
         };
-        step(&self.0, (Part::Shape, Write), clear, |_, _| phrases::NO_KEYS.into()).map(drop)
+        step(&self.0, (Part::Shape, Write), clear, |_, _| Sight::Keys(0)).map(drop)
     }
 
     pub fn len(&self) -> usize {
-        self.read_whole(Table::len, |&count| phrases::keys(count))
+        self.read_whole(Table::len, |&count| Sight::Keys(count))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -300,23 +307,23 @@ impl Struct {
         let list = |table: &Table| {
             let mut keys = Vec::with_capacity(table.len());
             keys.extend(table.iter().map(|(key, _)| key.clone()));
-            if self.0.identity().is_some() && concurrency::hides_key_order() {
-                keys.sort_by(|a, b| crate::text::caseless_cmp(a, b));
-            }
             keys
         };
-        self.read_whole(list, |keys| phrases::keys(keys.len()))
+        self.read_whole(list, |keys| Sight::Keys(keys.len()))
     }
 
     /// Reads the table with every key in it, a component's methods too.
     #[inline]
-    fn read_whole<R>(&self, look: impl Fn(&Table) -> R, describe: impl Fn(&R) -> String) -> R {
+    fn read_whole<R>(&self, look: impl Fn(&Table) -> R, describe: impl Fn(&R) -> Sight) -> R {
         let operation = || {
             let entries = self.0.read();
             if !matches!(entries.role, Role::Instance(_)) {
                 return look(&entries.table);
             }
             drop(entries);
+            if self.0.identity().is_some() {
+                journal::before_change(&self.0);
+            }
             look(self.0.open().whole())
         };
         scheduled(&self.0, (Part::Shape, Read), operation, |_, result| describe(result))

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::concurrency::{self, TaskId};
 use crate::text::{Hint, Name, Text};
+use crate::value::journal::Journaled;
 use crate::value::table::Table;
 use crate::value::{Error, Methods, Result, Value, teardown};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::value) struct Entries {
     pub table: Table,
     pub role: Role,
@@ -36,6 +37,8 @@ pub struct Watch {
     /// The one task that may write, once that is known.
     pub owner: std::sync::OnceLock<TaskId>,
 }
+
+impl Journaled for Entries {}
 
 impl Drop for Entries {
     #[inline]

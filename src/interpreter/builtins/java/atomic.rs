@@ -1,6 +1,7 @@
 //! `AtomicInteger`, `AtomicLong` and `AtomicBoolean`. Their state is an array of one element.
 
 use super::{BOOLEAN, INTEGER};
+use crate::concurrency;
 use crate::concurrency::AccessKind::Commute;
 use crate::value::{Array, Result, Value};
 
@@ -21,25 +22,29 @@ fn wrap(class: &str, number: i64) -> Value {
 }
 
 pub fn call(class: &str, cell: &Array, method: &str, values: &[Value]) -> Result<Option<Value>> {
-    // Each call is one step, which conflicts with no other. It gives the old and the new value.
+    let get = || cell.get(0).unwrap_or_default();
+    // It reads and writes in one step, and gives the old and the new value.
     let update = |change: &dyn Fn(&Value) -> Value| {
         cell.update(0, Commute, |old| change(old)).unwrap_or_default()
     };
     let add =
         |amount: i64| update(&|old| wrap(class, whole(old).unwrap_or(0).wrapping_add(amount)));
-    let set = |new: &Value| convert(class, new).map(|new| update(&|_| new.clone()).0);
     Ok(Some(match (method, values) {
-        ("GET", []) => update(&Value::clone).0,
-        ("SET" | "LAZYSET", [new]) => set(new).map(|_| Value::Null)?,
-        ("GETANDSET", [new]) => set(new)?,
+        ("GET", []) => get(),
+        ("SET" | "LAZYSET", [new]) => cell.set(0, convert(class, new)?).map(|()| Value::Null)?,
+        ("GETANDSET", [new]) => convert(class, new).map(|new| update(&|_| new.clone()).0)?,
         ("COMPAREANDSET" | "WEAKCOMPAREANDSET", [expected, new]) => {
             let (expected, new) = (convert(class, expected)?, convert(class, new)?);
             let (old, _) =
                 update(&|old| if old.is_identical(&expected) { &new } else { old }.clone());
-            old.is_identical(&expected).into()
+            let is_set = old.is_identical(&expected);
+            if !is_set {
+                concurrency::declined(cell.identity());
+            }
+            is_set.into()
         }
         _ if class == BOOLEAN => return Ok(None),
-        ("INTVALUE" | "LONGVALUE" | "DOUBLEVALUE", []) => add(0).0,
+        ("INTVALUE" | "LONGVALUE" | "DOUBLEVALUE", []) => get(),
         ("GETANDINCREMENT", []) => add(1).0,
         ("INCREMENTANDGET", []) => add(1).1,
         ("GETANDDECREMENT", []) => add(-1).0,

@@ -1,45 +1,12 @@
 //! The fix that fits a conflict, going by the locks that each side held.
 
 use super::Case;
-use crate::concurrency::AccessKind::{Commute, Read, Write};
+use crate::concurrency::AccessKind::{Read, Write};
 use crate::concurrency::LockMode;
 use crate::race::analysis::Hold;
 use crate::race::report::scene::{position, stretch};
 
 impl Case<'_> {
-    fn is_on_table(&self) -> bool {
-        self.scene
-            .names
-            .get(&self.place(self.victim).container)
-            .is_some_and(|container| container.is_database)
-    }
-
-    fn fix_in_database(&self) -> String {
-        let scene = self.scene;
-        let (mine, theirs) = (self.holds(self.victim), self.holds(self.culprit));
-        let is_copy = |hold: &&Hold| {
-            theirs
-                .iter()
-                .any(|it| it.lock != hold.lock && scene.lock(it.lock) == scene.lock(hold.lock))
-        };
-        let cause = mine.iter().find(is_copy).map(|hold| {
-            format!(
-                "each server has its own {}, so ",
-                scene.lock(hold.lock).trim_start_matches("the ")
-            )
-        });
-        let fix = match (self.kind(self.victim), self.kind(self.culprit)) {
-            (_, Commute) => {
-                "add a UNIQUE constraint, or first lock a parent row with `SELECT … FOR UPDATE`"
-            }
-            (Read, _) => "read it in one statement, or in a transaction with `SELECT … FOR UPDATE`",
-            _ => {
-                "test and change the row in one UPDATE, or read it in a transaction with `SELECT … FOR UPDATE`"
-            }
-        };
-        format!("{}let the database decide: {fix}", cause.unwrap_or_default())
-    }
-
     pub(super) fn fix(&self) -> String {
         if self.is_on_table() {
             return self.fix_in_database();
@@ -132,7 +99,7 @@ impl Case<'_> {
                 "join the thread before reading this: a sleep does not wait for it"
             }
             (None, Read)
-                if self.variable.component.is_some()
+                if self.variable.path.component().is_some()
                     && self
                         .earlier(self.victim)
                         .next()

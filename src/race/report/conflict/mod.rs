@@ -1,18 +1,16 @@
 //! The report of a conflict: what kind it is, and who did what.
 
+mod database;
 mod fix;
 mod patterns;
 
-use super::Variable;
-use super::scene::{Scene, position};
+use super::scene::Scene;
 use super::{Account, story};
 use crate::concurrency::AccessKind::{self, Read, Write};
 use crate::concurrency::simulation::{Action, Place, PlacePart};
 use crate::diagnostic::Diagnostic;
-use crate::race::analysis::{Conflict, Hold, Locks};
-
-/// How many calls of a stack are shown.
-const CALLS_SHOWN: usize = 6;
+use crate::race::analysis::{Conflict, Hold};
+use crate::race::variable::Variable;
 
 /// One conflict, seen from the side that suffered.
 struct Case<'a> {
@@ -35,12 +33,12 @@ pub fn account(scene: Scene, conflict: Conflict) -> Account {
     let case = Case { scene, conflict, variable, victim, culprit };
     let (kind, message) = case.headline();
     let key = case.key_entries();
-    let mut diagnostic = case.label(Diagnostic::error(message).code(kind), &key);
+    let mut diagnostic = scene.label(Diagnostic::error(message).code(kind), victim, &key);
     diagnostic = diagnostic.footer("steps", story::tell(scene, &story::with_locks(scene, &key)));
     let mut sides = [victim, culprit];
     sides.sort_by_key(|&index| scene.entry(index).task);
-    diagnostic = diagnostic.footer("where", sides.map(|index| case.whereabouts(index)).join("\n"));
-    Account { diagnostic, help: case.fix(), key, variable: Some(case.variable) }
+    diagnostic = diagnostic.footer("where", sides.map(|index| scene.whereabouts(index)).join("\n"));
+    Account { diagnostic, help: case.fix(), key, variable: Some(scene.name(&case.variable)) }
 }
 
 fn access(scene: Scene, index: usize) -> (usize, AccessKind) {
@@ -65,9 +63,7 @@ impl Case<'_> {
     }
 
     fn holds(&self, index: usize) -> Vec<Hold> {
-        let mut holds = Locks::before(&self.scene.history.trace, index).held_by(self.task(index));
-        holds.retain(|hold| self.scene.entry(hold.taken).span.is_in_source());
-        holds
+        self.scene.held_at(index)
     }
 
     /// The same task's accesses to the same place before this one, oldest first.
@@ -97,56 +93,13 @@ impl Case<'_> {
         }
         key.extend(self.published_early().into_iter().flatten());
         key.sort_unstable();
+        key.dedup();
         key
     }
 
-    fn label(&self, mut diagnostic: Diagnostic, key: &[usize]) -> Diagnostic {
-        let span = |index: usize| self.scene.entry(index).span;
-        let mut spans = vec![span(self.victim)];
-        for &index in key {
-            if !spans.contains(&span(index)) {
-                spans.push(span(index));
-            }
-        }
-        for place in spans {
-            let here = key.iter().filter(|&&index| span(index) == place);
-            let mut deeds: Vec<(String, String)> = vec![];
-            for &index in here {
-                let (who, deed) = (self.scene.who(index), self.scene.deed(index).0);
-                match deeds.iter_mut().find(|(_, same)| *same == deed) {
-                    Some((whose, _)) => *whose = "both".into(),
-                    None => deeds.push((who, deed)),
-                }
-            }
-            let deeds: Vec<_> = deeds.iter().map(|(who, deed)| format!("{who} {deed}")).collect();
-            diagnostic = diagnostic.label(place, deeds.join(", then "));
-        }
-        diagnostic
-    }
-
-    fn whereabouts(&self, index: usize) -> String {
-        let mut calls: Vec<_> = self.scene.calls(index).take(CALLS_SHOWN + 1).collect();
-        calls.iter_mut().skip(CALLS_SHOWN).for_each(|call| *call = "…".into());
-        let (who, locks) = (self.scene.who(index), self.scene.holds(&self.holds(index)));
-        let calls: String = calls.iter().map(|call| format!("\n  {call}")).collect();
-        format!("{who} held {locks} at {}{calls}", position(self.scene.entry(index).span))
-    }
-
-    /// "one request" and "the other", or the names of two threads.
-    fn parties(&self) -> (String, String) {
-        let [victim, culprit] = [self.victim, self.culprit].map(|index| self.task(index));
-        match [victim, culprit].map(|task| self.scene.is_thread(task)) {
-            [false, false] => ("one request".into(), "another".into()),
-            [true, true] => ("one thread".into(), "another".into()),
-            _ => (self.scene.task(victim), self.scene.task(culprit)),
-        }
-    }
-
     fn headline(&self) -> (&'static str, String) {
-        let (one, other) = self.parties();
-        let Variable { path, component } = &self.variable;
-        let owner = component.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
-        let variable = format!("`{path}`{owner}");
+        let (one, other) = self.scene.parties(self.victim, self.culprit);
+        let variable = self.scene.mention(&self.variable);
         if let Some(name) = self.lacks_var() {
             return (
                 "missing-var",

@@ -2,9 +2,9 @@
 
 use super::{Case, access};
 use crate::concurrency::AccessKind::{Read, Write};
-use crate::concurrency::phrases::ABSENT;
+use crate::concurrency::Seen;
 use crate::concurrency::simulation::{Action, Entry};
-use crate::race::report::variable::reference_ending_in;
+use crate::race::variable::reference_ending_in;
 
 impl Case<'_> {
     /// If the victim picked up a container that the culprit had yet to fill: where the one looked into
@@ -21,9 +21,7 @@ impl Case<'_> {
                 _ => None,
             })
         };
-        let is_container = ["a struct", "an array", "an instance"]
-            .iter()
-            .any(|kind| self.scene.value(self.victim).starts_with(kind));
+        let is_container = matches!(self.scene.entry(self.victim).seen, Seen::Reference(_));
         if !is_container || self.kind(self.victim) != Read || self.victim < self.culprit {
             return None;
         }
@@ -42,6 +40,7 @@ impl Case<'_> {
             let start = at.span.range().start;
             let before = &at.source.text()[at.source.lines_around(start..start).start..start];
             let before = before.rsplit([';', '{', '}']).next().unwrap_or(before);
+            let before = before.rsplit("<cfset").next().unwrap_or(before);
             let mut words = before.split(|c: char| !c.is_alphanumeric());
             words.any(|word| keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword)))
         })
@@ -65,13 +64,16 @@ impl Case<'_> {
 
     /// The name, if both tasks use it unscoped as a function's scratch variable.
     pub(super) fn lacks_var(&self) -> Option<String> {
-        self.scratch_name(self.victim).and(self.scratch_name(self.culprit))
+        let name = self.scratch_name(self.victim).and(self.scratch_name(self.culprit));
+        name.filter(|_| !self.is_on_table())
     }
 
     /// The place's bare name, if the entry's task first used it by assigning to that in a function.
     fn scratch_name(&self, index: usize) -> Option<String> {
         let trace = &self.scene.history.trace;
-        let is_use = |&other: &usize| self.kind(other) != Read || self.scene.value(other) != ABSENT;
+        let is_use = |&other: &usize| {
+            self.kind(other) != Read || self.scene.entry(other).seen != Seen::Nothing
+        };
         let first = self.earlier(index).find(is_use).unwrap_or(index);
         let entry = self.scene.entry(first);
         let function = &trace.calls[entry.call? as usize].name;
@@ -81,7 +83,7 @@ impl Case<'_> {
         // A generated setter is placed at its property, which looks like a bare name.
         let is_setter = function.is(&format!("set{name}"));
         // A closure shares what its enclosing function has declared.
-        let is_captured = self.variable.component.is_none()
+        let is_captured = self.variable.path.component().is_none()
             && at.source.text()[..at.span.range().end].contains(&format!("var {name}"));
         (!is_setter && !is_captured).then(|| name.into())
     }
@@ -100,7 +102,9 @@ impl Case<'_> {
     pub(super) fn is_half_built(&self) -> bool {
         let fills = match self.kind(self.culprit) {
             Write if self.is_whole(self.culprit) => true,
-            Write => self.scene.value(self.victim) == ABSENT && self.victim < self.culprit,
+            Write => {
+                self.scene.entry(self.victim).seen == Seen::Nothing && self.victim < self.culprit
+            }
             _ => false,
         };
         self.conflict.stale_use.is_none() && self.kind(self.victim) == Read && fills

@@ -1,0 +1,74 @@
+//! Leaves out what differs only by the clock, by running the same schedule with the date standing still.
+
+use super::rules::Rules;
+use super::{Breach, Judge, overlaps};
+use crate::concurrency::Seen;
+use crate::concurrency::simulation::EPOCH;
+use crate::race::Result;
+use crate::race::analysis::Uses;
+use crate::race::orders::Orders;
+use crate::race::run::{Ending, Run};
+
+impl Judge<'_> {
+    /// How a run is wrong, if it is.
+    pub(super) fn breach(&mut self, run: &Run) -> Result<Option<Breach>> {
+        let breach = self.rules.breach(run)?;
+        let excused = std::mem::take(&mut self.rules.excused);
+        self.note_ignored(excused);
+        if matches!(breach, None | Some(Breach::Failure(_))) {
+            return Ok(breach);
+        }
+        let Some(frozen) = self.freeze(run)? else { return Ok(breach) };
+        let runner = self.runner.frozen();
+        let rules = match &mut self.frozen {
+            Some(rules) => rules,
+            unset => {
+                unset.insert(Rules::new(runner, Orders::take(runner, |_| Ok(()))?, self.options))
+            }
+        };
+        Ok(match rules.breach(&frozen)? {
+            Some(still) if still.is_fault_by_itself() => breach,
+            weaker => weaker,
+        })
+    }
+
+    /// Whether two runs have the same outcome, apart from what does not count.
+    pub(super) fn are_alike(&mut self, run: &Run, other: &Run) -> Result<bool> {
+        if self.have_same_outcome(run, other) {
+            return Ok(true);
+        }
+        let Some(frozen) = self.freeze(run)? else { return Ok(false) };
+        let other = self.rerun(self.runner.frozen(), &other.schedule)?;
+        Ok(self.have_same_outcome(&frozen, &other))
+    }
+
+    fn have_same_outcome(&self, run: &Run, other: &Run) -> bool {
+        let (own, theirs) = (&run.outcome, &other.outcome);
+        let is_same = || {
+            own.thread_crashes.len() == theirs.thread_crashes.len()
+                && self.rules.leeway(&Uses::of(run)).same(own, theirs)
+        };
+        run.ending == other.ending && (own.fingerprint == theirs.fingerprint || is_same())
+    }
+
+    /// The run with the date standing still. `None` if that is the same, or would hide a fault.
+    fn freeze(&mut self, run: &Run) -> Result<Option<Run>> {
+        if run.ending != Ending::Finished || !run.trace.has_waited() {
+            return Ok(None);
+        }
+        let frozen = self.rerun(self.runner.frozen(), &run.schedule)?;
+        Ok(Some(frozen).filter(|it| it.ending == Ending::Finished && !loses_elapsed_time(run, it)))
+    }
+}
+
+/// Whether an update was lost from a number that is made of time, such as a sum of durations.
+fn loses_elapsed_time(run: &Run, frozen: &Run) -> bool {
+    let is_timestamp = |number: f64| {
+        [1.0, 1e3, 1e9].iter().any(|unit| (number / unit / EPOCH.as_secs_f64() - 1.0).abs() < 0.05)
+    };
+    overlaps::stale_writes(&Uses::of(run)).into_iter().any(|write| {
+        let [seen, frozen] =
+            [run, frozen].map(|it| it.trace.entries.get(write).map(|entry| entry.seen));
+        matches!(seen, Some(Seen::Number(number)) if !is_timestamp(number)) && seen != frozen
+    })
+}
