@@ -77,6 +77,11 @@ pub enum Event {
     Statement(String),
     /// A request went ahead while another was in the `onSessionStart` of its session.
     SessionStartOverlapped,
+    /// The container stands for a Java object that two tasks must not use without an order.
+    NotThreadSafe {
+        container: u32,
+        class: &'static str,
+    },
 }
 
 /// The identity of a container that is becoming shared. Only a simulation tells them apart.
