@@ -20,6 +20,11 @@ pub const TREE_DEPTH: usize = 2_000;
 /// How deep islands of tags may nest in script. Each level reads its text once more.
 pub const ISLAND_DEPTH: usize = 8;
 
+// Sorting
+
+/// How often a sort by callback starts again because other threads have changed the array.
+pub const SORT_ATTEMPTS: usize = 1_000;
+
 // Checking. Past these `check` looks no further, so that its time grows with a file's size.
 
 /// How many enclosing tests, keys in a path, callers or nearby writes are looked at for one fact.

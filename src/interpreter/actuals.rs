@@ -17,13 +17,14 @@ pub(super) struct Actuals {
 
 impl Actuals {
     /// Adds the entries of an `argumentCollection`. Arguments that are spelled out win over them.
-    pub fn spread(&mut self, all: &Value) {
+    pub fn spread(&mut self, all: &Value) -> Result<()> {
         match (all, all.as_struct()) {
             (Value::Array(values), _) => self.positional.extend(values.to_vec()),
-            (_, Some(entries)) if self.named.is_empty() => self.named = entries.entries(),
-            (_, Some(entries)) => drop(self.named.splice(..0, entries.entries())),
+            (_, Some(entries)) if self.named.is_empty() => self.named = entries.steady_entries()?,
+            (_, Some(entries)) => drop(self.named.splice(..0, entries.steady_entries()?)),
             _ => {}
         }
+        Ok(())
     }
 
     /// Turns positional arguments into ones named `1`, `2` and so on.
@@ -71,7 +72,7 @@ impl Frame<'_> {
                 (None, value) => actuals.positional.push(value),
                 (Some(_), all) if is_collection && !all.is_simple() => {
                     self.now_at(span);
-                    actuals.spread(&all);
+                    actuals.spread(&all).map_err(|error| error.at(span))?;
                 }
                 (Some(name), value) => actuals.named.push((name, value)),
             }

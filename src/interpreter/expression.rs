@@ -40,7 +40,7 @@ impl Frame<'_> {
             ExprKind::Text(text) => Ok(Value::Text(Text::clone(text))),
             ExprKind::Concat(_) => self.concat(expr),
             ExprKind::Array(_) => self.array(expr),
-            ExprKind::Struct(_) => self.structure(expr),
+            ExprKind::Struct { .. } => self.structure(expr),
             ExprKind::Closure(definition) => self.closure(definition),
             ExprKind::InlineComponent(template) => self.new_inline(template, expr.span),
             ExprKind::Variable(site) => self.variable(site, expr.span),
@@ -176,7 +176,7 @@ impl Frame<'_> {
 
     #[inline(always)]
     pub(super) fn structure(&mut self, expr: &Expr) -> Result<Value> {
-        let ExprKind::Struct(entries) = &expr.kind else { misrouted() };
+        let ExprKind::Struct { entries, ordered } = &expr.kind else { misrouted() };
         let mut draft = Draft::new(Role::Plain, entries.len());
         for (key, value) in entries {
             let key = match key {
@@ -189,7 +189,8 @@ impl Frame<'_> {
             };
             draft.add(key, self.eval(value)?);
         }
-        Ok(draft.finish().into())
+        let structure = draft.finish();
+        Ok(if *ordered { structure.into_ordered() } else { structure }.into())
     }
 
     #[inline(never)]

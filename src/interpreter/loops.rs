@@ -34,6 +34,17 @@ impl<'e> Counter<'e> {
     }
 }
 
+/// Runs a loop over the items before the first failure, and then fails with that if it was reached.
+pub(super) fn until_failure<T>(
+    items: impl Iterator<Item = Result<T>>,
+    span: Span,
+    run: impl FnOnce(&mut dyn Iterator<Item = T>) -> Result<Flow>,
+) -> Result<Flow> {
+    let mut failure = None;
+    let flow = run(&mut items.map_while(|item| item.map_err(|error| failure = Some(error)).ok()))?;
+    failure.map_or(Ok(flow), |error| Err(error.at(span)))
+}
+
 impl Frame<'_> {
     #[inline(never)]
     pub(super) fn repeat(
@@ -105,6 +116,11 @@ impl Frame<'_> {
         let collection = self.eval(collection)?;
         self.now_at(span);
         match collection {
+            Value::Array(array) if array.takes_steps() => {
+                until_failure(array.walk(), span, |all| {
+                    self.each_item(all, target, body, label, span)
+                })
+            }
             Value::Array(array) => self.each_item(array.iter(), target, body, label, span),
             Value::Query(query) => self.each_row(
                 &query,
@@ -112,7 +128,7 @@ impl Frame<'_> {
                 0..usize::MAX,
                 None,
                 |frame, row| {
-                    frame.assign(target, query.row(row).into())?;
+                    frame.assign(target, query.row(row).into_ordered().into())?;
                     frame.block(body)
                 },
                 label,

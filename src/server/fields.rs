@@ -116,7 +116,7 @@ fn collect<S: AsRef<str>>(
     as_arrays: bool,
     filter: Filter,
 ) -> Result<Struct> {
-    let scope = Struct::new();
+    let scope = Struct::new().into_ordered();
     for (index, (name, value)) in fields.into_iter().enumerate() {
         if index == limits::FORM_FIELDS {
             let message = format!("a request cannot have more than {index} fields");

@@ -113,4 +113,5 @@ pub fn server(root: &Path) -> Struct {
         ("separator", pick(&separators)),
         ("system", Struct::from(system).into()),
     ])
+    .into_ordered()
 }

@@ -58,7 +58,7 @@ impl Builder<'_> {
             "pageencoding" => "charset",
             "silent" => "bufferOutput",
             "sleep" => "time",
-            "throw" if matches!(value.kind, ExprKind::Struct(_)) => "attributeCollection",
+            "throw" if matches!(value.kind, ExprKind::Struct { .. }) => "attributeCollection",
             "throw" => "message",
             _ => return Err(syntax_error(value.span, "expected an attribute's name before this")),
         };

@@ -1,13 +1,16 @@
 //! Arrays. Indexes here start at 0.
 
+mod compound;
+mod sort;
+
 use std::collections::VecDeque;
 
 use super::container::{also, before_store, describe, join, read, step};
 use super::journal::Journaled;
 use super::sight::Sight;
 use super::{Error, Result, Value, teardown};
-use crate::concurrency::AccessKind::{Commute, Write};
-use crate::concurrency::{AccessKind, Part};
+use crate::concurrency::AccessKind::{Commute, Read, Write};
+use crate::concurrency::{self, AccessKind, Part};
 use crate::heap::Guarded;
 use crate::text::Text;
 
@@ -20,6 +23,21 @@ pub(super) struct Elements {
     /// A deque, so that a queue can be drained from the front.
     pub values: VecDeque<Value>,
     dimensions: u8,
+    /// Each call is one step, as on Lucee for an array of several dimensions and for its rows.
+    locks_calls: bool,
+    /// Counts the changes that the length might not show: all but appends and stores.
+    rearrangements: u32,
+}
+
+impl Elements {
+    #[inline]
+    fn new(values: VecDeque<Value>, dimensions: u8, locks_calls: bool) -> Self {
+        Self { values, dimensions, locks_calls, rearrangements: 0 }
+    }
+
+    fn note_rearranged(&mut self) {
+        self.rearrangements = self.rearrangements.wrapping_add(1);
+    }
 }
 
 impl Journaled for Elements {}
@@ -53,7 +71,22 @@ impl Array {
 
     /// An array whose missing elements are made, as arrays of one dimension less, when they are used.
     pub fn with_dimensions(dimensions: u8) -> Self {
-        Self(Guarded::guard(Elements { values: VecDeque::new(), dimensions }))
+        Self::empty(dimensions, dimensions > 1)
+    }
+
+    /// A new array of the same kind.
+    pub(super) fn empty_like(&self) -> Self {
+        let locks_calls = self.0.read().locks_calls;
+        Self::empty(self.dimensions(), locks_calls)
+    }
+
+    fn empty(dimensions: u8, locks_calls: bool) -> Self {
+        Self(Guarded::guard(Elements::new(VecDeque::new(), dimensions, locks_calls)))
+    }
+
+    /// Whether it is what a literal would make.
+    pub(super) fn is_ordinary(&self) -> bool {
+        !self.0.read().locks_calls
     }
 
     pub fn dimensions(&self) -> u8 {
@@ -66,7 +99,10 @@ impl Array {
         let inner = self.dimensions().checked_sub(1).filter(|&inner| inner > 0)?;
         Error::check_elements(index.saturating_add(1)).ok()?;
         for missing in self.len().min(index)..=index {
-            self.set(missing, Self::with_dimensions(inner).into()).ok()?;
+            let row = Value::from(Self::empty(inner, true));
+            before_store(&self.0, &row);
+            // Another task may have made the row meanwhile.
+            self.write(missing, |place| place.is_null().then(|| *place = row));
         }
         self.get(index)
     }
@@ -130,20 +166,32 @@ impl Array {
     #[inline(never)]
     fn set_anywhere(&self, index: usize, value: Value) -> Result<()> {
         Error::check_elements(index.saturating_add(1))?;
+        if self.takes_steps() {
+            return self.set_in_steps(index, value);
+        }
+        // The old value is dropped out here, where no lock is held.
+        self.write(index, |place| std::mem::replace(place, value)).discard();
+        Ok(())
+    }
+
+    /// Runs `operation` on an element's place, which is made in the same step if need be.
+    #[inline(always)]
+    fn write<R>(&self, index: usize, operation: impl FnOnce(&mut Value) -> R) -> R {
         let write = |elements: &mut Elements| {
-            let grows = index >= elements.values.len();
+            let before = elements.values.len();
             while index >= elements.values.len() {
                 elements.values.push_back(Value::Null);
             }
-            (grows, std::mem::replace(&mut elements.values[index], value))
+            (before, operation(&mut elements.values[index]))
         };
-        let (grew, _old) = step(&self.0, (Part::Element(index), Write), write, |e, _| {
+        let (before, result) = step(&self.0, (Part::Element(index), Write), write, |e, _| {
             describe(e.values.get(index))
         });
-        if grew {
+        if index >= before {
             also(&self.0, Part::Shape, Commute, Sight::NewElement);
+            self.also_elements(before..index, Commute, || Sight::NewElement);
         }
-        Ok(())
+        result
     }
 
     /// Reads and replaces a simple element in one atomic step, and returns the old and the new value.
@@ -204,10 +252,6 @@ impl Array {
         self.rearrange(|elements| elements.remove(index))
     }
 
-    pub fn pop(&self) -> Option<Value> {
-        self.rearrange(VecDeque::pop_back)
-    }
-
     /// Replaces up to `count` elements from `start` on with `values`, and returns those elements.
     pub fn splice(&self, start: usize, count: usize, values: Vec<Value>) -> Result<Vec<Value>> {
         values.iter().for_each(|value| before_store(&self.0, value));
@@ -224,14 +268,14 @@ impl Array {
         })
     }
 
-    /// Grows the array with holes, if it is shorter than `length`.
+    /// Grows the array with holes in one step, if it is shorter than `length`.
     pub fn grow(&self, length: usize) -> Result<()> {
         Error::check_elements(length)?;
         self.rearrange(|elements| elements.resize(length.max(elements.len()), Value::Null));
         Ok(())
     }
 
-    /// Replaces all the elements, as a sort or a clear does.
+    /// Replaces all the elements, as a clear does.
     pub fn replace(&self, values: Vec<Value>) -> Result<()> {
         Error::check_elements(values.len())?;
         values.iter().for_each(|value| before_store(&self.0, value));
@@ -240,7 +284,15 @@ impl Array {
     }
 
     fn rearrange<R>(&self, operation: impl FnOnce(&mut VecDeque<Value>) -> R) -> R {
-        step(&self.0, (Part::Shape, Write), |elements| operation(&mut elements.values), count)
+        let rearrange = |elements: &mut Elements| {
+            let before = elements.values.len();
+            let result = operation(&mut elements.values);
+            if elements.values.len() != before {
+                elements.note_rearranged();
+            }
+            result
+        };
+        step(&self.0, (Part::Shape, Write), rearrange, count)
     }
 
     /// The elements, read one at a time from the live array, which may change meanwhile.
@@ -251,6 +303,36 @@ impl Array {
             #[inline(always)]
             move |index| array.get(index),
         )
+    }
+
+    /// The elements up to the length that there is now. One that has gone by its turn is null.
+    #[inline]
+    pub fn counted(&self) -> impl Iterator<Item = Value> {
+        (0..self.len()).map(
+            #[inline(always)]
+            |index| self.get(index).unwrap_or_default(),
+        )
+    }
+
+    /// A copy of the elements, made in one step.
+    pub fn snapshot(&self) -> Vec<Value> {
+        let copy = |elements: &Elements| Vec::from_iter(elements.values.iter().cloned());
+        let values = read(&self.0, Part::Shape, copy, count);
+        self.also_elements(0..values.len(), Read, || Sight::Elements(values.len()));
+        values
+    }
+
+    /// Tells a simulation of the elements that the last step touched besides the length.
+    pub(super) fn also_elements(
+        &self,
+        indexes: std::ops::Range<usize>,
+        kind: AccessKind,
+        what: impl FnOnce() -> P,
+    ) {
+        if concurrency::is_simulated() && self.identity().is_some() {
+            let what = what();
+            indexes.for_each(|index| also(&self.0, Part::Element(index), kind, what.as_ref()));
+        }
     }
 
     /// A copy of the elements. A shared array takes a step per element, so it can tear.
@@ -275,7 +357,7 @@ impl Array {
 impl From<Vec<Value>> for Array {
     #[inline]
     fn from(values: Vec<Value>) -> Self {
-        Self(Guarded::guard(Elements { values: values.into(), dimensions: 1 }))
+        Self(Guarded::guard(Elements::new(values.into(), 1, false)))
     }
 }
 

@@ -56,7 +56,7 @@ impl Copier {
         let copy = match &original {
             // A count varies with the cycle collector's timing, which must not reorder a schedule.
             _ if self.depth > DEEPEST || is_simulated() => self.shell(original),
-            Value::Array(old) if old.0.holders() <= SOLE && old.dimensions() == 1 => {
+            Value::Array(old) if old.0.holders() <= SOLE && old.is_ordinary() => {
                 old.to_vec().into_iter().map(|value| self.part(value)).collect::<Array>().into()
             }
             Value::Struct(old) if old.0.holders() <= SOLE && old.is_ordinary() => {
@@ -75,7 +75,7 @@ impl Copier {
             return copy.clone();
         }
         let copy: Value = match &original {
-            Value::Array(old) => Array::with_dimensions(old.dimensions()).into(),
+            Value::Array(old) => old.empty_like().into(),
             Value::Struct(old) if old.is_arguments() => {
                 Struct::with_role(Role::Arguments, []).into()
             }
@@ -92,7 +92,7 @@ impl Copier {
     fn fill(&mut self, original: &Value, copy: &Value) -> Result<()> {
         match (original, copy) {
             (Value::Array(old), Value::Array(new)) => {
-                new.replace(old.to_vec().into_iter().map(|value| self.part(value)).collect())
+                new.replace(old.steady_vec()?.into_iter().map(|value| self.part(value)).collect())
             }
             (Value::Struct(old), Value::Struct(new)) => self.fill_struct(old, new),
             (Value::Component(old), Value::Component(new)) => {
@@ -101,14 +101,23 @@ impl Copier {
                 self.fill_struct(old.variables(), new.variables())
             }
             (Value::Query(old), Value::Query(new)) => {
-                old.parts().zip(new.parts()).try_for_each(|(old, new)| self.fill_struct(old, new))
+                let count = old.row_count();
+                for (name, column) in old.columns() {
+                    let cells =
+                        (0..count).map(|row| self.part(column.get(row).unwrap_or_default()));
+                    new.by_name().set(&name, Array::from_iter(cells))?;
+                }
+                new.add_rows(count.saturating_sub(new.row_count()))?;
+                self.fill_struct(old.types(), new.types())
             }
             _ => Ok(()),
         }
     }
 
     fn fill_struct(&mut self, old: &Struct, new: &Struct) -> Result<()> {
-        old.entries().into_iter().try_for_each(|(key, value)| new.set(&key, self.part(value)))
+        old.steady_entries()?
+            .into_iter()
+            .try_for_each(|(key, value)| new.set(&key, self.part(value)))
     }
 }
 

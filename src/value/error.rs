@@ -80,6 +80,18 @@ impl Error {
         Self::new("unsupported", format!("{what} is not supported")).ends(Ending::CannotRun)
     }
 
+    /// What Java's iterators throw when their collection has changed.
+    #[cold]
+    pub fn concurrent_modification() -> Self {
+        Self::java("java.util.ConcurrentModificationException")
+            .hint("a struct or an array was added to or removed from while this walked over it")
+    }
+
+    /// A Java exception without a message, for which Lucee gives the class.
+    pub fn java(class: &str) -> Self {
+        Self::new(class, class)
+    }
+
     pub fn abort() -> Self {
         Self::new("abort", "the request was aborted").ends(Ending::Abort)
     }

@@ -37,7 +37,7 @@ pub use error::{At, CallSite, Ending, Error, Failure, Result, finally};
 pub use function::{Captured, Function};
 pub use journal::Journal;
 pub use memory::check_memory;
-pub use object::Object;
+pub use object::{NotThreadSafe, Object};
 pub use query::{Cells, Query};
 pub use structure::{Draft, Role, Struct, Watch};
 pub use timespan::Timespan;

@@ -5,12 +5,12 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
+use super::sight::Sight;
 use super::{Array, Error, Result, Struct, Value};
+use crate::concurrency::AccessKind::Commute;
 use crate::heap::Ref;
 use crate::text::{Hint, Text};
 
@@ -27,8 +27,6 @@ pub(super) struct Parts {
     /// Each column's name and cells, until they move into `tables`.
     fetched: RefCell<Vec<(Text, Cells)>>,
     tables: OnceCell<Tables>,
-    /// The rows that were added while there was no column to hold them.
-    bare_rows: AtomicUsize,
 }
 
 struct Tables {
@@ -36,13 +34,19 @@ struct Tables {
     columns: Struct,
     /// The type name of each column that has one.
     types: Struct,
+    /// A hole for each row that was added while there was no column to hold it.
+    bare_rows: Array,
 }
 
 impl Tables {
+    fn new(columns: Struct, types: Struct) -> Self {
+        Self { columns, types, bare_rows: Array::new() }
+    }
+
+    /// The array whose length is the number of rows. No column is shorter while rows are added.
     #[inline]
-    fn first_column(&self) -> Option<Array> {
-        let first = self.columns.0.read().table.first().cloned();
-        first.and_then(cells)
+    fn measure(&self) -> Array {
+        self.columns.first().and_then(cells).unwrap_or_else(|| self.bare_rows.clone())
     }
 }
 
@@ -50,19 +54,19 @@ impl Query {
     /// The columns must be of one length.
     pub fn new(columns: impl IntoIterator<Item = (Text, Array)>) -> Self {
         let columns = columns.into_iter().map(|(name, cells)| (name, cells.into())).collect();
-        Self::of(Tables { columns, types: Struct::new() })
+        Self::of(Tables::new(columns, Struct::new()))
     }
 
     fn of(tables: Tables) -> Self {
         let (fetched, tables) = (RefCell::default(), tables.into());
-        Self(Ref::new(Parts { fetched, tables, bare_rows: 0.into() }))
+        Self(Ref::new(Parts { fetched, tables }))
     }
 
     /// A database's result. Of two columns with one name, the first is kept, as on Lucee.
     #[inline]
     pub fn fetched(columns: Vec<(Text, Cells)>) -> Self {
         let (fetched, tables) = (columns.into(), OnceCell::new());
-        Self(Ref::new(Parts { fetched, tables, bare_rows: 0.into() }))
+        Self(Ref::new(Parts { fetched, tables }))
     }
 
     #[inline(always)]
@@ -79,7 +83,7 @@ impl Query {
                     columns.push((name, Array::from(cells.into_vec()).into()));
                 }
             }
-            Tables { columns: columns.into_iter().collect(), types: Struct::new() }
+            Tables::new(columns.into_iter().collect(), Struct::new())
         })
     }
 
@@ -114,8 +118,14 @@ impl Query {
         Some(or_blank(cells.get(row).cloned()))
     }
 
-    pub(super) fn parts(&self) -> impl Iterator<Item = &Struct> {
-        [&self.tables().columns, &self.tables().types].into_iter()
+    pub(super) fn parts(&self) -> [Value; 3] {
+        let Tables { columns, types, bare_rows } = self.tables();
+        [columns.clone().into(), types.clone().into(), bare_rows.clone().into()]
+    }
+
+    /// Whether another task may reach it.
+    pub fn is_shared(&self) -> bool {
+        self.0.identity().is_some()
     }
 
     pub fn is(&self, other: &Self) -> bool {
@@ -156,14 +166,18 @@ impl Query {
         if let Some(count) = self.as_fetched().and_then(|columns| Some(columns.first()?.1.len())) {
             return count;
         }
-        let first = self.tables().first_column();
-        first.map_or_else(|| self.0.bare_rows.load(Relaxed), |column| column.len())
+        self.tables().measure().len()
+    }
+
+    /// Whether there is such a row. Unlike the count, that does not depend on rows added later.
+    pub fn has_row(&self, row: usize) -> bool {
+        self.tables().measure().get(row).is_some()
     }
 
     /// [`Self::row_count`], for a loop that asks at every turn.
     #[inline]
     pub fn row_counter(&self) -> impl Fn() -> usize {
-        let first = self.0.tables.get().and_then(Tables::first_column);
+        let first = self.0.tables.get().map(Tables::measure);
         move || first.as_ref().map_or_else(|| self.row_count(), Array::len)
     }
 
@@ -197,25 +211,40 @@ impl Query {
         };
         let columns = self.columns().into_iter().map(select).collect();
         let types = self.tables().types.entries().into_iter().collect();
-        Self::of(Tables { columns, types })
+        Self::of(Tables::new(columns, types))
     }
 
-    /// Adds a row, given the cell for each column's index and name, and returns the new row count.
-    ///
-    /// Appending to the first column claims the row, so rows that threads add at once do not mix.
-    pub fn push_row(&self, mut cell: impl FnMut(usize, &Text) -> Option<Value>) -> Result<usize> {
-        let columns = self.tables().columns.entries();
-        let mut count =
-            if columns.is_empty() { self.0.bare_rows.fetch_add(1, Relaxed) + 1 } else { 0 };
-        for (index, (name, column)) in columns.iter().enumerate() {
-            let Value::Array(column) = column else { continue };
-            let cell = cell(index, name).unwrap_or_default();
-            match index {
-                0 => count = column.push(cell)?,
-                _ => column.set(count - 1, cell)?,
+    /// Adds empty rows, and returns the new row count, which no other task is given too.
+    pub fn add_rows(&self, rows: usize) -> Result<usize> {
+        let measure = self.tables().measure();
+        for (_, column) in self.columns() {
+            if column.0.address() != measure.0.address() {
+                column.push_holes(rows)?;
             }
         }
+        let count = measure.push_holes(rows)?;
+        measure.also_elements(count - rows..count, Commute, || Sight::NewElement);
         Ok(count)
+    }
+
+    /// Stores in a cell, if its row is there.
+    pub fn set_cell(&self, column: &Array, row: usize, cell: Value) -> Result<()> {
+        let is_set =
+            (!self.is_shared() || self.has_row(row)) && column.overwrite(row, cell).is_none();
+        if is_set { Ok(()) } else { Err(Self::invalid_row(row.wrapping_add(1))) }
+    }
+
+    /// Adds a row to a query that is not shared, given the cell for each column's index and name.
+    pub fn push_row(&self, mut cell: impl FnMut(usize, &Text) -> Option<Value>) -> Result<()> {
+        let columns = self.tables().columns.entries();
+        if columns.is_empty() {
+            self.add_rows(1)?;
+        }
+        for (index, (name, column)) in columns.iter().enumerate() {
+            let Value::Array(column) = column else { continue };
+            column.push(cell(index, name).unwrap_or_default())?;
+        }
+        Ok(())
     }
 }
 

@@ -12,7 +12,7 @@ impl Value {
     /// never change, unlike the contents of an array or a struct.
     pub(super) fn fixed_parts(&self, mut visit: impl FnMut(Value)) {
         match self {
-            Self::Query(query) => query.parts().for_each(|part| visit(part.clone().into())),
+            Self::Query(query) => query.parts().into_iter().for_each(visit),
             Self::Object(object) => visit(object.state().clone()),
             Self::Component(component) => {
                 visit(component.this().clone().into());

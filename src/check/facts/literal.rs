@@ -33,7 +33,7 @@ pub fn is_constant(value: &Expr) -> bool {
 pub fn is_empty_collection(value: &Expr) -> bool {
     match &value.kind {
         ExprKind::Array(elements) => elements.is_empty(),
-        ExprKind::Struct(entries) => entries.is_empty(),
+        ExprKind::Struct { entries, .. } => entries.is_empty(),
         _ => false,
     }
 }

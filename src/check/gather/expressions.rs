@@ -36,7 +36,7 @@ impl<'t> Gatherer<'t> {
                 Origins::default()
             }
             ExprKind::Concat(parts) | ExprKind::Array(parts) => self.all(parts).changed(),
-            ExprKind::Struct(entries) => {
+            ExprKind::Struct { entries, .. } => {
                 for (key, _) in entries {
                     if let Key::Computed(key) = key {
                         self.expr(key);

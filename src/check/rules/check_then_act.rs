@@ -125,7 +125,7 @@ fn is_lookup(value: &Expr) -> bool {
 }
 
 fn is_literal(value: &Expr) -> bool {
-    matches!(value.kind, ExprKind::Number(_) | ExprKind::Array(_) | ExprKind::Struct(_))
+    matches!(value.kind, ExprKind::Number(_) | ExprKind::Array(_) | ExprKind::Struct { .. })
         || is_empty(value)
 }
 

@@ -86,9 +86,11 @@ fn set_variable(frame: &mut Frame, args: &Args) -> Result<Value> {
 
 fn duplicate(_: &mut Frame, args: &Args) -> Result<Value> {
     match (args.value(0), args.get::<Option<bool>>(1)?) {
-        (Value::Array(array), Some(false)) => Ok(crate::value::Array::from(array.to_vec()).into()),
+        (Value::Array(array), Some(false)) => {
+            Ok(crate::value::Array::from(array.steady_vec()?).into())
+        }
         (Value::Struct(structure), Some(false)) => {
-            Ok(Struct::from_iter(structure.entries()).into())
+            Ok(structure.with_like_role(structure.steady_entries()?).into())
         }
         (value, _) => value.duplicate(),
     }
@@ -119,12 +121,12 @@ pub fn create(frame: &mut Frame, kind: &str, path: &Text) -> Result<Value> {
 
 fn invoke(frame: &mut Frame, args: &Args) -> Result<Value> {
     let mut actuals = Actuals::default();
-    actuals.spread(args.value(2));
+    actuals.spread(args.value(2))?;
     if let Some(index) =
         actuals.named.iter().position(|(name, _)| name.eq_ignore_ascii_case("argumentCollection"))
     {
         let (_, collection) = actuals.named.remove(index);
-        actuals.spread(&collection);
+        actuals.spread(&collection)?;
     }
     invoke_on(frame, args.value(0), &args.get(1)?, actuals)
 }

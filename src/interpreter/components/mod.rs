@@ -74,7 +74,7 @@ impl Frame<'_> {
     /// Without an `init`, the named arguments of `new`, or the keys of a struct, go to setters.
     fn set_properties(&mut self, this: &Component, mut actuals: Actuals, span: Span) -> Result<()> {
         if let [all @ Value::Struct(_)] = &*std::mem::take(&mut actuals.positional) {
-            actuals.spread(all);
+            actuals.spread(all).map_err(|error| error.at(span))?;
         }
         for (name, value) in actuals.named {
             if let Some(Value::Function(function)) = &this.this().get(&format!("set{name}").into())

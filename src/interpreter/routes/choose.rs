@@ -55,7 +55,7 @@ fn for_value(expr: &Expr) -> ForValue {
         ExprKind::Negate(_) => ForValue::Negate,
         ExprKind::Ternary(_) => ForValue::Ternary,
         ExprKind::Concat(_) => ForValue::Concat,
-        ExprKind::Struct(_) => ForValue::Struct,
+        ExprKind::Struct { .. } => ForValue::Struct,
         ExprKind::Array(_) => ForValue::Array,
         ExprKind::Elvis(..) => ForValue::Elvis,
         ExprKind::Call(call) => for_call(call),
@@ -152,7 +152,7 @@ fn for_effect(expr: &Expr) -> ForEffect {
 /// `{}` or `structNew()`.
 fn is_new_struct(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Struct(entries) => entries.is_empty(),
+        ExprKind::Struct { entries, .. } => entries.is_empty(),
         ExprKind::Call(call) if let ExprKind::Variable(site) = &call.callee.kind => {
             call.arguments.is_empty() && site.name.is("structNew")
         }

@@ -120,7 +120,17 @@ impl<'a> Frame<'a> {
         this: &Component,
         span: Span,
     ) -> Result<Held<'a>> {
-        let name = format!("{} {}", this.class().name(), self.lock_number(this.this()));
+        self.hold_object(this.class().name(), this.this(), span)
+    }
+
+    /// Takes the lock of the one object of its kind that `part` belongs to.
+    pub(in crate::interpreter) fn hold_object(
+        &self,
+        kind: impl std::fmt::Display,
+        part: &Struct,
+        span: Span,
+    ) -> Result<Held<'a>> {
+        let name = format!("{kind} {}", self.lock_number(part));
         self.hold(LockId::Named(&name.into()), span)
     }
 

@@ -4,6 +4,7 @@ use super::rows::query_loop;
 use super::{Definition, Target, body, tag};
 use crate::interpreter::context::Looper;
 use crate::interpreter::flow::{Flow, turn};
+use crate::interpreter::loops::until_failure;
 use crate::interpreter::{Args, Frame};
 use crate::syntax::tree::Tag;
 use crate::text::{Text, split_at_any};
@@ -143,25 +144,33 @@ impl TagLoop<'_> {
 
     /// Here one variable alone gets the key.
     fn over_collection(&self, frame: &mut Frame, collection: Value) -> Result<Flow> {
+        let wants_values = self.index.is_some() && self.item.is_some();
+        if wants_values && let Some(structure) = collection.as_struct() {
+            let entry = |key: Text| (Value::from(&key), structure.get(&key).unwrap_or_default());
+            let entries = structure.walk().map(|key| key.map(entry));
+            return until_failure(entries, self.tag.span, |entries| self.over(frame, entries));
+        }
         let keys: Vec<Value> = match (&collection, collection.as_struct()) {
             (_, Some(structure)) => structure.keys().into_iter().map(Value::from).collect(),
             (Value::Array(array), _) => {
-                let filled = array.iter().zip(1_usize..).filter(|(element, _)| !element.is_null());
+                let filled = array
+                    .steady_vec()?
+                    .into_iter()
+                    .zip(1_usize..)
+                    .filter(|(element, _)| !element.is_null());
                 filled.map(|(_, position)| position.to_string().into()).collect()
             }
             (Value::Query(query), _) => query.column_names().into_iter().map(Value::from).collect(),
             _ => return Err(collection.cannot_cast("collection")),
         };
         let row = if let Value::Query(query) = &collection { frame.current_row(query) } else { 0 };
-        let wants_values = self.index.is_some() && self.item.is_some();
         let entry = |key: Value| {
-            let value = match (&collection, collection.as_struct(), &key) {
+            let value = match (&collection, &key) {
                 _ if !wants_values => Some(key.clone()),
-                (_, Some(structure), Value::Text(key)) => structure.get(key),
-                (Value::Array(array), _, position) => {
+                (Value::Array(array), position) => {
                     position.as_number().and_then(|position| array.get(position as usize - 1))
                 }
-                (Value::Query(query), _, Value::Text(name)) => query.read(name, None, row),
+                (Value::Query(query), Value::Text(name)) => query.read(name, None, row),
                 _ => None,
             };
             (key, value.unwrap_or_default())

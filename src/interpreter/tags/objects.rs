@@ -33,7 +33,7 @@ fn invoke(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
         return Ok(flow);
     }
     let mut actuals = Actuals { named: named.unwrap_or_default(), ..Actuals::default() };
-    actuals.spread(args.value(3));
+    actuals.spread(args.value(3))?;
     frame.enter_site(tag.span);
     let result = reflection::invoke_on(frame, args.value(1), &args.get(0)?, actuals)?;
     Target::of(tag, args, 2)?.map_or(Ok(()), |target| target.assign(frame, result))?;

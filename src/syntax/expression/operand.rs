@@ -21,7 +21,7 @@ impl Builder<'_> {
             Rule::string => self.string(pair)?,
             Rule::plain_string => self.plain_string(pair),
             Rule::group | Rule::hash => self.expression(inner(pair))?.kind,
-            Rule::empty_struct => ExprKind::Struct(vec![]),
+            Rule::empty_struct => structure(vec![], true)?,
             Rule::struct_literal => {
                 let mut items = self.items(pair)?;
                 // `{ a }` is short for `{ a: a }`.
@@ -30,12 +30,12 @@ impl Builder<'_> {
                         item.name = Some(Key::Name(site.name.clone()));
                     }
                 }
-                structure(items)?
+                structure(items, false)?
             }
             Rule::array_literal => {
                 let items = self.items(pair)?;
                 if items.iter().any(|item| item.name.is_some()) {
-                    structure(items)?
+                    structure(items, true)?
                 } else {
                     ExprKind::Array(items.into_iter().map(|item| item.value).collect())
                 }
@@ -213,12 +213,12 @@ impl Builder<'_> {
     }
 }
 
-fn structure(items: Vec<Argument>) -> Result<ExprKind> {
+fn structure(items: Vec<Argument>, ordered: bool) -> Result<ExprKind> {
     let entry = |Argument { name, value }| match name {
         Some(key) => Ok((key, value)),
         None => Err(syntax_error(value.span, "expected a key and its value, as in `key: value`")),
     };
-    items.into_iter().map(entry).collect::<Result<_>>().map(ExprKind::Struct)
+    Ok(ExprKind::Struct { entries: items.into_iter().map(entry).collect::<Result<_>>()?, ordered })
 }
 
 /// Undoes the escape that writes `mark` twice.

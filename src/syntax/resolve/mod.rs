@@ -194,7 +194,7 @@ impl Resolver<'_> {
                 parts.iter_mut().for_each(|e| self.expr(e))
             }
             ExprKind::Ternary(parts) => parts.iter_mut().for_each(|e| self.expr(e)),
-            ExprKind::Struct(entries) => entries.iter_mut().for_each(|(key, value)| {
+            ExprKind::Struct { entries, .. } => entries.iter_mut().for_each(|(key, value)| {
                 self.key(key);
                 self.expr(value);
             }),

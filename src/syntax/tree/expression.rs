@@ -57,7 +57,11 @@ pub enum ExprKind {
     /// The parts of an interpolated string, or of `a & b & c`. `"#x#"` alone is just `x`.
     Concat(Vec<Expr>),
     Array(Vec<Expr>),
-    Struct(Vec<(Key, Expr)>),
+    /// It is `ordered` if it is written in square brackets.
+    Struct {
+        entries: Vec<(Key, Expr)>,
+        ordered: bool,
+    },
     Closure(Arc<Function>),
     /// `new component { … }`.
     InlineComponent(Arc<Template>),

@@ -3,6 +3,7 @@
 mod draft;
 mod peek;
 mod role;
+mod walk;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -10,13 +11,14 @@ use std::sync::Arc;
 pub use self::draft::Draft;
 pub(super) use self::role::Entries;
 pub use self::role::{Role, Watch};
+use self::walk::Stamp;
 use super::container::{also, before_store, describe, join, read, scheduled, step};
 use super::journal;
 use super::sight::Sight;
 use super::table::Table;
 use super::{Error, Result, Value};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
-use crate::concurrency::{self, AccessKind, Part};
+use crate::concurrency::{self, AccessKind, Event, Part};
 use crate::heap::Guarded;
 use crate::text::{Hint, Name, Text};
 
@@ -55,6 +57,13 @@ impl Struct {
         this
     }
 
+    /// Makes an ordered struct of a plain one that has only just been made.
+    #[inline]
+    pub fn into_ordered(self) -> Self {
+        self.0.open_private().expect("a new struct is private").role = Role::ORDERED;
+        self
+    }
+
     /// Refuses further assignments to these keys. Sharing turns off the stores that check nothing.
     pub(super) fn seal(&self, finals: Arc<Vec<Name>>) {
         let mut entries = self.0.open();
@@ -73,15 +82,21 @@ impl Struct {
         self.0.read().table.is_case_sensitive()
     }
 
-    /// A new struct that treats letter case as this one does.
+    /// A new struct that treats letter case and walks as this one does.
     pub fn empty_like(&self) -> Self {
-        if self.is_case_sensitive() { Self::case_sensitive() } else { Self::new() }
+        if self.is_case_sensitive() { Self::case_sensitive() } else { self.with_like_role([]) }
     }
 
-    /// Whether it has no role, and ignores the letter case of keys.
+    /// A new struct of these entries, which is ordered if this one is.
+    pub fn with_like_role(&self, entries: impl IntoIterator<Item = (Text, Value)>) -> Self {
+        let role = self.0.read().role.of_copy();
+        Self::with_role(role, entries)
+    }
+
+    /// Whether it is mere data, and ignores the letter case of keys.
     pub(super) fn is_ordinary(&self) -> bool {
         let entries = self.0.read();
-        matches!(entries.role, Role::Plain) && !entries.table.is_case_sensitive()
+        entries.is_data() && !entries.table.is_case_sensitive()
     }
 
     pub fn is_arguments(&self) -> bool {
@@ -198,7 +213,7 @@ impl Struct {
         let old =
             step(&self.0, (Part::Key(key), kind), swap, |e, _| describe(e.table.get(key, None)));
         if added {
-            also(&self.0, Part::Shape, Commute, Sight::NewKey);
+            self.reshaped(Sight::NewKey);
         } else if declined {
             concurrency::declined(self.identity());
         }
@@ -244,9 +259,21 @@ impl Struct {
         let result =
             step(&self.0, (Part::Key(key), kind), write, |e, _| describe(e.table.get(key, None)));
         if added {
-            also(&self.0, Part::Shape, Commute, Sight::NewKey);
+            self.reshaped(Sight::NewKey);
         }
         result
+    }
+
+    /// Tells the scheduler that the last step added or removed a key.
+    #[inline]
+    fn reshaped(&self, how: Sight) {
+        also(&self.0, Part::Shape, Commute, how);
+        if let Some(container) = self.identity()
+            && concurrency::is_simulated()
+            && matches!(self.0.read().role, Role::Ordered { is_thread_safe: false, .. })
+        {
+            concurrency::note(Event::NotThreadSafe { container, class: "java.util.HashMap" });
+        }
     }
 
     #[inline]
@@ -275,12 +302,13 @@ impl Struct {
             }
             let inherited =
                 matches!(&entries.role, Role::Instance(all) if all.get(key, None).is_some());
-            Ok(if inherited { entries.whole() } else { &mut entries.table }.remove(key))
+            let removed = if inherited { entries.whole() } else { &mut entries.table }.remove(key);
+            Ok(removed.inspect(|_| entries.note_removal()))
         };
         let removed =
             step(&self.0, (Part::Key(key), kind), remove, |e, _| describe(e.table.get(key, None)));
         if let Ok(Some(_)) = removed {
-            also(&self.0, Part::Shape, Commute, Sight::KeyRemoved);
+            self.reshaped(Sight::KeyRemoved);
         } else if decide.is_some() {
             concurrency::declined(self.identity());
         }
@@ -290,13 +318,15 @@ impl Struct {
     pub fn clear(&self) -> Result<()> {
         let clear = |entries: &mut Entries| {
             let empty = Table::empty(entries.table.is_case_sensitive());
-            entries.check_writer(None).map(|()| std::mem::replace(entries.whole(), empty))
+            entries.check_writer(None)?;
+            entries.note_removal();
+            Ok(std::mem::replace(entries.whole(), empty))
         };
         step(&self.0, (Part::Shape, Write), clear, |_, _| Sight::Keys(0)).map(drop)
     }
 
     pub fn len(&self) -> usize {
-        self.read_whole(Table::len, |&count| Sight::Keys(count))
+        self.read_whole(|entries| entries.table.len(), |&count| Sight::Keys(count))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -304,27 +334,34 @@ impl Struct {
     }
 
     pub fn keys(&self) -> Vec<Text> {
-        let list = |table: &Table| {
+        self.stamped_keys().0
+    }
+
+    fn stamped_keys(&self) -> (Vec<Text>, Option<Stamp>) {
+        let list = |entries: &Entries| {
+            let table = &entries.table;
             let mut keys = Vec::with_capacity(table.len());
             keys.extend(table.iter().map(|(key, _)| key.clone()));
-            keys
+            (keys, entries.stamp())
         };
-        self.read_whole(list, |keys| Sight::Keys(keys.len()))
+        self.read_whole(list, |(keys, _)| Sight::Keys(keys.len()))
     }
 
     /// Reads the table with every key in it, a component's methods too.
     #[inline]
-    fn read_whole<R>(&self, look: impl Fn(&Table) -> R, describe: impl Fn(&R) -> Sight) -> R {
+    fn read_whole<R>(&self, look: impl Fn(&Entries) -> R, describe: impl Fn(&R) -> Sight) -> R {
         let operation = || {
             let entries = self.0.read();
             if !matches!(entries.role, Role::Instance(_)) {
-                return look(&entries.table);
+                return look(&entries);
             }
             drop(entries);
             if self.0.identity().is_some() {
                 journal::before_change(&self.0);
             }
-            look(self.0.open().whole())
+            let mut entries = self.0.open();
+            entries.whole();
+            look(&entries)
         };
         scheduled(&self.0, (Part::Shape, Read), operation, |_, result| describe(result))
     }
@@ -334,22 +371,34 @@ impl Struct {
         if let Some(mut entries) = self.0.open_private() {
             return entries.whole().to_vec();
         }
-        let with_value = |key: Text| self.lookup(&key, None).map(|value| (key, value));
-        self.keys().into_iter().filter_map(with_value).collect()
+        self.with_values(self.keys())
     }
 
-    /// A plain struct with the same keys, and what `map` gives for each value. `map` must not reach
-    /// this struct.
+    fn with_values(&self, keys: Vec<Text>) -> Vec<(Text, Value)> {
+        let with_value = |key: Text| self.lookup(&key, None).map(|value| (key, value));
+        keys.into_iter().filter_map(with_value).collect()
+    }
+
+    /// The value of the first key.
+    #[inline]
+    pub(super) fn first(&self) -> Option<Value> {
+        let first = |entries: &Entries| entries.table.first().cloned();
+        read(&self.0, Part::Shape, first, |entries, _| Sight::Keys(entries.table.len()))
+    }
+
+    /// A struct with the same keys, and what `map` gives for each value. `map` must not reach this
+    /// struct.
     #[inline]
     pub fn map_values(&self, mut map: impl FnMut(Cow<Value>) -> Value) -> Self {
         // In a simulation `map` may switch to a task that collects cycles, and so opens this struct.
         let Some(mut entries) = self.0.open_private().filter(|_| !concurrency::is_simulated())
         else {
             let entries = self.entries().into_iter();
-            return entries.map(|(key, value)| (key, map(Cow::Owned(value)))).collect();
+            return self.with_like_role(entries.map(|(key, value)| (key, map(Cow::Owned(value)))));
         };
+        let role = entries.role.of_copy();
         let model = entries.whole();
-        let mut draft = Draft::new(Role::Plain, model.len());
+        let mut draft = Draft::new(role, model.len());
         draft.fill(
             #[inline(always)]
             |table| {

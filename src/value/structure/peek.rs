@@ -1,6 +1,6 @@
 //! Quick ways into a private struct. Each gives up on a shared one, so none is a step of a schedule.
 
-use super::{Role, Struct};
+use super::Struct;
 use crate::text::{Hint, Text};
 use crate::value::Value;
 
@@ -40,7 +40,7 @@ impl Struct {
     #[inline(always)]
     pub fn peek_len(&self) -> Option<usize> {
         let entries = self.0.open_private()?;
-        entries.table.scanned().filter(|_| matches!(entries.role, Role::Plain)).map(<[_]>::len)
+        entries.table.scanned().filter(|_| entries.is_data()).map(<[_]>::len)
     }
 
     #[inline(always)]

@@ -21,12 +21,33 @@ pub enum Role {
     Plain,
     /// A function's `arguments`, which also serves as an array.
     Arguments,
+    /// One whose walks fail if keys come or go, as those of Lucee's ordered structs do.
+    Ordered {
+        /// With the number of keys, this shows whether any has come or gone.
+        removals: u32,
+        /// False for what is a bare `HashMap` on Lucee.
+        is_thread_safe: bool,
+    },
     /// A component's scope. Its methods are copied in only if the keys are listed or removed.
     Instance(Methods),
     /// A component's `this`, with the keys that are `final`. Such a struct is always shared.
     Sealed(Arc<Vec<Name>>),
     /// A thread's scope or a lock's result. Such a struct is always shared.
     Watched(Arc<Watch>),
+}
+
+impl Role {
+    pub const ORDERED: Self = Self::Ordered { removals: 0, is_thread_safe: true };
+    pub const HASH_MAP: Self = Self::Ordered { removals: 0, is_thread_safe: false };
+
+    /// The role of a struct that is made from one of this role.
+    #[inline]
+    pub(super) fn of_copy(&self) -> Self {
+        match *self {
+            Self::Ordered { is_thread_safe, .. } => Self::Ordered { removals: 0, is_thread_safe },
+            _ => Self::Plain,
+        }
+    }
 }
 
 /// Notices whether anybody looks at how a thread or a lock ended.
@@ -51,7 +72,7 @@ impl Entries {
     #[inline(always)]
     pub(super) fn get(&self, key: &Text, hint: Option<&Hint>) -> Option<&Value> {
         let own = self.table.get(key, hint);
-        if matches!(self.role, Role::Plain | Role::Arguments) {
+        if matches!(self.role, Role::Plain | Role::Arguments | Role::Ordered { .. }) {
             own
         } else {
             self.get_by_role(key, own)
@@ -76,7 +97,7 @@ impl Entries {
     pub(super) fn plainly_lacks(&self, key: &Text) -> bool {
         self.table.plainly_lacks(key)
             && match &self.role {
-                Role::Plain | Role::Arguments => true,
+                Role::Plain | Role::Arguments | Role::Ordered { .. } => true,
                 Role::Instance(methods) => methods.plainly_lacks(key),
                 Role::Sealed(_) | Role::Watched(_) => false,
             }
@@ -85,6 +106,18 @@ impl Entries {
     #[inline(always)]
     pub(super) fn inherits(&self, key: &Text) -> bool {
         matches!(self.role, Role::Instance(_)) && self.table.get(key, None).is_none()
+    }
+
+    pub(super) fn note_removal(&mut self) {
+        if let Role::Ordered { removals, .. } = &mut self.role {
+            *removals = removals.wrapping_add(1);
+        }
+    }
+
+    /// Whether its keys are all that there is to it.
+    #[inline(always)]
+    pub(super) fn is_data(&self) -> bool {
+        matches!(self.role, Role::Plain | Role::Ordered { .. })
     }
 
     /// The table with every key in it, for an operation on the whole.

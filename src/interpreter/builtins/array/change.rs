@@ -18,7 +18,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     })
     .members(&[member("prepend").chained()]),
     builtin("arrayPush", &["array", "value"], &[], |_, args| {
-        change(args, |array| array.push(args.value(1).clone()))
+        change(args, |array| array.push_and_count(args.value(1).clone()))
     })
     .members(&[member("push")]),
     builtin("arrayUnshift", &["array", "value"], &[], |_, args| {
@@ -26,11 +26,14 @@ pub const FUNCTIONS: &[Builtin] = &[
     })
     .members(&[member("unshift")]),
     builtin("arrayPop", &["array"], &["defaultValue"], |_, args| {
-        change(args, |array| popped(args, array.pop()))
+        change(args, |array| or_default(args, array.pop()))
     })
     .members(&[member("pop")]),
-    builtin("arrayShift", &["array"], &["defaultValue"], |_, args| popped(args, remove(args, 0)?))
-        .members(&[member("shift")]),
+    builtin("arrayShift", &["array"], &["defaultValue"], |_, args| {
+        let empty = || Error::expression("can not pop Element from array, array is empty");
+        or_default(args, remove(args, 0)?.ok_or_else(empty))
+    })
+    .members(&[member("shift")]),
     builtin("arrayInsertAt", &["array", "position", "value"], &[], insert_at)
         .members(&[member("insertAt").chained()]),
     builtin("arrayDeleteAt", &["array", "position|index"], &[], delete_at)
@@ -44,7 +47,7 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("arrayClear", &["array"], &[], |_, args| edit(args, |array| array.replace(Vec::new())))
         .members(&[member("clear").chained()]),
     builtin("arrayResize", &["array", "minimum_size|minimum|size"], &[], |_, args| {
-        edit(args, |array| array.grow(args.get::<f64>(1)? as usize))
+        edit(args, |array| array.pad(args.get::<f64>(1)? as usize))
     })
     .members(&[member("resize").chained()]),
     builtin(
@@ -129,26 +132,27 @@ fn add(args: &Args, add_one: impl Fn(&Array, Value) -> Result<()>) -> Result<Val
             && !matches!(args.value(1), Value::Struct(keys) if !keys.is_arguments())
             && let Ok(many) = args.get::<Array>(1)
         {
-            return many.to_vec().into_iter().try_for_each(|value| add_one(array, value));
+            return many.snapshot().into_iter().try_for_each(|value| add_one(array, value));
         }
         add_one(array, args.value(1).clone())
     })
 }
 
-fn popped(args: &Args, element: Option<Value>) -> Result<Value> {
-    let element = element.or_else(|| args.value(1).clone().defined());
-    element.ok_or_else(|| Error::expression("can not pop Element from array, array is empty"))
+fn or_default(args: &Args, taken: Result<Value>) -> Result<Value> {
+    taken.or_else(|error| args.value(1).clone().defined().ok_or(error))
 }
 
 fn insert_at(_: &mut Frame, args: &Args) -> Result<Value> {
     let position = args.get(1)?;
-    edit(args, |array| {
-        array.insert(index_of(position), args.value(2).clone())?.then_some(()).ok_or_else(|| {
-            let last = array.len();
-            Error::expression(format!(
-                "can't insert value to array at position {position}, array goes from 1 to {last}"
-            ))
-        })
+    edit(args, |array| insert(array, position, args.value(2).clone()))
+}
+
+fn insert(array: &Array, position: i64, value: Value) -> Result<()> {
+    array.insert(index_of(position), value)?.then_some(()).ok_or_else(|| {
+        let last = array.len();
+        Error::expression(format!(
+            "can't insert value to array at position {position}, array goes from 1 to {last}"
+        ))
     })
 }
 
@@ -157,17 +161,32 @@ fn cannot_remove(position: i64) -> Error {
 }
 
 fn delete_at(_: &mut Frame, args: &Args) -> Result<Value> {
-    let position = args.get(1)?;
-    remove(args, index_of(position))?.map(|_| true.into()).ok_or_else(|| cannot_remove(position))
+    remove_at(args, args.get(1)?).map(|_| true.into())
 }
 
+fn remove_at(args: &Args, position: i64) -> Result<Value> {
+    remove(args, index_of(position))?.ok_or_else(|| cannot_remove(position))
+}
+
+/// Finding an element and removing it by its position are separate steps.
 fn delete(args: &Args, case: Case) -> Result<Value> {
-    let (array, unwanted) = (args.get(0)?, args.value(1));
-    let Some(first) = positions(&array, unwanted, case).next() else { return Ok(false.into()) };
-    if !args.get::<Text>(2)?.eq_ignore_ascii_case("all") {
-        return Ok(remove(args, first - 1)?.is_some().into());
+    let (array, unwanted): (Array, _) = (args.get(0)?, args.value(1));
+    let Some(mut position) = positions(&array, unwanted, case).next() else {
+        return Ok(false.into());
+    };
+    let wants_all = args.get::<Text>(2)?.eq_ignore_ascii_case("all");
+    if wants_all && array.identity().is_none() {
+        let others = array.iter().filter(|it| !case.same(it, unwanted));
+        return edit(args, |array| array.replace(others.collect()));
     }
-    edit(args, |array| array.replace(array.iter().filter(|it| !case.same(it, unwanted)).collect()))
+    loop {
+        remove_at(args, position as i64)?;
+        let mut rest = (position..).map_while(|at| Some((at, array.get(at - 1)?)));
+        match wants_all.then(|| rest.find(|(_, it)| case.same(it, unwanted))).flatten() {
+            Some((next, _)) => position = next,
+            None => return Ok(true.into()),
+        }
+    }
 }
 
 fn set(frame: &mut Frame, args: &Args) -> Result<Value> {
@@ -214,23 +233,24 @@ fn splice(_: &mut Frame, args: &Args) -> Result<Value> {
         let start = if position > 0 { (position - 1).min(size) } else { size + position };
         let start = usize::try_from(start).map_err(|_| cannot_remove(start + 1))?;
         let count = length.filter(|&length| length != -1).unwrap_or(size).max(0);
-        array.splice(start, count as usize, replacements).map(Array::from)
+        if !array.takes_steps() {
+            return array.splice(start, count as usize, replacements).map(Array::from);
+        }
+        let position = start as i64 + 1;
+        let removed = (0..count.min(size + 1 - position)).map(|_| remove_at(args, position));
+        let removed = removed.collect::<Result<Array>>()?;
+        (position..).zip(replacements).try_for_each(|(at, value)| insert(array, at, value))?;
+        Ok(removed)
     })
 }
 
 fn sort(frame: &mut Frame, args: &Args) -> Result<Value> {
     edit(args, |array| {
-        let mut elements = array.to_vec();
-        let indexes = match args.value(1) {
-            Value::Function(compare) => sorting::by_callback(frame, &elements, compare)?,
-            _ => {
-                let order = Order::read(args, 1, Kind::TextNoCase)?.by_locale(args.get(3)?);
-                let unsortable = |_| Error::expression("can only sort arrays with simple values");
-                order.arrange(&elements).map_err(unsortable)?
-            }
-        };
-        array.replace(
-            indexes.into_iter().map(|index| std::mem::take(&mut elements[index])).collect(),
-        )
+        if let Value::Function(compare) = args.value(1) {
+            return array.sort_by(|elements| sorting::by_callback(frame, elements, compare));
+        }
+        let order = Order::read(args, 1, Kind::TextNoCase)?.by_locale(args.get(3)?);
+        let unsortable = |_| Error::expression("can only sort arrays with simple values");
+        array.sort(|elements| order.arrange(elements).map_err(unsortable))
     })
 }

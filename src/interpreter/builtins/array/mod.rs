@@ -118,14 +118,14 @@ fn end(array: &Array, which: &str, position: usize) -> Result<Value> {
 }
 
 fn numbers(args: &Args) -> Result<Vec<f64>> {
-    let number = |(element, position): (&Value, usize)| match element {
+    let number = |(element, position): (Value, usize)| match &element {
         Value::Number(number) => Ok(number.get()),
         Value::Null => Err(Error::expression(format!(
             "there is no element at position [{position}] or the element is null"
         ))),
         other => other.as_number().ok_or_else(|| other.cannot_cast("numeric")),
     };
-    elements(args, 0)?.iter().zip(1..).map(number).collect()
+    args.get::<Array>(0)?.counted().zip(1..).map(number).collect()
 }
 
 fn sum(numbers: &[f64]) -> f64 {
@@ -150,7 +150,7 @@ fn median(_: &mut Frame, args: &Args) -> Result<Value> {
 /// The elements as a list, each between two of `quote`.
 pub(super) fn join(array: &Array, delimiter: Option<Text>, quote: &str) -> Result<Value> {
     let mut list = String::with_capacity(256);
-    for (index, element) in array.iter().take(array.len()).enumerate() {
+    for (index, element) in array.counted().enumerate() {
         if index > 0 {
             push_str(&mut list, delimiter.as_deref().unwrap_or(","));
         }
@@ -166,8 +166,8 @@ pub(super) fn join(array: &Array, delimiter: Option<Text>, quote: &str) -> Resul
 }
 
 fn to_struct(_: &mut Frame, args: &Args) -> Result<Value> {
-    let (structure, value_as_key) = (Struct::new(), args.get(1)?);
-    for (element, position) in elements(args, 0)?.into_iter().zip(1_usize..) {
+    let (structure, value_as_key) = (Struct::new().into_ordered(), args.get(1)?);
+    for (element, position) in args.get::<Array>(0)?.steady_vec()?.into_iter().zip(1_usize..) {
         if !element.is_null() {
             let position = Value::from(position);
             let (key, value) = if value_as_key { (element, position) } else { (position, element) };
@@ -204,7 +204,7 @@ pub(super) fn sliced(args: &Args, size: usize, whole: &str) -> Result<Range<usiz
 
 fn slice(_: &mut Frame, args: &Args) -> Result<Value> {
     let array: Array = args.get(0)?;
-    Ok(part(&array, sliced(args, array.len(), "array")?))
+    array.steadily(|len| Ok(part(&array, sliced(args, len, "array")?)))?
 }
 
 fn mid(_: &mut Frame, args: &Args) -> Result<Value> {

@@ -45,9 +45,11 @@ impl Serializer<'_, '_> {
                 self.out += &format!("createDateTime({fields},{},\"{zone}\")", civil.millisecond());
             }
             Value::Array(array) => {
-                self.list("[", array.to_vec().into_iter().map(|it| (None, it)), "]", trail)?;
+                self.list("[", array.steady_vec()?.into_iter().map(|it| (None, it)), "]", trail)?;
             }
-            Value::Struct(structure) => self.list("{", keyed(structure.entries()), "}", trail)?,
+            Value::Struct(structure) => {
+                self.list("{", keyed(structure.steady_entries()?), "}", trail)?
+            }
             Value::Query(query) => {
                 let columns = query.columns().into_iter();
                 let columns = columns.map(|(name, column)| (Some(name), cells(&column).into()));

@@ -102,8 +102,8 @@ impl Printer<'_> {
             }
             _ => {}
         }
-        let entries = value.as_struct().map(|it| it.entries()).unwrap_or_default().into_iter();
-        let shown = entries.filter(|(key, _)| self.view.admits(key));
+        let entries = value.as_struct().map(|it| it.steady_entries()).transpose()?;
+        let shown = entries.into_iter().flatten().filter(|(key, _)| self.view.admits(key));
         self.parts(
             ['{', '}'],
             shown.map(|(key, part)| (label(&key), part)).collect(),

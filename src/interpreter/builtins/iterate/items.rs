@@ -66,7 +66,7 @@ impl Items {
         };
         match self {
             Self::Array(array) | Self::Parts(array, _) => {
-                for index in 0..array.len() {
+                for index in 0..array.steady_len()? {
                     let element = array.get(index);
                     if !matches!(element, Some(Value::Null))
                         && stops_at(frame, element.unwrap_or_default(), (index + 1).into())?
@@ -76,7 +76,8 @@ impl Items {
                 }
             }
             Self::Struct(structure) => {
-                for key in structure.keys() {
+                for key in structure.walk() {
+                    let key = key?;
                     if let Some(value) = structure.lookup(&key, None)
                         && stops_at(frame, key.into(), value)?
                     {
@@ -87,7 +88,7 @@ impl Items {
             Self::Query(query) => {
                 let row_count = query.row_counter();
                 for row in (0..row_count()).take_while(|&row| row < row_count()) {
-                    let cells = query.row(row).into();
+                    let cells = query.row(row).into_ordered().into();
                     frame.context.enter_query(query, None, row..row + 1);
                     let stops = stops_at(frame, cells, (row + 1).into());
                     frame.context.leave_query();

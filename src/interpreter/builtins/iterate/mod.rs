@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Builtin, Receiver, builtin};
 use crate::interpreter::{Args, Frame};
-use crate::value::{Array, Function, Query, Result, Struct, Value};
+use crate::value::{Array, Function, Query, Result, Value};
 
 pub use items::Items;
 
@@ -140,8 +140,8 @@ impl Walk {
                 })?;
                 Ok(Array::from(mapped).into())
             }
-            Items::Struct(_) => {
-                let mapped = Struct::new();
+            Items::Struct(structure) => {
+                let mapped = structure.with_like_role([]);
                 self.run_all(frame, |arguments, result| {
                     mapped.set(&arguments[0].to_text()?, result)
                 })?;
@@ -155,7 +155,7 @@ impl Walk {
         let mapped = like.select([]);
         self.run_all(frame, |_, result| {
             let row = result.as_struct().ok_or_else(|| result.cannot_cast("Struct"))?;
-            mapped.push_row(|_, name| row.get(name)).map(drop)
+            mapped.push_row(|_, name| row.get(name))
         })?;
         Ok(mapped.into())
     }
@@ -166,10 +166,10 @@ impl Walk {
             Items::Array(_) | Items::Parts(..) => {
                 Array::from(self.kept(frame, |arguments| Ok(arguments[0].clone()))?).into()
             }
-            Items::Struct(_) => {
+            Items::Struct(structure) => {
                 let entry =
                     |arguments: &[Value]| Ok((arguments[0].to_text()?, arguments[1].clone()));
-                Struct::from_iter(self.kept(frame, entry)?).into()
+                structure.with_like_role(self.kept(frame, entry)?).into()
             }
             Items::Query(query) => query.select(self.kept(frame, place)?).into(),
         })

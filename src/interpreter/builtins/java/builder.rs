@@ -14,6 +14,7 @@ pub fn state(initial: Option<&Value>) -> Result<Value> {
 }
 
 pub fn call(this: &Object, cell: &Array, method: &str, values: &[Value]) -> Result<Option<Value>> {
+    this.note_use();
     if let ("APPEND", [tail]) = (method, values) {
         return append(cell, &tail.to_text()?).map(|()| Some(this.clone().into()));
     }

@@ -20,7 +20,8 @@ pub fn list(array: &Array, method: &str, values: &[Value]) -> Result<Option<Valu
         ("GET", [index]) => element(index.to_number()?)?,
         ("ADD", [value]) => array.push(value.clone()).map(|_| true)?.into(),
         ("ADDALL", [more]) => {
-            array.splice(usize::MAX, 0, Array::from_value(more)?.to_vec()).map(|_| true)?.into()
+            let mut more = Array::from_value(more)?.steady_vec()?.into_iter();
+            more.try_for_each(|value| array.push(value).map(drop)).map(|()| true)?.into()
         }
         ("INDEXOF", [wanted]) => {
             (positions(array, wanted, Case::Exact).next().unwrap_or(0) as i64 - 1).into()
@@ -41,7 +42,7 @@ pub fn list(array: &Array, method: &str, values: &[Value]) -> Result<Option<Valu
             let indexes = start.to_number()? as i64..end.to_number()? as i64;
             indexes.map(|index| element(index as f64)).collect::<Result<Array>>()?.into()
         }
-        ("TOARRAY", []) => Array::from(array.to_vec()).into(),
+        ("TOARRAY", []) => Array::from(array.snapshot()).into(),
         _ => return Ok(None),
     }))
 }
@@ -60,8 +61,22 @@ pub fn map(map: &Struct, method: &str, values: &[Value]) -> Result<Option<Value>
             if new.is_null() && map.is_case_sensitive() {
                 return Err(Error::new("java.lang.NullPointerException", ""));
             }
-            map.set_if(&key.to_text()?, new.clone(), kind, decide).map(Option::unwrap_or_default)
+            let key = key.to_text()?;
+            if kind == Write || map.is_case_sensitive() {
+                return map.set_if(&key, new.clone(), kind, decide).map(Option::unwrap_or_default);
+            }
+            let old = map.get(&key);
+            if decide(old.as_ref()) {
+                map.set(&key, new.clone())?;
+            }
+            Ok(old.unwrap_or_default())
         };
+    // Where Lucee's own structs store, they give back the new value.
+    let put = |key, new: &Value, kind, decide: &dyn Fn(Option<&Value>) -> bool| {
+        let old = put_if(key, new, kind, decide)?;
+        let gives_new = !map.is_case_sensitive() && decide(Some(&old).filter(|it| !it.is_null()));
+        Ok::<_, Error>(if gives_new { new.clone() } else { old })
+    };
     Ok(Some(match (method, values) {
         ("SIZE" | "MAPPINGCOUNT", []) => map.len().into(),
         ("GET", [key]) => get(key)?.unwrap_or_default(),
@@ -70,24 +85,28 @@ pub fn map(map: &Struct, method: &str, values: &[Value]) -> Result<Option<Value>
         ("CONTAINSVALUE", [wanted]) => {
             positions(&structure::values(map), wanted, Case::Exact).next().is_some().into()
         }
-        ("KEYSET", []) => Array::from_iter(map.keys()).into(),
+        ("KEYSET", []) => Array::from_iter(map.steady_keys()?).into(),
         ("VALUES", []) => structure::values(map).into(),
-        ("PUT", [key, new]) => {
-            let old = put_if(key, new, Write, &|_| true)?;
-            // Lucee's own structs give back the new value.
-            if map.is_case_sensitive() { old } else { new.clone() }
-        }
+        ("PUT", [key, new]) => put(key, new, Write, &|_| true)?,
         ("PUTALL", [more]) => {
             structure::append(map, &Struct::from_value(more)?, true).map(|()| Value::Null)?
         }
-        // These test and act in one step, so which of two callers wins is no fault.
-        ("PUTIFABSENT", [key, new]) => put_if(key, new, Commute, &|old| old.is_none())?,
-        ("REPLACE", [key, new]) => put_if(key, new, Commute, &|old| old.is_some())?,
+        // A concurrent map tests and acts in one step, so which of two callers wins is no fault.
+        // Lucee's own structs take two.
+        ("PUTIFABSENT", [key, new]) => put(key, new, Commute, &|old| old.is_none())?,
+        ("REPLACE", [key, new]) => put(key, new, Commute, &|old| old.is_some())?,
         ("REPLACE", [key, expected, new]) => {
             let is_expected = |old: Option<&Value>| old.is_some_and(|old| equals(old, expected));
             equals(&put_if(key, new, Commute, &is_expected)?, expected).into()
         }
         ("REMOVE", [key]) => map.remove(&key.to_text()?)?.unwrap_or_default(),
+        ("REMOVE", [key, expected]) if !map.is_case_sensitive() => {
+            let is_expected = get(key)?.is_some_and(|old| equals(&old, expected));
+            if is_expected {
+                map.remove(&key.to_text()?)?;
+            }
+            is_expected.into()
+        }
         ("REMOVE", [key, expected]) => map
             .remove_if(&key.to_text()?, Commute, Some(&|old| equals(old, expected)))?
             .is_some()

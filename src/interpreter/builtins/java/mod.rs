@@ -17,7 +17,7 @@ use super::math::random::new_uuid;
 use super::{array, query, structure};
 use crate::interpreter::Frame;
 use crate::text::Name;
-use crate::value::{Error, Object, Result, Struct, Timespan, Value};
+use crate::value::{Error, NotThreadSafe, Object, Result, Struct, Timespan, Value};
 
 pub use collections::is_map_method;
 
@@ -50,7 +50,9 @@ fn construct(class: &'static str, values: &[Value]) -> Result<Value> {
             let map = Struct::case_sensitive();
             return structure::append(&map, entries, true).map(|()| map.into());
         }
-        (BUILDER, [] | [_]) => builder::state(values.first())?,
+        (BUILDER, [] | [_]) => {
+            return Ok(Object::new(class, builder::state(values.first())?, NotThreadSafe).into());
+        }
         (INTEGER | LONG | BOOLEAN, [] | [_]) => atomic::state(class, values.first())?,
         (SYSTEM | UUID, []) => Value::Null,
         _ => return Err(unsupported(class, "init", values)),

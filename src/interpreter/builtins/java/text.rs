@@ -21,7 +21,7 @@ fn write(out: &mut String, value: &Value, trail: &mut Trail) -> Result<()> {
         }
         Value::Struct(keys) => {
             append(out, "{")?;
-            for (index, (key, part)) in keys.entries().into_iter().enumerate() {
+            for (index, (key, part)) in keys.steady_entries()?.into_iter().enumerate() {
                 append(out, &format!("{}{key}={{", separator(index)))?;
                 write(out, &part, trail)?;
                 append(out, "}")?;

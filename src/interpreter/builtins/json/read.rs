@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use crate::heap::budget::{self, Exhausted};
 use crate::limits;
 use crate::text::Text;
-use crate::value::{Array, Error, Struct, Value};
+use crate::value::{Array, Error, Role, Struct, Value};
 
 /// The outer error says nothing about the text, and so must not pass for a fault in it.
 pub fn parse(text: &str) -> Result<serde_json::Result<Value>, Exhausted> {
@@ -110,8 +110,8 @@ impl<'de> Visitor<'de> for &mut Builder {
             self.check_size(self.elements.len() - start)?;
         }
         self.depth -= 1;
-        Ok(Struct::from_iter(self.names.drain(first_name..).zip(self.elements.drain(start..)))
-            .into())
+        let entries = self.names.drain(first_name..).zip(self.elements.drain(start..));
+        Ok(Struct::with_role(Role::ORDERED, entries).into())
     }
 }
 

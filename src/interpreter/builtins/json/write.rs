@@ -52,13 +52,12 @@ impl Writer<'_, '_> {
     fn other(&mut self, value: &Value, trail: &mut Trail) -> Result<()> {
         self.frame.tick()?;
         match value {
-            Value::Array(array) => self.sequence(['[', ']'], array.iter(), |this, element| {
-                element.consume(|it| this.value(it, trail))
-            }),
+            Value::Array(array) if array.identity().is_none() => self.array(array.iter(), trail),
+            Value::Array(array) => self.array(array.steady_vec()?.into_iter(), trail),
             Value::Struct(keys) if let Some(count) = keys.peek_len() => {
                 self.object((0..count).map_while(|index| keys.peek_entry(index)), trail)
             }
-            Value::Struct(keys) => self.object(keys.entries(), trail),
+            Value::Struct(keys) => self.object(keys.steady_entries()?, trail),
             Value::Component(component) if component.this().contains(literal!("_toJson")) => {
                 let json = self.frame.invoke(component, literal!("_toJson"), &[])?;
                 json.write_to(&mut self.out)
@@ -75,6 +74,10 @@ impl Writer<'_, '_> {
                 Ok(())
             }
         }
+    }
+
+    fn array(&mut self, elements: impl Iterator<Item = Value>, trail: &mut Trail) -> Result<()> {
+        self.sequence(['[', ']'], elements, |this, it| it.consume(|it| this.value(it, trail)))
     }
 
     fn object(

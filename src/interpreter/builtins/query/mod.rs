@@ -50,7 +50,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[member("columnData")]),
     builtin("queryGetCell", &["query", COLUMN], &["row|row_number"], |_, args| {
         let (query, name): (Query, Text) = args.unpack()?;
-        Ok(Query::cell(&column(&query, &name)?, rows::given_or_last(args, 2, query.row_count())?))
+        Ok(Query::cell(&column(&query, &name)?, rows::given_or_last(args, 2, &query)?))
     })
     .members(&[member("getCell")]),
     builtin("querySetCell", &["query", COLUMN, "value"], &["row|row_number|number"], set_cell)
@@ -291,6 +291,6 @@ fn set_cell(_: &mut Frame, args: &Args) -> Result<Value> {
     let (query, name, value): (Query, Text, Value) = args.unpack()?;
     let column = query.column(&name).or_else(|| query.column(&name.trim().into()));
     let column = column.ok_or_else(|| error(format!("Column [{name}] does not exist")))?;
-    column.set(rows::given_row(args, 3, &query)?, value)?;
-    Ok(true.into())
+    let row = rows::given_or_last(args, 3, &query)?;
+    query.set_cell(&column, row, value).map(|()| true.into())
 }

@@ -1,6 +1,7 @@
 //! The rows of a query.
 
 use super::{column, error, member, words};
+use crate::concurrency::Held;
 use crate::interpreter::builtins::array::{index_of, sliced};
 use crate::interpreter::builtins::sorting::{self, Kind, Order};
 use crate::interpreter::builtins::structure::values;
@@ -28,9 +29,11 @@ pub const FUNCTIONS: &[Builtin] = &[
     .members(&[member("addRow").chained()]),
     builtin("querySetRow", &["query"], &["rowNumber|row", "rowData|data"], set_row)
         .members(&[member("setRow")]),
-    builtin("queryDeleteRow", &["query"], &["row"], |_, args| {
+    builtin("queryDeleteRow", &["query"], &["row"], |frame, args| {
         let query = query(args)?;
-        let row = given_row(args, 1, &query)?;
+        let row = given_or_last(args, 1, &query)?;
+        let _turn = take_turn(frame, &query)?;
+        existing(row, &query)?;
         query.columns().iter().for_each(|(_, column)| drop(column.remove(row)));
         Ok(true.into())
     })
@@ -78,19 +81,19 @@ fn query(args: &Args) -> Result<Query> {
     args.get(0)
 }
 
-/// The row that the argument at `index` numbers, or else the last of `count`.
-pub(super) fn given_or_last(args: &Args, index: usize, count: usize) -> Result<usize> {
-    Ok(index_of(args.get::<Option<i64>>(index)?.unwrap_or(count as i64)))
+/// Lucee has deletions and sorts of a query wait for each other, though for nothing else.
+fn take_turn<'a>(frame: &Frame<'a>, query: &Query) -> Result<Option<Held<'a>>> {
+    let hold = || frame.hold_object("query", query.by_name(), frame.context.site);
+    query.is_shared().then(hold).transpose()
 }
 
-/// The same, where it must exist.
-pub(super) fn given_row(args: &Args, index: usize, query: &Query) -> Result<usize> {
-    let count = query.row_count();
-    existing(given_or_last(args, index, count)?, count)
+/// The row that the argument at `index` numbers, or else the last.
+pub(super) fn given_or_last(args: &Args, index: usize, query: &Query) -> Result<usize> {
+    Ok(index_of(args.get::<Option<i64>>(index)?.unwrap_or_else(|| query.row_count() as i64)))
 }
 
-fn existing(row: usize, count: usize) -> Result<usize> {
-    (row < count).then_some(row).ok_or_else(|| Query::invalid_row(row.wrapping_add(1)))
+fn existing(row: usize, query: &Query) -> Result<()> {
+    query.has_row(row).then_some(()).ok_or_else(|| Query::invalid_row(row.wrapping_add(1)))
 }
 
 fn row_up_to(args: &Args, index: usize, last: usize) -> Result<usize> {
@@ -123,24 +126,39 @@ fn is_row(value: &Value) -> bool {
 
 /// Adds a row, an array of rows or a number of empty rows, and returns the new row count.
 pub(super) fn add(query: &Query, data: &Value) -> Result<usize> {
-    let add_row = |row: &Value| query.push_row(|index, name| cell_of(row, index, name));
     match data {
+        Value::Null => return query.add_rows(1),
         Value::Array(rows) if rows.iter().all(|row| is_row(&row)) => {
-            rows.to_vec().iter().try_for_each(|row| add_row(row).map(drop))?;
+            rows.to_vec().iter().try_for_each(|row| add_filled_row(query, row))?;
         }
         Value::Struct(row) if row.is_empty() => {}
-        Value::Null | Value::Array(_) | Value::Struct(_) => return add_row(data),
-        count => {
-            let (old, count) = (query.row_count(), count.to_number()? as isize);
-            let new = old.saturating_add_signed(count);
-            Error::check_elements(new)?;
-            if new < old {
-                keep(query, &Vec::from_iter(0..new))?;
+        Value::Struct(_) if query.is_shared() => {
+            // Lucee picks the next row first, and adds one only if that is still missing.
+            let row = query.row_count();
+            if !query.has_row(row) {
+                query.add_rows(1)?;
             }
-            return (old..new).try_fold(new, |_, _| add_row(&Value::Null));
+            set_cells(query, row, data)?;
         }
+        Value::Array(_) | Value::Struct(_) => add_filled_row(query, data)?,
+        count => match count.to_number()? as isize {
+            more @ 0.. => return query.add_rows(more as usize),
+            less => keep(query, &Vec::from_iter(0..query.row_count().saturating_add_signed(less)))?,
+        },
     }
     Ok(query.row_count())
+}
+
+fn add_filled_row(query: &Query, cells: &Value) -> Result<()> {
+    if query.is_shared() {
+        return set_cells(query, add_last_row(query)?, cells);
+    }
+    query.push_row(|index, name| cell_of(cells, index, name))
+}
+
+/// Adds an empty row, and then asks which is the last. By then that may be another task's.
+fn add_last_row(query: &Query) -> Result<usize> {
+    query.add_rows(1).map(|_| index_of(query.row_count() as i64))
 }
 
 /// Gives a new query its rows, which may also come as a struct of columns.
@@ -148,9 +166,7 @@ pub(super) fn fill(query: &Query, data: &Value) -> Result<()> {
     match data {
         Value::Null => Ok(()),
         Value::Struct(columns) if let Some(count) = longest_column(columns) => (0..count)
-            .try_for_each(|row| {
-                query.push_row(|_, name| cell_of(&columns.get(name)?, row, name)).map(drop)
-            }),
+            .try_for_each(|row| query.push_row(|_, name| cell_of(&columns.get(name)?, row, name))),
         rows => add(query, rows).map(drop),
     }
 }
@@ -169,13 +185,15 @@ fn set_row(_: &mut Frame, args: &Args) -> Result<Value> {
     if !is_row(&cells) {
         return Err(args.invalid(2, "a row must be a struct or an array"));
     }
-    let row =
-        if number < 1 { index_of(add(&query, &Value::Null)? as i64) } else { index_of(number) };
-    existing(row, query.row_count())?;
-    for (index, (name, column)) in query.columns().iter().enumerate() {
-        cell_of(&cells, index, name).map_or(Ok(()), |cell| column.set(row, cell))?;
-    }
-    Ok(true.into())
+    let row = if number < 1 { add_last_row(&query)? } else { index_of(number) };
+    existing(row, &query)?;
+    set_cells(&query, row, &cells).map(|()| true.into())
+}
+
+fn set_cells(query: &Query, row: usize, cells: &Value) -> Result<()> {
+    query.columns().iter().enumerate().try_for_each(|(index, (name, column))| {
+        cell_of(cells, index, name).map_or(Ok(()), |cell| query.set_cell(column, row, cell))
+    })
 }
 
 /// Leaves the query with these rows, in this order.
@@ -210,8 +228,22 @@ fn insert(args: &Args, at: usize) -> Result<Value> {
         let names = Vec::from_iter(columns.iter().map(|(name, _)| name.as_str())).join(", ");
         Error::application(format!("the new rows must have exactly the columns [{names}]"))
     })?;
+    if !query.is_shared() {
+        for ((_, column), cells) in columns.iter().zip(added) {
+            column.splice(at, 0, cells)?;
+        }
+        return Ok(query.into());
+    }
+    // Lucee counts the rows, adds empty ones, and then moves and fills them by that count.
+    let (count, more) = (query.row_count(), added.first().map_or(0, Vec::len));
+    query.add_rows(more)?;
     for ((_, column), cells) in columns.iter().zip(added) {
-        column.splice(at, 0, cells)?;
+        for row in (at..count).rev() {
+            query.set_cell(column, row + more, column.get(row).unwrap_or_default())?;
+        }
+        (at.min(count)..)
+            .zip(cells)
+            .try_for_each(|(row, cell)| query.set_cell(column, row, cell))?;
     }
     Ok(query.into())
 }
@@ -221,20 +253,24 @@ fn swap(_: &mut Frame, args: &Args) -> Result<Value> {
     let (a, b) = (row_up_to(args, 1, query.row_count())?, row_up_to(args, 2, query.row_count())?);
     for (_, column) in query.columns() {
         let [first, second] = [a, b].map(|row| column.get(row).unwrap_or_default());
-        column.set(a, second)?;
-        column.set(b, first)?;
+        query.set_cell(&column, a, second)?;
+        query.set_cell(&column, b, first)?;
     }
     Ok(query.into())
 }
 
 fn sort(frame: &mut Frame, args: &Args) -> Result<Value> {
     let query = query(args)?;
+    let _turn;
     let rows = match args.value(1) {
         Value::Function(compare) => {
             let rows = Vec::from_iter((0..query.row_count()).map(|row| query.row(row).into()));
             sorting::by_callback(frame, &rows, compare)?
         }
-        _ => by_columns(&query, &words(args, 1)?, &words(args, 2)?)?,
+        _ => {
+            _turn = take_turn(frame, &query)?;
+            by_columns(&query, &words(args, 1)?, &words(args, 2)?)?
+        }
     };
     keep(&query, &rows).map(|()| true.into())
 }
@@ -281,7 +317,7 @@ fn sort_keys(query: &Query, name: &Text, count: usize) -> Result<(Kind, Vec<Valu
 
 fn to_struct(_: &mut Frame, args: &Args) -> Result<Value> {
     let (query, name, _, numbered): (Query, Text, Text, bool) = args.unpack()?;
-    let (keys, by_key) = (column(&query, &name)?, Struct::new());
+    let (keys, by_key) = (column(&query, &name)?, Struct::new().into_ordered());
     for row in 0..query.row_count() {
         let value: Value = if numbered { (row + 1).into() } else { query.row(row).into() };
         by_key.set(&Query::cell(&keys, row).to_text()?, value)?;

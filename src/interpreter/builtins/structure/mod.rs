@@ -5,10 +5,9 @@ pub(super) mod nested;
 use super::array::join;
 use super::sorting::{self, Kind, Order};
 use super::{Builtin, Member, Receiver, builtin, keyword};
-use crate::concurrency::AccessKind::Write;
 use crate::interpreter::{Args, Frame};
 use crate::text::Text;
-use crate::value::{Array, Component, Error, Result, Struct, Value};
+use crate::value::{Array, Component, Error, Result, Role, Struct, Value};
 
 const STRUCT: &str = "struct|structure|object";
 const SORT_TYPE: &str = "sortType|sortTypeOrSortFunc";
@@ -51,8 +50,10 @@ pub const FUNCTIONS: &[Builtin] = &[
         .members(&[member("insert").chained()]),
     builtin("structUpdate", &[STRUCT, "key", "value"], &[], |_, args| {
         let (structure, key, value): (Struct, Text, Value) = args.unpack()?;
-        let old = structure.set_if(&key, value, Write, |old| old.is_some())?;
-        old.map(|_| true.into()).ok_or_else(|| no_key(&key))
+        if !structure.contains(&key) {
+            return Err(no_key(&key));
+        }
+        structure.set(&key, value).map(|()| true.into())
     })
     .members(&[member("update").chained()]),
     builtin(
@@ -100,8 +101,11 @@ fn new(_: &mut Frame, args: &Args) -> Result<Value> {
     }
     let Some(kind) = args.get::<Option<Text>>(0)? else { return Ok(Struct::new().into()) };
     match &*keyword(&kind) {
-        "normal" | "regular" | "ordered" | "linked" | "weak" | "weaked" | "soft" | "sync"
-        | "synchronized" | "syncronized" => Ok(Struct::new().into()),
+        "sync" | "synchronized" | "syncronized" => Ok(Struct::new().into()),
+        "ordered" | "linked" | "weak" | "weaked" | "soft" => {
+            Ok(Struct::new().into_ordered().into())
+        }
+        "normal" | "regular" => Ok(Struct::with_role(Role::HASH_MAP, []).into()),
         "casesensitive" | "ordered-casesensitive" => Ok(Struct::case_sensitive().into()),
         bounded if bounded.starts_with("max:") => {
             Err(Error::unsupported(format!("a struct of the type [{kind}]")))
@@ -134,7 +138,7 @@ fn key_exists(frame: &mut Frame, args: &Args) -> Result<Value> {
 }
 
 fn keys(args: &Args) -> Result<Array> {
-    Ok(Array::from_iter(keyed(args)?.keys()))
+    Ok(Array::from_iter(keyed(args)?.steady_keys()?))
 }
 
 pub(super) fn values(structure: &Struct) -> Array {
@@ -143,16 +147,14 @@ pub(super) fn values(structure: &Struct) -> Array {
 
 fn insert(_: &mut Frame, args: &Args) -> Result<Value> {
     let (structure, key, value, overwrite): (Struct, Text, Value, bool) = args.unpack()?;
-    match structure.set_if(&key, value, Write, |old| overwrite || old.is_none())? {
-        Some(_) if !overwrite => {
-            Err(Error::expression(format!("key [{key}] already exist in struct")))
-        }
-        _ => Ok(true.into()),
+    if !overwrite && structure.contains(&key) {
+        return Err(Error::expression(format!("key [{key}] already exist in struct")));
     }
+    structure.set(&key, value).map(|()| true.into())
 }
 
 pub(super) fn append(target: &Struct, source: &Struct, overwrite: bool) -> Result<()> {
-    let mut entries = source.entries().into_iter();
+    let mut entries = source.steady_entries()?.into_iter();
     entries.try_for_each(|(key, value)| {
         if overwrite || !target.contains(&key) { target.set(&key, value) } else { Ok(()) }
     })
@@ -167,9 +169,9 @@ fn copy(_: &mut Frame, args: &Args) -> Result<Value> {
     }
     let original: Struct = args.get(0)?;
     let copy = original.empty_like();
-    for (key, value) in original.entries() {
+    for (key, value) in original.steady_entries()? {
         match value {
-            Value::Array(array) => copy.set(&key, Array::from(array.to_vec()))?,
+            Value::Array(array) => copy.set(&key, Array::from(array.steady_vec()?))?,
             other => copy.set(&key, other)?,
         }
     }
@@ -178,7 +180,7 @@ fn copy(_: &mut Frame, args: &Args) -> Result<Value> {
 
 /// The keys, in the order of their values, or of a comparator of keys.
 fn sort(frame: &mut Frame, args: &Args) -> Result<Value> {
-    let entries = args.get::<Struct>(0)?.entries().into_iter();
+    let entries = args.get::<Struct>(0)?.steady_entries()?.into_iter();
     let (keys, mut values): (Vec<Value>, Vec<_>) = entries.map(|(k, v)| (k.into(), v)).unzip();
     let indexes = match args.value(1) {
         Value::Function(compare) => sorting::by_callback(frame, &keys, compare)?,
@@ -197,7 +199,7 @@ fn sort(frame: &mut Frame, args: &Args) -> Result<Value> {
 
 /// A struct in the order of its keys, or of a comparator of two values and their keys.
 fn to_sorted(frame: &mut Frame, args: &Args) -> Result<Value> {
-    let entries = args.get::<Struct>(0)?.entries();
+    let entries = args.get::<Struct>(0)?.steady_entries()?;
     let key = |index: usize| Value::from(&entries[index].0);
     let value = |index: usize| entries[index].1.clone();
     let indexes = match args.value(1) {
@@ -209,5 +211,6 @@ fn to_sorted(frame: &mut Frame, args: &Args) -> Result<Value> {
             order.arrange(&Vec::from_iter((0..entries.len()).map(key)))?
         }
     };
-    Ok(Struct::from_iter(indexes.into_iter().map(|index| entries[index].clone())).into())
+    let sorted = indexes.into_iter().map(|index| entries[index].clone());
+    Ok(Struct::with_role(Role::ORDERED, sorted).into())
 }

@@ -59,8 +59,12 @@ impl Search {
 
     fn within(&mut self, frame: &mut Frame, owner: &Value, trail: &mut Trail) -> Result<()> {
         let parts: Vec<(Option<Text>, Value)> = match owner {
-            Value::Struct(all) => all.entries().into_iter().map(|(k, v)| (Some(k), v)).collect(),
-            Value::Array(all) => all.iter().map(|element| (None, element)).collect(),
+            Value::Struct(all) => {
+                all.steady_entries()?.into_iter().map(|(k, v)| (Some(k), v)).collect()
+            }
+            Value::Array(all) => {
+                all.steady_vec()?.into_iter().map(|element| (None, element)).collect()
+            }
             _ => return Ok(()),
         };
         let length = self.path.len();

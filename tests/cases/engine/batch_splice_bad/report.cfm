@@ -1,0 +1,3 @@
+<cfscript>
+	writeOutput(arrayLen(application.jobs));
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+	writeOutput(arrayToList(arraySplice(application.jobs, 1, 2)));
+</cfscript>

@@ -1,0 +1,3 @@
+component {
+	this.name = "batch_splice_good";
+}

@@ -1,0 +1,3 @@
+<cfscript>
+	application.jobs = [1, 2, 3, 4];
+</cfscript>

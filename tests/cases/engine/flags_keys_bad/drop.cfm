@@ -1,0 +1,3 @@
+<cfscript>
+	structDelete(application.flags, "chat");
+</cfscript>

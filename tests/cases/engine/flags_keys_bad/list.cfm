@@ -1,0 +1,3 @@
+<cfscript>
+	writeOutput(structKeyList(application.flags));
+</cfscript>

@@ -1,0 +1,3 @@
+component {
+	this.name = "flags_keys_good";
+}

@@ -1,0 +1,3 @@
+<cfscript>
+	application.flags = deserializeJSON('{"search": true, "chat": false}');
+</cfscript>

@@ -1,0 +1,3 @@
+component {
+	this.name = "news_json_bad";
+}

@@ -1,0 +1,3 @@
+<cfscript>
+	writeOutput(serializeJSON(application.news));
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+	arrayAppend(application.news, "c");
+</cfscript>

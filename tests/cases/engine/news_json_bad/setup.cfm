@@ -1,0 +1,3 @@
+<cfscript>
+	application.news = ["a", "b"];
+</cfscript>

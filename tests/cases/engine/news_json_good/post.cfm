@@ -1,0 +1,5 @@
+<cfscript>
+	lock name="news" type="exclusive" timeout="5" {
+		arrayAppend(application.news, "c");
+	}
+</cfscript>

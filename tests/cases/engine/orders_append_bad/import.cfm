@@ -1,0 +1,3 @@
+<cfscript>
+	queryAppend(application.orders, queryNew("item", "varchar", [[url.item]]));
+</cfscript>

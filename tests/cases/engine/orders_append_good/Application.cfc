@@ -1,0 +1,3 @@
+component {
+	this.name = "orders_append_good";
+}

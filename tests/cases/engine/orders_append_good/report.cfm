@@ -1,0 +1,3 @@
+<cfscript>
+	writeOutput(listSort(valueList(application.orders.item), "text"));
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+	application.orders = queryNew("item");
+</cfscript>

@@ -1,0 +1,3 @@
+component {
+	this.name = "owner_put_good";
+}

@@ -1,0 +1,4 @@
+<cfscript>
+	application.owners = {};
+	application.wins = {};
+</cfscript>

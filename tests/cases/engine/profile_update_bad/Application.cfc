@@ -1,0 +1,3 @@
+component {
+	this.name = "profile_update_bad";
+}

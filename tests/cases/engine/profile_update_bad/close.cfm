@@ -1,0 +1,3 @@
+<cfscript>
+	structDelete(application.profiles, "ada");
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+	try { structUpdate(application.profiles, "ada", "new"); } catch (expression e) { }
+</cfscript>

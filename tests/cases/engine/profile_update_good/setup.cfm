@@ -1,0 +1,3 @@
+<cfscript>
+	application.profiles = { ada: "old" };
+</cfscript>

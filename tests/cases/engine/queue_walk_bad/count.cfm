@@ -1,0 +1,4 @@
+<cfscript>
+	for (job in application.queue) { }
+	writeOutput("Checked");
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+	application.queue = ["a", "b"];
+</cfscript>

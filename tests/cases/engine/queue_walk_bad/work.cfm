@@ -1,0 +1,3 @@
+<cfscript>
+	arrayShift(application.queue);
+</cfscript>

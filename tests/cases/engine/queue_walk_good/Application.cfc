@@ -1,0 +1,3 @@
+component {
+	this.name = "queue_walk_good";
+}

@@ -1,0 +1,5 @@
+<cfscript>
+	lock name="queue" type="exclusive" timeout="5" {
+		arrayShift(application.queue);
+	}
+</cfscript>

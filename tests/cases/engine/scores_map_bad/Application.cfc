@@ -1,0 +1,3 @@
+component {
+	this.name = "scores_map_bad";
+}

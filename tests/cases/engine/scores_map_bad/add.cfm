@@ -1,0 +1,3 @@
+<cfscript>
+	arrayAppend(application.scores, 3);
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+	writeOutput(arrayToList(arrayMap(application.scores, (score) => score * 2)));
+</cfscript>

@@ -1,0 +1,5 @@
+<cfscript>
+	lock name="scores" type="exclusive" timeout="5" {
+		arrayAppend(application.scores, 3);
+	}
+</cfscript>

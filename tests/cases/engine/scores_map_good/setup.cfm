@@ -1,0 +1,3 @@
+<cfscript>
+	application.scores = [1, 2];
+</cfscript>

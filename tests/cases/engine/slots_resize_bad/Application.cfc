@@ -1,0 +1,3 @@
+component {
+	this.name = "slots_resize_bad";
+}

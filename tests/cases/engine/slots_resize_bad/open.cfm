@@ -1,0 +1,3 @@
+<cfscript>
+	arrayResize(application.slots, 3);
+</cfscript>

@@ -1,0 +1,3 @@
+component {
+	this.name = "ticket_push_bad";
+}

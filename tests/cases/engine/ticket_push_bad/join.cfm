@@ -1,0 +1,3 @@
+<cfscript>
+	application.holders[arrayPush(application.tickets, "open")] = true;
+</cfscript>

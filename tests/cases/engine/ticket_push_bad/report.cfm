@@ -1,0 +1,3 @@
+<cfscript>
+	writeOutput(structCount(application.holders));
+</cfscript>

@@ -1,0 +1,4 @@
+<cfscript>
+	application.tickets = [];
+	application.holders = {};
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+	writeOutput(arrayPop(application.vouchers));
+</cfscript>

@@ -1,0 +1,3 @@
+component {
+	this.name = "voucher_pop_good";
+}

@@ -1,0 +1,3 @@
+component {
+	this.name = "waitlist_delete_bad";
+}

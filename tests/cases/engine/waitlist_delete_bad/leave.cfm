@@ -1,0 +1,3 @@
+<cfscript>
+	arrayDelete(application.waiting, url.name);
+</cfscript>

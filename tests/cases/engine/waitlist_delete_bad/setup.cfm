@@ -1,0 +1,3 @@
+<cfscript>
+	application.waiting = ["Ada", "Ben", "Cy"];
+</cfscript>
