@@ -73,7 +73,9 @@ impl Server {
             number,
             gate: Gate::new(LockScope::Application, number),
             end_listener: EndListener::default(),
-            scope: Shared::new([("applicationname", settings.name.as_str().into())].into()),
+            scope: Shared::new(
+                Struct::from([("applicationname", settings.name.as_str().into())]).into_ordered(),
+            ),
         });
         let expires = now.saturating_add(settings.application_timeout);
         let displaced = applications.insert(key, application.clone(), expires);
