@@ -62,6 +62,13 @@ fn shifting_pushing_and_storing_in_place_are_safe() {
 }
 
 #[test]
+fn the_order_of_pushes_is_no_fault_unless_they_are_numbered_by_it() {
+    assert_eq!(race("[]", "arrayPush(shared, n);", "shared.toList()"), Some(0));
+    assert_eq!(race("[]", "shared.push(n);", "shared.toList()"), Some(0));
+    assert_eq!(race("[]", "var at = shared.push(0); shared[at] = 1;", "shared.sum()"), Some(1));
+}
+
+#[test]
 fn an_array_of_several_dimensions_grows_safely() {
     for callback in ["shared[1][n] = n;", "shared[n][1] = n;"] {
         assert_eq!(race("arrayNew(2)", callback, "serializeJSON(shared)"), Some(0), "{callback}");

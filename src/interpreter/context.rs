@@ -56,6 +56,8 @@ pub(super) struct Context {
     pub sql: super::sql::State,
     /// The built-in call or tag that is running.
     pub site: Span,
+    /// The latest `push` that is a statement, and so need not read the length that it would give.
+    pub unheeded_push: Span,
     /// What the `return` under way gives back.
     pub returned: Value,
     /// The error of the routine that has just failed.

@@ -111,6 +111,7 @@ fn for_effect(expr: &Expr) -> ForEffect {
         {
             return DeclareLocal;
         }
+        ExprKind::Call(call) if is_push(call) => return Push,
         ExprKind::Assign { target, .. } | ExprKind::Append { target, .. } if appends(expr) => (
             target,
             [AppendSlot, AppendVariable, AppendOwn, AppendScoped, AppendMember, AppendElement],
@@ -146,6 +147,14 @@ fn for_effect(expr: &Expr) -> ForEffect {
         },
         ExprKind::Index { .. } => element,
         _ => Any,
+    }
+}
+
+fn is_push(call: &Call) -> bool {
+    match &call.callee.kind {
+        ExprKind::Variable(site) => site.name.is("arrayPush"),
+        ExprKind::Member { site, .. } => site.name.is("push"),
+        _ => false,
     }
 }
 

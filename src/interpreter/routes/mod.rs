@@ -146,6 +146,10 @@ static GLANCES: [Glance; ForValue::Element as usize + 1] = {
 
 routines!(EFFECT_ROUTINES, ForEffect -> Result<()> {
     Any => Frame::eval_for_effect,
+    Push => |frame: &mut Frame, expr: &Expr| {
+        frame.context.unheeded_push = expr.span;
+        frame.eval_for_effect(expr)
+    },
     AssignSlot => Frame::assign_statement::<InSlot>,
     AssignVariable => Frame::assign_statement::<InVariable>,
     AssignOwn => Frame::assign_statement::<InOwnScope>,

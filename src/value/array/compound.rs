@@ -5,7 +5,7 @@
 use super::{Array, Elements, count};
 use crate::concurrency::AccessKind::{Commute, Write};
 use crate::concurrency::{self, Part};
-use crate::value::container::{read, scheduled, step};
+use crate::value::container::{read, step};
 use crate::value::{Error, Result, Value};
 
 /// Padding goes up to this near its end in one step, as more steps would show nothing new.
@@ -52,17 +52,6 @@ impl Array {
                 _ => self.grow(length - LAST_HOLES)?,
             }
         }
-    }
-
-    /// Appends a value, and returns the length, which others may have added to by then.
-    #[inline]
-    pub fn push_and_count(&self, value: Value) -> Result<usize> {
-        let length = self.push(value)?;
-        if !self.takes_steps() {
-            return Ok(length);
-        }
-        // As part of an append, since most callers drop the answer, and then nothing conflicts.
-        Ok(scheduled(&self.0, (Part::Shape, Commute), || self.0.read().values.len(), count))
     }
 
     /// Removes the last element. It fails if another task takes that after it has been located.

@@ -17,8 +17,13 @@ pub const FUNCTIONS: &[Builtin] = &[
         add(args, |array, value| array.insert(0, value).map(drop))
     })
     .members(&[member("prepend").chained()]),
-    builtin("arrayPush", &["array", "value"], &[], |_, args| {
-        change(args, |array| array.push_and_count(args.value(1).clone()))
+    builtin("arrayPush", &["array", "value"], &[], |frame, args| {
+        change(args, |array| {
+            let length = array.push(args.value(1).clone())?;
+            // Lucee reads the length anew. Where that is dropped, it must not conflict with appends.
+            let rereads = array.takes_steps() && frame.context.site != frame.context.unheeded_push;
+            Ok(if rereads { array.len() } else { length })
+        })
     })
     .members(&[member("push")]),
     builtin("arrayUnshift", &["array", "value"], &[], |_, args| {
