@@ -138,7 +138,7 @@ pub fn expr(value: &Expr) -> String {
         ExprKind::Text(text) => format!("'{}'", text.as_str()),
         ExprKind::Concat(parts) => format!("&({})", join(parts, " ", expr)),
         ExprKind::Array(items) => format!("[{}]", join(items, ", ", expr)),
-        ExprKind::Struct(entries) => {
+        ExprKind::Struct { entries, .. } => {
             format!("{{{}}}", join(entries, ", ", |(k, v)| format!("{}: {}", key(k), expr(v))))
         }
         ExprKind::Closure(closure) => function(closure),
