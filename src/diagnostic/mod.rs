@@ -7,7 +7,7 @@ pub mod secrets;
 mod source;
 mod spelling;
 
-pub use html::Escaped;
+pub use html::{Escaped, MarkedLine};
 pub use source::{Location, Source, Span};
 pub use spelling::nearest;
 

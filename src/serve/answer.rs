@@ -14,6 +14,7 @@ use parking_lot::Mutex;
 
 use super::connection::{Connection, Stop};
 use super::lobby::Client;
+use super::notice::Reason;
 use super::route::Route;
 use super::{Counted, WebServer, assets, log, notice};
 use crate::concurrency;
@@ -89,12 +90,25 @@ impl WebServer {
         client: SocketAddr,
         line: &Arc<Line>,
     ) -> Response<Bytes> {
+        let not_found = || {
+            let sought = self.router.sought(head.uri.path(), self.is_local(client, &head.headers));
+            notice::explained(StatusCode::NOT_FOUND, &Reason::Missing(sought))
+        };
         match self.router.route(head.uri.path()) {
             Route::Page(page) => self.run_page(page, head, body, client, line),
-            Route::Asset(file) => assets::send(&file, &head, &mut line.lock()),
+            Route::Asset(file) => match assets::send(&file, &head, &mut line.lock()) {
+                gone if gone.status() == StatusCode::NOT_FOUND => not_found(),
+                response => response,
+            },
             Route::Folder => notice::add_slash(&head.uri),
+            Route::Refused(StatusCode::NOT_FOUND) => not_found(),
             Route::Refused(status) => notice::plain(status),
         }
+    }
+
+    /// Whether the visitor may see source code and the paths of files.
+    fn is_local(&self, client: SocketAddr, headers: &HeaderMap) -> bool {
+        self.address.ip().is_loopback() && client.ip().is_loopback() && !is_from_elsewhere(headers)
     }
 
     fn run_page(
@@ -105,9 +119,7 @@ impl WebServer {
         client: SocketAddr,
         line: &Arc<Line>,
     ) -> Response<Bytes> {
-        let is_local = self.address.ip().is_loopback()
-            && client.ip().is_loopback()
-            && !is_from_elsewhere(&headers);
+        let is_local = self.is_local(client, &headers);
         concurrency::name_current(&["the request for ", &page.script_name].concat());
         let response = self.server.handle(Request {
             page,
@@ -124,7 +136,16 @@ impl WebServer {
         let (mut head, mut body) = (response.head, response.body);
         if let Some(error) = response.error {
             let report = (head.status != StatusCode::NOT_FOUND).then(|| error.to_diagnostic());
-            notice::failure(&mut head, &mut body, report.as_ref().filter(|_| is_local));
+            let reason = match &report {
+                None => Reason::Missing(self.router.sought(uri.path(), is_local)),
+                Some(report) if is_local => Reason::Failed(report),
+                Some(_) => Reason::Withheld,
+            };
+            if line.lock().has_begun() {
+                notice::interrupt(&head, &mut body, &reason);
+            } else {
+                notice::replace(&mut head, &mut body, &reason);
+            }
             report.into_iter().for_each(log::report);
         }
         with_head(head, body.into())

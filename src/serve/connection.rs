@@ -149,6 +149,11 @@ impl Connection {
         wanted && self.http.is_some()
     }
 
+    /// Whether the head of the response has been sent.
+    pub fn has_begun(&self) -> bool {
+        self.chunks.is_some()
+    }
+
     pub fn close(&mut self) {
         self.http = None;
         self.wire.close();

@@ -12,6 +12,7 @@ use crate::server::{Memo, Page, paths};
 use crate::text::caseless_eq;
 
 const PAGES: &[&str] = &["cfm", "cfml"];
+pub const INDEXES: &[&str] = &["index.cfm", "index.html"];
 
 /// A list of what is served, since no list could name every kind of secret.
 const ASSETS: &[&str] = &[
@@ -69,6 +70,13 @@ pub enum Route {
     Refused(StatusCode),
 }
 
+/// What a path that led nowhere asks for. Only its name decides, so it gives no file away.
+pub enum Sought {
+    File(PathBuf),
+    IndexOf(PathBuf),
+    NeverServed(PathBuf),
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Page,
@@ -103,10 +111,25 @@ impl Router {
         })
     }
 
+    /// Without `shows_root`, the answer starts at the root as a URL does.
+    pub fn sought(&self, encoded: &str, shows_root: bool) -> Sought {
+        let path = percent_decode_str(encoded).decode_utf8_lossy();
+        let (path, _) = split_path_info(&path);
+        let root = if shows_root { &self.root } else { Path::new("/") };
+        let (name, file) = (Path::new(path), root.join(path.trim_start_matches('/')));
+        if path.split('/').any(is_private) {
+            Sought::NeverServed(file)
+        } else if path.ends_with('/') {
+            Sought::IndexOf(file)
+        } else if name.extension().is_some() && kind(name).is_none() {
+            Sought::NeverServed(file)
+        } else {
+            Sought::File(file)
+        }
+    }
+
     fn find(&self, path: &str) -> Option<Route> {
-        let mut ends = path.match_indices('/').map(|(at, _)| at);
-        let page_end = ends.find(|&end| paths::has_extension(path[..end].as_ref(), PAGES));
-        let (path, path_info) = path.split_at(page_end.unwrap_or(path.len()));
+        let (path, path_info) = split_path_info(path);
         if path.split('/').any(is_private) {
             return None;
         }
@@ -123,7 +146,7 @@ impl Router {
             if !path.ends_with('/') {
                 return Some(Route::Folder);
             }
-            file = paths::entry(&file, &["index.cfm", "index.html"])?;
+            file = paths::entry(&file, INDEXES)?;
         }
 
         let kind = kind(file.strip_prefix(&self.root).ok()?)?;
@@ -145,6 +168,13 @@ impl Router {
         let real = path.canonicalize().ok()?.strip_prefix(&self.root).ok()?.to_path_buf();
         real.iter().all(|part| !is_private(&part.to_string_lossy())).then_some(real)
     }
+}
+
+/// Splits `/index.cfm/orders/7` after the page's name.
+fn split_path_info(path: &str) -> (&str, &str) {
+    let mut ends = path.match_indices('/').map(|(at, _)| at);
+    let page_end = ends.find(|&end| paths::has_extension(path[..end].as_ref(), PAGES));
+    path.split_at(page_end.unwrap_or(path.len()))
 }
 
 /// A dotfile, `..`, or a name that only the server may use.
