@@ -3,6 +3,6 @@ component {
 	this.sessionManagement = true;
 
 	function onApplicationStart() {
-		application.warehouse = new Warehouse(stock = 100000);
+		application.warehouse = new Warehouse();
 	}
 }

@@ -1,6 +1,7 @@
 /** One instance serves every request, so they all share its variables. */
 component {
-	function init(required numeric stock) {
+	function init(numeric stock = 100000) {
+		variables.delivery = createUUID();
 		variables.delivered = arguments.stock;
 		variables.stock = arguments.stock;
 		variables.receipts = [];
@@ -21,6 +22,12 @@ component {
 
 	struct function books() {
 		var sold = arrayLen(variables.receipts);
-		return { stock: variables.stock, sold: sold, lost: variables.stock + sold - variables.delivered };
+		var stock = variables.stock;
+		return {
+			"delivery": variables.delivery,
+			"stock": stock,
+			"sold": sold,
+			"lost": stock + sold - variables.delivered
+		};
 	}
 }
