@@ -150,5 +150,7 @@ fn page(status: StatusCode, content: &str) -> String {
 
 fn notice(status: StatusCode, content: &str) -> String {
     let style = include_str!("notice.css");
-    format!("<div id=\"cfmini-notice\">\n<style>\n{style}</style>\n<h1>{status}</h1>\n{content}</div>\n")
+    format!(
+        "<div id=\"cfmini-notice\">\n<style>\n{style}</style>\n<h1>{status}</h1>\n{content}</div>\n"
+    )
 }

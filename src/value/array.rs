@@ -327,11 +327,10 @@ impl Array {
         &self,
         indexes: std::ops::Range<usize>,
         kind: AccessKind,
-        what: impl FnOnce() -> P,
+        what: impl Fn() -> Sight,
     ) {
         if concurrency::is_simulated() && self.identity().is_some() {
-            let what = what();
-            indexes.for_each(|index| also(&self.0, Part::Element(index), kind, what.as_ref()));
+            indexes.for_each(|index| also(&self.0, Part::Element(index), kind, what()));
         }
     }
 

@@ -45,6 +45,8 @@ pub struct TaskInfo {
 pub struct Entry {
     /// The number of the choice after which this happened.
     pub step: usize,
+    /// The virtual time. For a wait that ran out it is when that was due, even if it was cut short.
+    pub ticks: Ticks,
     pub task: usize,
     pub span: Span,
     /// The innermost call.

@@ -256,7 +256,11 @@ impl World {
         if self.is_recording() {
             let (span, call) = (self.running().position_for(action), self.running().call);
             let (step, task) = (self.steps - 1, self.current);
-            self.trace.entries.push(Entry { step, task, span, call, action, seen });
+            let ticks = match self.running().status {
+                Status::Parked { until, .. } if until != NEVER => until.max(self.ticks),
+                _ => self.ticks,
+            };
+            self.trace.entries.push(Entry { step, ticks, task, span, call, action, seen });
         }
     }
 
