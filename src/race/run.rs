@@ -95,7 +95,7 @@ impl<'a> Runner<'a> {
         }
         let mut history = History::new(trace, requests);
         history.has_crash = outcome.crashes().any(|crash| crash.victim != Victim::After);
-        history.databases = databases;
+        (history.databases, history.servers) = (databases, self.program.servers);
         let (outcome, work) = (outcome.into(), work + OVERHEAD);
         Ok(Run { history, steps, option_sets, schedule, ending, outcome, work })
     }

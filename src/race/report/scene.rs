@@ -72,6 +72,12 @@ impl<'a> Scene<'a> {
         self.history.requests.contains(&Some(1))
     }
 
+    /// The server that a task ran on, counted from 0, if there are several.
+    pub fn server(&self, task: usize) -> Option<usize> {
+        let servers = self.history.servers;
+        self.history.requests[task].filter(|_| servers > 1).map(|request| request % servers)
+    }
+
     pub fn task(&self, task: usize) -> String {
         let name = &self.history.trace.tasks[task].name;
         let request = self.history.requests[task].filter(|_| self.has_several_requests());
