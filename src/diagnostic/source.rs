@@ -61,6 +61,18 @@ impl Source {
         self.path.strip_prefix(&*HERE).unwrap_or(&self.path).display().to_string()
     }
 
+    /// The shortest end of the path that no other loaded file shares.
+    pub fn short_name(&self) -> String {
+        // The last holder of a source takes the lock to drop it, so none is upgraded under the lock.
+        let loaded: Vec<_> = SOURCES.lock().values().cloned().collect();
+        let others = loaded.iter().filter_map(Weak::upgrade).filter(|it| it.path != self.path);
+        let shared = others.map(|other| {
+            self.path.iter().rev().zip(other.path.iter().rev()).take_while(|(a, b)| a == b).count()
+        });
+        let dropped = self.path.iter().count().saturating_sub(shared.max().unwrap_or(0) + 1);
+        self.path.iter().skip(dropped).collect::<PathBuf>().display().to_string()
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -24,7 +24,7 @@ pub struct Scene<'a> {
 /// `file:line`, with the file as short as it can be and still be found.
 pub fn position(span: Span) -> String {
     let Some(at) = span.locate() else { return String::new() };
-    format!("{}:{}", at.source.path().file_name().unwrap_or_default().display(), at.line())
+    format!("{}:{}", at.source.short_name(), at.line())
 }
 
 /// "from a.cfm:2 to a.cfm:5".
