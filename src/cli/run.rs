@@ -16,6 +16,7 @@ use crate::interpreter::Threads;
 use crate::race::timeline;
 use crate::server::{Page, Server, Site, Visitor};
 use crate::syntax::Dialect;
+use crate::value::Error;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,8 +56,8 @@ pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -
             let (status, html) = timeline::record(&title, seed, &server, job);
             save(file, &html.map_err(|report| *report)?).map(|()| status)
         }
-        (None, Some(seed)) => Ok(concurrency::simulate_seeded(seed, job)),
-        (None, None) => Ok(job()),
+        (None, Some(seed)) => Ok(concurrency::simulate_seeded(seed, job).0),
+        (None, None) => Ok(job().0),
     })?;
     note_stand_ins(databases.replaced());
     if let Some(location) = site.plain_hash() {
@@ -68,7 +69,7 @@ pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -
 }
 
 /// Stops at the first page that fails. Until then, threads outlive their page, as on a server.
-fn run_pages(server: &Arc<Server>, pages: &[Arc<Page>]) -> Status {
+fn run_pages(server: &Arc<Server>, pages: &[Arc<Page>]) -> (Status, Option<Error>) {
     let stdout = Arc::new(Stdout::default());
     let mut visitor = Visitor::new();
     let mut threads: Vec<Threads> = vec![];
@@ -91,5 +92,5 @@ fn run_pages(server: &Arc<Server>, pages: &[Arc<Page>]) -> Status {
     }
     threads.iter().for_each(Threads::report_unread_errors);
     std::mem::forget(server.clone());
-    outcome.map_or_else(|error| report(&error), |()| Status::Success)
+    (outcome.as_ref().map_or_else(report, |()| Status::Success), outcome.err())
 }

@@ -32,6 +32,8 @@ pub struct History {
     pub requests: Vec<Option<usize>>,
     /// Whether a raced request or thread ended in an error.
     pub has_crash: bool,
+    /// How many servers the requests were dealt out to.
+    pub servers: usize,
     /// The containers whose keys are tables or cached queries, and not variables.
     pub databases: Vec<u32>,
     cells: Cells,
