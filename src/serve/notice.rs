@@ -16,8 +16,8 @@ const OUTPUT_BYTES: usize = 4_000;
 /// Leads out of wherever half-written HTML has stopped: a tag, an attribute, a comment, or an element
 /// whose content is not shown. Its line break keeps half a script from being valid, and so from running.
 const WAY_OUT: &str = "<!--\n\"'--><!--]]>--></script></style></title></textarea></xmp></iframe>\
-    </noscript></noembed></noframes></template></select></datalist></svg></math></object></canvas>\
-    </video></audio></table></details></dialog>";
+    </noscript></noembed></noframes></select></datalist></svg></math></object></canvas>\
+    </video></audio></table></details></dialog></template></template></template></template>";
 
 /// Takes the notice out of any element that the page has hidden.
 const TO_THE_TOP: &str =
@@ -101,9 +101,11 @@ impl Reason<'_> {
         let (lead, path, more) = match self {
             Self::Withheld => return String::new(),
             Self::Failed(report) => return details(report),
-            Self::Missing(Sought::File(file)) => ("Looked for".into(), file, ""),
+            Self::Missing(Sought::File(file)) => {
+                ("Looked for this file, and found none to serve:".into(), file, "")
+            }
             Self::Missing(Sought::IndexOf(folder)) => {
-                (format!("Looked for {} in", INDEXES.join(" and ")), folder, "")
+                (format!("Looked for {} in this folder:", INDEXES.join(" and ")), folder, "")
             }
             Self::Missing(Sought::NeverServed(file)) => (
                 "A file with this name is not served, even if it exists:".into(),

@@ -86,6 +86,17 @@ fn the_shop_loses_updates_only_at_its_unlocked_checkout() {
     assert!(shows(r#""sold">0<"#));
 }
 
+#[test]
+fn restocking_the_shop_fails_no_shopper() {
+    let served = Served::start(Site::empty(), &repository("samples/shop"), &[]);
+    let pages =
+        [("/restock.cfm", 303), ("/checkout_locked.cfm", 200), ("/checkout_unlocked.cfm", 200)];
+    together(12, |index| {
+        let (page, status) = pages[index % pages.len()];
+        (0..50).for_each(|_| assert_eq!(served.send("POST", page, &[], "").status, status));
+    });
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn cycles_threads_and_lock_names_do_not_pile_up() {

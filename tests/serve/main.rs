@@ -4,6 +4,7 @@
 mod capped;
 mod cases;
 mod client;
+mod errors;
 mod files;
 mod http;
 mod life_cycle;
