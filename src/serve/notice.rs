@@ -142,17 +142,14 @@ fn quoted_output(body: &[u8]) -> String {
 }
 
 fn page(status: StatusCode, content: &str) -> String {
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{status}</title>\n{}</html>\n",
-        notice(status, content)
-    )
+    let notice = notice(status, content);
+    format!("<!doctype html>\n<html lang=\"en\">\n<title>{status}</title>\n{notice}</html>\n")
 }
 
 fn notice(status: StatusCode, content: &str) -> String {
-    let style = include_str!("notice.css");
     format!(
-        "<div id=\"cfmini-notice\">\n<style>\n{style}</style>\n<h1>{status}</h1>\n{content}</div>\n"
+        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <div id=\"cfmini-notice\">\n<style>\n{}</style>\n<h1>{status}</h1>\n{content}</div>\n",
+        include_str!("notice.css")
     )
 }
