@@ -240,6 +240,8 @@ impl CloseUp<'_> {
             (_, Some((read, who)), _) if is_write => {
                 format!("What {who} read at step {read} is now out of date.")
             }
+            // The task's own write in between has said so already.
+            (.., write) if latest(true, false) > write => return None,
             (.., write) => format!("This comes after {}.", change(write?)),
         })
     }

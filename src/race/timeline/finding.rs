@@ -102,7 +102,7 @@ impl<'a> Finding<'a> {
         if self.help.is_empty() {
             return String::new();
         }
-        format!("<p class=\"fix\"><b>To fix it,</b> {}.</p>\n", prose(self.help))
+        format!("<p class=\"fix\"><b>To fix it:</b> {}.</p>\n", prose(self.help))
     }
 }
 
