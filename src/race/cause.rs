@@ -3,15 +3,19 @@
 use std::hash::BuildHasher;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::analysis::{Blocked, Conflict, History, Interruption, deadlock};
-use crate::concurrency::Event;
-use crate::concurrency::simulation::{Action, Trace, Wait};
+use foldhash::HashMap;
+
+use super::analysis::{Blocked, Conflict, History, Interruption, Race, deadlock, each_race};
+use crate::concurrency::simulation::{Action, PlacePart, Trace, Wait};
+use crate::concurrency::{AccessKind, Event};
 use crate::diagnostic::Span;
 
 #[derive(Clone)]
 pub enum Cause {
     Conflict(Conflict),
     Interruption(Interruption),
+    /// A conflict on a Java object of this class, which is not thread-safe.
+    UnsafeObject(Conflict, &'static str),
     /// A cycle of waits, or an upgrade.
     Deadlock(Vec<Blocked>),
     LostError {
@@ -39,7 +43,9 @@ impl Cause {
     /// The entries that tell of it.
     pub fn entries(&self, trace: &Trace) -> Vec<usize> {
         match *self {
-            Self::Conflict(conflict) => conflict.entries().collect(),
+            Self::Conflict(conflict) | Self::UnsafeObject(conflict, _) => {
+                conflict.entries().collect()
+            }
             Self::Interruption(interruption) => interruption.entries().into(),
             Self::Deadlock(ref cycle) => cycle.iter().map(|link| link.wait).collect(),
             Self::LostError { task, .. } => {
@@ -61,7 +67,9 @@ impl Cause {
     }
 
     pub fn is_of_family(&self, other: &Self) -> bool {
-        let is_on_data = |cause: &Self| matches!(cause, Self::Conflict(_) | Self::Interruption(_));
+        let is_on_data = |cause: &Self| {
+            matches!(cause, Self::Conflict(_) | Self::Interruption(_) | Self::UnsafeObject(..))
+        };
         std::mem::discriminant(self) == std::mem::discriminant(other)
             || (is_on_data(self) && is_on_data(other))
     }
@@ -111,7 +119,32 @@ pub fn plain_faults(history: &History) -> Vec<Cause> {
         }
         _ => None,
     });
-    lost_errors.collect()
+    lost_errors.chain(unsafe_uses(history)).collect()
+}
+
+/// For each Java object that is not thread-safe, the first race that changes more than a key's value.
+fn unsafe_uses(history: &History) -> Vec<Cause> {
+    let classes = history.trace.notes.iter().filter_map(|(_, event)| match *event {
+        Event::NotThreadSafe { container, class } => Some((container, class)),
+        _ => None,
+    });
+    let (mut classes, mut causes) = (HashMap::from_iter(classes), vec![]);
+    let changes_inside = |index: usize| {
+        history.trace.entries[index].access().is_some_and(|(place, kind)| {
+            kind != AccessKind::Read
+                && !matches!(history.trace.place_at(place).part, PlacePart::Key(_))
+        })
+    };
+    if !classes.is_empty() {
+        each_race(history, |Race { early, late, .. }| {
+            let place =
+                history.place_of(late).filter(|_| changes_inside(early) || changes_inside(late));
+            let class = place.and_then(|place| classes.remove(&place.container));
+            let conflict = Conflict { first: early, second: late, stale_use: None };
+            causes.extend(class.map(|class| Cause::UnsafeObject(conflict, class)));
+        });
+    }
+    causes
 }
 
 /// Each wait for a lock that ran out.

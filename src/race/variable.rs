@@ -50,7 +50,9 @@ impl Variable {
             Self::of_conflict(history, names, Conflict { first, second, stale_use: None })
         };
         let mut all = match *cause {
-            Cause::Conflict(conflict) => vec![Self::of_conflict(history, names, conflict)],
+            Cause::Conflict(conflict) | Cause::UnsafeObject(conflict, _) => {
+                vec![Self::of_conflict(history, names, conflict)]
+            }
             Cause::Interruption(it) => {
                 vec![of_pair(it.before, it.follows), of_pair(it.precedes, it.after)]
             }

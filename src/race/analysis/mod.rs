@@ -44,8 +44,15 @@ impl History {
     pub fn new(trace: Trace, requests: Vec<Option<usize>>) -> Self {
         let cells = Cells::of(&trace, &requests);
         let meetings = vec![];
-        let mut history =
-            Self { trace, requests, has_crash: false, servers: 1, databases: vec![], cells, meetings };
+        let mut history = Self {
+            trace,
+            requests,
+            has_crash: false,
+            servers: 1,
+            databases: vec![],
+            cells,
+            meetings,
+        };
         let meetings = history.raced().filter(|&(index, _)| history.is_meeting(index));
         history.meetings = meetings.map(|(index, _)| index).collect();
         history

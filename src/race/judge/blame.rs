@@ -11,7 +11,6 @@ use crate::race::Result;
 use crate::race::analysis::{History, Uses, conflicts, interruptions};
 use crate::race::cause::{Cause, timeouts};
 use crate::race::outcome::Victim;
-use crate::race::path::Path;
 use crate::race::reversal::reverse;
 use crate::race::run::Run;
 use crate::race::variable::Variable;
@@ -88,10 +87,7 @@ impl Judge<'_> {
         new: &[Cause],
         depth: usize,
     ) -> Result<Blame> {
-        let variables = Variable::all_of(run, &run.names(), ignored).into_iter();
-        let paths =
-            Vec::from_iter(variables.map(|it| it.path).filter(|path| self.is_ignored(path)));
-        self.note_ignored(paths);
+        self.ignores(run, ignored);
         // One race may lie inside the other, so that no run has it alone.
         let left =
             HashSet::from_iter(every_suspect(rest).iter().map(|it| it.signature(&rest.trace)));
@@ -110,10 +106,6 @@ impl Judge<'_> {
             self.explain(rest, breach, depth + 1)?;
         }
         Ok(Blame::Known)
-    }
-
-    fn is_ignored(&self, path: &Path) -> bool {
-        self.options.ignore.iter().any(|pattern| path.matches(pattern))
     }
 
     /// The suspect whose reversal brings the outcome nearest to a right one, and how near.

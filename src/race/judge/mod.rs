@@ -135,7 +135,8 @@ impl<'a> Judge<'a> {
 
     pub fn examine(&mut self, run: Run) -> Result<()> {
         self.work += run.work / 2;
-        let plain = plain_faults(&run);
+        let mut plain = plain_faults(&run);
+        plain.retain(|cause| !self.ignores(&run, cause));
         if !plain.is_empty() {
             return plain
                 .into_iter()
@@ -235,6 +236,22 @@ impl<'a> Judge<'a> {
 
     fn rerun(&mut self, runner: Runner, schedule: &[Switch]) -> Result<Run> {
         runner.follow(schedule).inspect(|run| self.work += run.work)
+    }
+
+    /// Whether `--ignore` names a variable of this cause, which the report then says.
+    fn ignores(&mut self, run: &Run, cause: &Cause) -> bool {
+        if self.options.ignore.is_empty() {
+            return false;
+        }
+        let paths = Variable::all_of(run, &run.names(), cause).into_iter().map(|it| it.path);
+        let paths = Vec::from_iter(paths.filter(|path| self.is_ignored(path)));
+        let is_any = !paths.is_empty();
+        self.note_ignored(paths);
+        is_any
+    }
+
+    fn is_ignored(&self, path: &Path) -> bool {
+        self.options.ignore.iter().any(|pattern| path.matches(pattern))
     }
 
     fn note_ignored(&mut self, paths: impl IntoIterator<Item = Path>) {

@@ -72,6 +72,9 @@ impl Account {
         match cause {
             Cause::Conflict(conflict) => conflict::account(scene, *conflict),
             Cause::Interruption(interruption) => interruption::account(scene, *interruption),
+            Cause::UnsafeObject(conflict, class) => {
+                conflict::unsafe_object(scene, *conflict, class)
+            }
             Cause::Deadlock(cycle) => waits::deadlock(scene, cycle),
             Cause::LostError { task, span, message } => {
                 waits::lost_error(scene, *task, *span, message)

@@ -267,11 +267,13 @@ impl Struct {
     /// Tells the scheduler that the last step added or removed a key.
     #[inline]
     fn reshaped(&self, how: Sight) {
-        also(&self.0, Part::Shape, Commute, how);
-        if let Some(container) = self.identity()
-            && concurrency::is_simulated()
-            && matches!(self.0.read().role, Role::Ordered { is_thread_safe: false, .. })
-        {
+        let Some(container) = self.identity().filter(|_| concurrency::is_simulated()) else {
+            return;
+        };
+        let is_bare = matches!(self.0.read().role, Role::Ordered { is_thread_safe: false, .. });
+        // A bare map may move all its keys to make room for one.
+        also(&self.0, Part::Shape, if is_bare { Write } else { Commute }, how);
+        if is_bare {
             concurrency::note(Event::NotThreadSafe { container, class: "java.util.HashMap" });
         }
     }

@@ -2,9 +2,10 @@
 //! or gone, whichever task did it.
 
 use super::{Entries, Role, Struct};
-use crate::concurrency::{Part};
+use crate::concurrency::Part;
 use crate::text::Text;
 use crate::value::container::read;
+use crate::value::sight::Sight;
 use crate::value::{Error, Result, Value};
 
 /// Differs once a key has been added or removed.
@@ -56,8 +57,7 @@ impl Struct {
 
     #[inline]
     fn check_unchanged(&self, before: Option<Stamp>) -> Result<()> {
-        let now =
-            || read(&self.0, Part::Shape, Entries::stamp, |e, _| Sight::Keys(e.table.len()));
+        let now = || read(&self.0, Part::Shape, Entries::stamp, |e, _| Sight::Keys(e.table.len()));
         if before.is_none() || before == now() {
             Ok(())
         } else {

@@ -41,6 +41,16 @@ pub fn account(scene: Scene, conflict: Conflict) -> Account {
     Account { diagnostic, help: case.fix(), key, variable: Some(scene.name(&case.variable)) }
 }
 
+pub fn unsafe_object(scene: Scene, conflict: Conflict, class: &str) -> Account {
+    let mut account = account(scene, conflict);
+    let (one, other) = scene.parties(conflict.first, conflict.second);
+    account.diagnostic.message =
+        format!("{one} and {other} use a {class} at once, and it is not thread-safe");
+    account.diagnostic.code = Some("not-thread-safe".into());
+    account.help = "give each its own, or put every use of it inside one exclusive lock".into();
+    account
+}
+
 fn access(scene: Scene, index: usize) -> (usize, AccessKind) {
     scene.entry(index).access().expect("a conflict is between accesses")
 }
