@@ -95,7 +95,10 @@ pub const SHOWN_BYTES: usize = 16 << 20;
 /// The length of one pattern.
 pub const PATTERN_BYTES: usize = 256 << 10;
 
-/// How often one search may back up. Only look-arounds and back references make it do so.
+/// The memory that one compiled pattern takes.
+pub const AUTOMATON_BYTES: usize = 64 << 20;
+
+/// How often one search may back up. Only look-arounds, back references and large counts make it do so.
 pub const BACKTRACKS: usize = 10_000_000;
 
 /// How many compiled patterns each thread keeps.

@@ -22,12 +22,125 @@ fn an_input_may_span_lines_in_script_and_in_tags() {
     assert_eq!(piped(input).success(), "8\nelse\n");
 }
 
+const BUSY: &str =
+    "thread name='h' { lock name='a' timeout=1 { request.held = 1; sleep(600000); } }
+while (isNull(request.held)) sleep(1);\n";
+
+#[test]
+fn a_block_on_a_later_line_belongs_to_its_tag() {
+    for head in [
+        "lock name='a' timeout=0.01 throwOnTimeout=false",
+        "lock name='a' timeout=0.01 throwOnTimeout=false\n\n// why\n/* and\nhow */",
+        "lock\nname='a'\ntimeout=0.01\nthrowOnTimeout=false",
+        "cflock(name='a', timeout=0.01, throwOnTimeout=false)",
+        "if (true) lock name='a' timeout=0.01 throwOnTimeout=false",
+    ] {
+        let input = format!("{BUSY}{head}\n{{\n writeOutput('ran');\n}}\n'end'\n:quit");
+        assert_eq!(piped(&input).success(), "\"end\"\n", "{head}");
+    }
+    let input = "thread name='t'\nid=7\n{\n thread.id = attributes.id;\n}\n\
+                 thread action='join'\nname='t'\nx = 1\ncfthread.t.id + x";
+    assert_eq!(piped(input).success(), "8\n");
+}
+
+#[test]
+fn no_part_of_a_transaction_runs_outside_it() {
+    let insert = "queryExecute('insert into t values (1)');";
+    for statement in [
+        format!("transaction action='begin'\n{{\n{insert}\nthrow('fail');\n}}"),
+        format!("transaction\n{{\n{insert}\nthrow('fail');\n}}"),
+        format!("transaction {{\nx = = 1;\n{insert}\n}}"),
+        format!("transaction action= = 'begin'\n{{\n{insert}\n}}"),
+        format!("<cftransaction>\n<cfset x = = 1>\n<cfset {}>\n</cftransaction>", &insert[..40]),
+    ] {
+        let input = format!(
+            "q = queryExecute('create table t(a)')\n{statement}\n\
+             queryExecute('select count(*) n from t').n"
+        );
+        let outcome =
+            Site::empty().cfmini_reading(&["--datasource", "d=jdbc:sqlite::memory:"], input);
+        assert_eq!((outcome.status, &*outcome.stdout), (Some(1), "0\n"), "{statement}");
+    }
+}
+
+#[test]
+fn a_statement_goes_on_wherever_it_would_in_a_file() {
+    for (input, output) in [
+        (
+            "x = 1; if (x == 2) echo('a');\n\n// no\nelse\nif (x == 3) echo('b');\nelse\necho('c');",
+            "c",
+        ),
+        ("for (i in [1]) if (i == 2) { echo('a'); }\nelse { echo('b'); }", "b"),
+        (
+            "try\n{ throw('x'); }\n\ncatch (a e) {}\n\ncatch (any e) { echo(1); }\n\nfinally\n{ echo(2); }",
+            "12",
+        ),
+        ("i = 0\ndo\n{ i++; }\nwhile (i < 3);\ni", "3"),
+        ("x = [3, 1]\n.map((n) => n * 2)\n// sum\n?.sum()\nx", "8"),
+        ("x = 10\n- 2\n* 3\n  -1\nx", "3"),
+        ("x = true\nand false\n? 1\n: 2\nx", "2"),
+        ("x = 'a'\n& 'b'\n;\nx.len()", "2"),
+        ("x = [4, 5]\n  [2]\nx", "5"),
+        ("f = (n)\n=> n + 1\nf(1)", "2"),
+        ("/** @hint 4 */\npublic\nfunction f() {}\ngetMetadata(f).hint + 0", "4"),
+        ("param name='p'\ndefault=6;\np", "6"),
+        ("savecontent variable='s'\n{ echo('abc'); }\ns.len()", "3"),
+        (
+            "<cfthread name='t'>\n<cfset thread.n = 9>\n</cfthread>\n<cfthread action='join'>\ncfthread.t.n",
+            "9",
+        ),
+        (
+            "<cfprocessingdirective suppressWhitespace='true'>\na   b\n</cfprocessingdirective>",
+            "a b",
+        ),
+    ] {
+        for line_end in ["\n", "\r\n"] {
+            assert_eq!(piped(&input.replace('\n', line_end)).success().trim(), output, "{input}");
+        }
+    }
+}
+
+#[test]
+fn a_line_that_is_an_input_by_itself_stays_one() {
+    let input = "x = 5\n-x\n[1, 2].len()\n(1 + 2) * 2\nexp(0)\n.5\nx\nfunction f() {}\n++x\nx\n\
+                 <cfoutput>#x#</cfoutput>\n{a: 1}\n{b: 2}";
+    assert_eq!(piped(input).success(), "-5\n2\n6\n1\n0.5\n5\n6\n6\n{A: 1}\n{B: 2}\n");
+}
+
+#[test]
+fn utf16_with_its_mark_can_be_piped() {
+    let bytes = Vec::from_iter("\u{feff}x = 'é'\r\nx".encode_utf16().flat_map(u16::to_le_bytes));
+    assert_eq!(Site::empty().cfmini_reading(&[], bytes).success(), "\"é\"\n");
+}
+
+#[test]
+fn a_writer_that_waits_gets_its_answer_and_cannot_go_on_with_that_input() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let site = Site::empty();
+    let mut command = support::command(site.path(), ["repl"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    writeln!(input, "1 + 1").unwrap();
+    assert_eq!(answers.next().unwrap(), "2");
+    writeln!(input, "+ 5\n7").unwrap();
+    assert_eq!(answers.next().unwrap(), "7");
+    drop(input);
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("has already run"));
+}
+
 #[test]
 fn a_long_input_ends_where_it_closes_whatever_its_strings_and_comments_hold() {
     let rows = "{ a: '(', /* [ */ b: \"it's\" }, // {\n".repeat(500);
     let tags = "<cfif true><!--- <cfloop> ---><cfset n++>\n</CFIF>\n".repeat(500);
     let input = format!("[\n{rows}0].len()\nn = 0\n<cfsilent>\n{tags}</cfsilent>\nn\nn + 1");
     assert_eq!(piped(&input).success(), "501\n500\n501\n");
+    assert_eq!(piped(&format!("s = ''\n{}len(s)", "& 'ab'\n".repeat(1500))).success(), "3000\n");
 }
 
 #[test]
@@ -191,6 +304,13 @@ mod terminal {
 
         let mut terminal = Terminal::open(&home);
         assert_eq!(terminal.enter(&format!("{UP}\r")), "42");
+    }
+
+    #[test]
+    fn a_tag_that_needs_a_body_waits_for_it() {
+        let home = Site::empty();
+        let mut terminal = Terminal::open(&home);
+        assert_eq!(terminal.enter("savecontent variable='s'\r{ echo('abc'); } s.len()\r"), "3");
     }
 
     #[test]

@@ -47,7 +47,11 @@ fn one_seed_always_gives_the_same_bytes() {
 
 #[test]
 fn the_counter_runs_on_real_threads() {
-    assert!(lost(&run("counter").success()) < 16_000);
+    let Outcome { status, stdout, stderr } = run("counter");
+    assert_eq!(status, Some(0));
+    let lost = lost(&stdout);
+    assert!(lost < 16_000);
+    assert!(stderr.is_empty() || lost == 0 && stderr.contains("never overlapped"), "{stderr}");
 }
 
 #[test]

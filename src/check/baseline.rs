@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::Rule;
 use crate::diagnostic::{Diagnostic, Severity};
 
 /// How often each line is flagged, by file and rule.
@@ -25,13 +26,22 @@ impl Baseline {
         Ok(Self { counts, ..Self::empty(path)? })
     }
 
-    /// Records the errors and warnings, and says how many there are.
-    pub fn write(path: &Path, findings: &[Diagnostic]) -> io::Result<usize> {
+    /// Whether the file is a baseline, and not just any JSON of the same depth.
+    pub fn is_at(path: &Path) -> bool {
+        let is_code = |code: &String| {
+            Rule::named(code).is_ok() || ["syntax", "encoding", "unknown-rule"].contains(&&**code)
+        };
+        Self::read(path).is_ok_and(|baseline| {
+            baseline.counts.values().all(|rules| !rules.is_empty() && rules.keys().all(is_code))
+        })
+    }
+
+    /// The text of a baseline at `path` that records the errors and warnings, and how many there are.
+    pub fn of(path: &Path, findings: &[Diagnostic]) -> io::Result<(String, usize)> {
         let mut baseline = Self::empty(path)?;
         let failing = findings.iter().filter(|finding| finding.severity != Severity::Note);
         let recorded = failing.filter_map(|it| baseline.count(it).map(|count| *count += 1)).count();
-        std::fs::write(path, serde_json::to_string_pretty(&baseline.counts)? + "\n")?;
-        Ok(recorded)
+        Ok((serde_json::to_string_pretty(&baseline.counts)? + "\n", recorded))
     }
 
     /// Removes the findings that are known, and says how many those were.

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use ignore::WalkBuilder;
+use ignore::{Walk, WalkBuilder};
 use rayon::prelude::*;
 
 use super::facts::literal::is_modern;
 use super::facts::{Root, Word};
 use super::{Options, check_source, gather};
 use crate::concurrency;
-use crate::diagnostic::{Diagnostic, Severity, Source, Span, file};
+use crate::diagnostic::{Diagnostic, Severity, Source, Span, file, repository};
 use crate::server::paths;
 use crate::syntax::tree::Scope;
 
@@ -34,7 +34,7 @@ pub fn check_paths(paths: &[PathBuf], options: Options) -> io::Result<Report> {
         let options_for = |real: &Path| Options { local_mode: modern.contains(real), ..options };
         files.par_iter().map(|(real, shown)| check_file(shown, options_for(real))).collect()
     });
-    for (result, path) in results.into_iter().zip(files.values()) {
+    for result in results {
         match result {
             Ok(refusal) if refusal.iter().any(Diagnostic::is_about_memory) => {
                 report.failures.extend(refusal)
@@ -43,7 +43,7 @@ pub fn check_paths(paths: &[PathBuf], options: Options) -> io::Result<Report> {
                 report.files += 1;
                 report.findings.extend(findings);
             }
-            Err(error) => report.failures.push(*file::unreadable(path, &error)),
+            Err(failure) => report.failures.push(*failure),
         }
     }
     Ok(report)
@@ -64,15 +64,12 @@ fn find_files(paths: &[PathBuf], failures: &mut Vec<Diagnostic>) -> BTreeMap<Pat
             files.entry(real_root).or_insert_with(|| root.clone());
             continue;
         }
-        // The same tree must give the same result everywhere, so a user's global ignores do not count.
-        for entry in WalkBuilder::new(root).require_git(false).git_global(false).build() {
+        for entry in walk(&real_root) {
             match entry {
                 Ok(entry) if paths::is_cfml(entry.path()) && entry.path().is_file() => {
-                    let path = entry.path();
-                    let real = real_root.join(path.strip_prefix(root).unwrap_or(path));
-                    files
-                        .entry(real)
-                        .or_insert_with(|| path.strip_prefix(".").unwrap_or(path).into());
+                    let real = entry.into_path();
+                    let path = root.join(real.strip_prefix(&real_root).unwrap_or(&real));
+                    files.entry(real).or_insert(path.strip_prefix(".").unwrap_or(&path).into());
                 }
                 Ok(_) => {}
                 Err(error) => failures.push(Diagnostic::error(format!("cannot read {error}"))),
@@ -82,8 +79,27 @@ fn find_files(paths: &[PathBuf], failures: &mut Vec<Diagnostic>) -> BTreeMap<Pat
     files
 }
 
-fn read(path: &Path) -> io::Result<(Arc<Source>, Option<Span>)> {
-    Ok(Source::decode(path, &file::read(path)?))
+/// Walks a folder as git would. The same tree must give the same result everywhere, so a user's global
+/// ignores do not count, nor do those above the repository or, if there is none, the working folder.
+fn walk(folder: &Path) -> Walk {
+    let here = std::env::current_dir().and_then(|it| it.canonicalize()).unwrap_or_default();
+    let repository = repository::root(folder);
+    let top = repository.unwrap_or(if folder.starts_with(&here) { &here } else { folder });
+    let above = Vec::from_iter(folder.ancestors().skip(1).take_while(|it| it.starts_with(top)));
+    let mut walk = WalkBuilder::new(folder);
+    walk.parents(false).require_git(false).git_global(false);
+    for parent in above.into_iter().rev() {
+        for name in [".git/info/exclude", ".gitignore", ".ignore"] {
+            // Most of these files do not exist.
+            let _ = walk.current_dir(parent).add_ignore(parent.join(name));
+        }
+    }
+    walk.build()
+}
+
+fn read(path: &Path, options: Options) -> Result<(Arc<Source>, Option<Span>), Box<Diagnostic>> {
+    let bytes = file::read(path).map_err(|cause| file::unreadable(path, &cause))?;
+    crate::syntax::decode(path, &bytes, options.dialect)
 }
 
 /// Whether a good part of it is NULs, as when UTF-16 or UTF-32 is read as UTF-8.
@@ -91,8 +107,8 @@ fn is_wide(text: &str) -> bool {
     text.matches('\0').count() > text.len() / 8
 }
 
-fn check_file(path: &Path, options: Options) -> io::Result<Vec<Diagnostic>> {
-    let (source, invalid) = read(path)?;
+fn check_file(path: &Path, options: Options) -> Result<Vec<Diagnostic>, Box<Diagnostic>> {
+    let (source, invalid) = read(path, options)?;
     // As UTF-8, UTF-16 without its mark holds no tags at all, and would pass for clean.
     if let Some(span) = invalid.filter(|_| is_wide(source.text())) {
         let report = Diagnostic::error("this file is not valid text, so it was not checked");
@@ -103,7 +119,7 @@ fn check_file(path: &Path, options: Options) -> io::Result<Vec<Diagnostic>> {
         Diagnostic::new(Severity::Note, "this file is not UTF-8, so some characters were misread")
             .code("encoding")
             .label(span, "the first of them")
-            .help("save it as UTF-8")
+            .help("save it as UTF-8, or declare its `pageEncoding`")
     });
     Ok(encoding.into_iter().chain(check_source(&source, options)).collect())
 }
@@ -117,7 +133,8 @@ fn files_in_local_mode<'f>(
     let mut applies = |file: &&'f Path| {
         let nearest = file.ancestors().skip(1).find_map(|folder| {
             *settings.entry(folder).or_insert_with(|| {
-                let (source, _) = read(&paths::entry(folder, &["Application.cfc"])?).ok()?;
+                let (source, _) =
+                    read(&paths::entry(folder, &["Application.cfc"])?, options).ok()?;
                 Some(sets_local_mode(&source, options))
             })
         });

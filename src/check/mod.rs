@@ -17,7 +17,7 @@ pub use baseline::Baseline;
 pub use files::{Report, check_paths};
 pub use rules::{RULES, Rule};
 
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::{Diagnostic, Severity, Source, Span};
 use crate::syntax::{self, Dialect};
 
 #[derive(Clone, Copy)]
@@ -37,6 +37,18 @@ pub fn tells_of_skip(lock: Span, dialect: Dialect) -> bool {
         let mut locks = facts.locks.iter();
         locks.any(|it| it.tag.span == lock && rules::plainly_notices_skip(&facts, it))
     })
+}
+
+/// The first update in these files that threads could lose. It needs the same stack as `check_source`.
+pub fn first_unguarded_update(sources: &[Arc<Source>], dialect: Dialect) -> Option<Span> {
+    let names = ["unlocked-update", "split-update", "check-then-act"];
+    let rules = Vec::from_iter(RULES.into_iter().filter(|rule| names.contains(&rule.name)));
+    let options = Options { dialect, rules: &rules, local_mode: false };
+    let mut findings = sources.iter().flat_map(|source| check_source(source, options));
+    let is_it = |code: &str| names.contains(&code);
+    let first =
+        findings.find(|it| it.severity != Severity::Note && it.code.as_deref().is_some_and(is_it));
+    Some(first?.location()?.span)
 }
 
 /// The findings in one file, in the order of their positions. Like the parser, it needs a stack of

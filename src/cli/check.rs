@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::messages::counted;
-use super::output::{file_to_write, print, tell};
+use super::output::{file_to_write, print, save, tell};
 use super::{Format, Status};
 use crate::check::{Baseline, Options, RULES, Report, Rule, check_paths};
 use crate::diagnostic::{Diagnostic, Label, Location, Severity};
@@ -90,8 +90,9 @@ pub fn run(arguments: Arguments, dialect: Dialect) -> Result<Status> {
         if !report.failures.is_empty() {
             bail!("the baseline was not written, since it would be incomplete");
         }
-        let recorded = Baseline::write(path, &report.findings)
+        let (text, recorded) = Baseline::of(path, &report.findings)
             .with_context(|| format!("cannot write the baseline {}", path.display()))?;
+        save(path, &text)?;
         tell(format!("Recorded {} in {}.", counted(recorded, "finding"), path.display()));
         return Ok(Status::Success);
     }

@@ -43,3 +43,12 @@ pub fn plain_hash_note(span: Span) -> Diagnostic {
         .help("join the parts with `&`, as in \"stock-\" & id")
         .help("or use `--dialect lucee`, where `#` interpolates in script too")
 }
+
+/// For a run whose right result is no sign that its code is right.
+pub fn no_overlap_note(update: Span) -> Diagnostic {
+    let message = "the threads never overlapped, so this run could not show a race between them";
+    Diagnostic::new(Severity::Note, message)
+        .label(update, "this can go wrong when they do")
+        .note("on one core or a busy machine, each thread can end before the next one starts")
+        .help("`--seed 1` makes them take turns, and `cfmini race` searches for a bad order")
+}

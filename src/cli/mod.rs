@@ -18,6 +18,7 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::database::Datasource;
+use crate::diagnostic::Diagnostic;
 pub use crate::heap::Allocator;
 use crate::heap::budget;
 use crate::syntax::Dialect;
@@ -124,6 +125,14 @@ impl Cli {
         let datasources = self.datasources.iter().map(|definition| definition.parse());
         let datasources: Vec<Datasource> =
             datasources.collect::<value::Result<_>>().map_err(|error| error.to_diagnostic())?;
+        let runs_code = !matches!(self.command, Some(Command::Check(_) | Command::Completions(_)));
+        if runs_code && let Some(name) = value::date::unknown_zone() {
+            let report =
+                Diagnostic::error(format!("`TZ` is `{name}`, which is no known time zone"))
+                    .help("name one such as `Asia/Kuala_Lumpur` or `UTC`, or unset `TZ`")
+                    .help("if the name is right, install the system's `tzdata` package");
+            return Err(report.into());
+        }
         match self.command.unwrap_or(Command::Repl(repl::Arguments {})) {
             Command::Repl(arguments) => repl::run(arguments, article_dialect, &datasources),
             Command::Run(arguments) => run::run(arguments, article_dialect, &datasources),

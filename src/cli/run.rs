@@ -8,15 +8,15 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use super::messages::{note_stand_ins, plain_hash_note, report};
+use super::messages::{no_overlap_note, note_stand_ins, plain_hash_note, report};
 use super::output::{Stdout, file_to_write, save};
-use crate::concurrency;
 use crate::database::{Databases, Datasource};
 use crate::interpreter::Threads;
 use crate::race::timeline;
 use crate::server::{Page, Server, Site, Visitor};
 use crate::syntax::Dialect;
 use crate::value::Error;
+use crate::{check, concurrency};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,7 @@ pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -
     let (site, pages) = Site::for_pages(&arguments.pages, dialect).map_err(|report| *report)?;
     let databases = Databases::new(datasources);
     let server = Server::new(&site, databases.clone());
-    let job = || run_pages(&server, &pages);
+    let job = || run_pages(&site, &server, &pages);
     let status = concurrency::with_big_stack(|| match (&arguments.timeline, arguments.seed) {
         (Some(file), seed) => {
             let seed = seed.unwrap_or(1);
@@ -69,7 +69,7 @@ pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -
 }
 
 /// Stops at the first page that fails. Until then, threads outlive their page, as on a server.
-fn run_pages(server: &Arc<Server>, pages: &[Arc<Page>]) -> (Status, Option<Error>) {
+fn run_pages(site: &Site, server: &Arc<Server>, pages: &[Arc<Page>]) -> (Status, Option<Error>) {
     let stdout = Arc::new(Stdout::default());
     let mut visitor = Visitor::new();
     let mut threads: Vec<Threads> = vec![];
@@ -91,6 +91,13 @@ fn run_pages(server: &Arc<Server>, pages: &[Arc<Page>]) -> (Status, Option<Error
         threads.iter().for_each(Threads::cancel);
     }
     threads.iter().for_each(Threads::report_unread_errors);
+    if outcome.is_ok()
+        && !concurrency::is_simulated()
+        && threads.iter().any(Threads::never_overlapped)
+        && let Some(update) = check::first_unguarded_update(&site.sources(), site.dialect())
+    {
+        no_overlap_note(update).emit();
+    }
     std::mem::forget(server.clone());
     (outcome.as_ref().map_or_else(report, |()| Status::Success), outcome.err())
 }

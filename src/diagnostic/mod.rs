@@ -3,6 +3,7 @@
 pub(crate) mod file;
 mod html;
 mod render;
+pub(crate) mod repository;
 pub mod secrets;
 mod source;
 mod spelling;

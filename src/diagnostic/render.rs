@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
 
-use super::{Diagnostic, Label, Severity, Source, secrets};
+use super::{Diagnostic, Label, Location, Severity, Source, repository, secrets};
 
 /// How much of a very long line is kept on each side of its labels. It is far more than is shown.
 const MARGIN: usize = 2_000;
@@ -36,13 +36,18 @@ impl Diagnostic {
             Severity::Warning => "warning",
             Severity::Note => "notice",
         };
+        let file = |at: &Location| {
+            repository::path_of(at.source.path()).unwrap_or_else(|| at.source.name())
+        };
         let place = self.location().map_or_else(String::new, |at| {
-            format!("file={},line={},col={},", property(&at.source.name()), at.line(), at.column())
+            format!("file={},line={},col={},", property(&file(at)), at.line(), at.column())
         });
         let title = property(self.code.as_deref().unwrap_or("cfmini"));
         let labels = self.labels.iter().filter(|label| !label.text.is_empty());
         let lines: Vec<_> = std::iter::once(self.message.clone())
-            .chain(labels.map(|label| format!("{}: {}", label.location, label.text)))
+            .chain(labels.map(|Label { location: at, text }| {
+                format!("{}:{}:{}: {text}", file(at), at.line(), at.column())
+            }))
             .chain(self.footers.iter().map(|(heading, text)| format!("{heading}: {text}")))
             .collect();
         format!("::{command} {place}title={title}::{}", data(&lines.join("\n")))

@@ -29,18 +29,6 @@ impl Source {
         source
     }
 
-    /// Decodes a file as its byte order mark says, or else as UTF-8. Bytes that are not valid text
-    /// become U+FFFD, and the span of the first such character comes back too.
-    pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> (Arc<Self>, Option<Span>) {
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let source = Self::new(path, text);
-        let replaced = malformed.then(|| source.text.find('\u{FFFD}')).flatten();
-        // UTF-16 without a mark, and most binary files, are valid UTF-8 that is full of NULs.
-        let invalid = replaced.or_else(|| source.text.find('\0'));
-        let span = invalid.map(|at| source.span(at..source.text.ceil_char_boundary(at + 1)));
-        (source, span)
-    }
-
     /// Whether any source that is loaded has this word, in just these letters.
     pub fn any_mentions(word: &str) -> bool {
         let sources = Vec::from_iter(SOURCES.lock().values().filter_map(Weak::upgrade));

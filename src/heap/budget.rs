@@ -36,6 +36,9 @@ thread_local! {
 
 static LIMIT: OnceLock<usize> = OnceLock::new();
 
+/// How many bytes one store may add to what is shared. See [`ration`].
+static RATION: AtomicUsize = AtomicUsize::new(usize::MAX);
+
 static SPENT_BY_ALL: AtomicUsize = AtomicUsize::new(0);
 
 /// The process is larger than its limit.
@@ -139,6 +142,25 @@ fn look() -> Result<(), Exhausted> {
 /// Whether there is no room even for a small job.
 pub fn is_full() -> bool {
     is_past(ceiling)
+}
+
+/// For a server, before each request. Requests that each take little would fill the scopes to the
+/// ceiling, where nobody can be served. So past the limit, a store may add only a small share of the
+/// room that is left, which therefore never runs out.
+pub fn ration() {
+    const SHARES: usize = 4096;
+    let bytes =
+        if is_past(limit) { ceiling().saturating_sub(size(FRESH)) / SHARES } else { usize::MAX };
+    // Writing the same again would slow every core that reads it.
+    if RATION.load(Relaxed) != bytes {
+        RATION.store(bytes, Relaxed);
+    }
+}
+
+/// What one store may add to shared data, if memory is short.
+#[inline]
+pub fn rationed() -> Option<usize> {
+    Some(RATION.load(Relaxed)).filter(|&bytes| bytes != usize::MAX)
 }
 
 /// Whether the process could grow by so much, for work that cannot be stopped once it has begun.

@@ -1,12 +1,12 @@
 //! Reading `object.name` and `object[index]`.
 
-use super::Frame;
 use super::assign::is_same_path;
 use super::glance::{element_of, exact_index, key_of};
 use super::missing::missing_key;
 use super::routes::misrouted;
 use super::tags::thread;
 use super::variables::find_in;
+use super::{Frame, caller};
 use crate::diagnostic::Span;
 use crate::literal;
 use crate::syntax::tree::{Expr, ExprKind, Scope, Site};
@@ -144,6 +144,8 @@ impl Frame<'_> {
     #[inline(never)]
     pub(super) fn indexed(&mut self, expr: &Expr) -> Result<Indexed> {
         match &expr.kind {
+            ExprKind::Scope(Scope::Variables) => Ok(self.variables.clone().into()),
+            _ if self.context.caller.is_some() && caller::is_path(expr) => self.eval_routed(expr),
             ExprKind::Member { object, site, safe: false }
                 if !matches!(object.kind, ExprKind::Scope(_)) =>
             {
@@ -190,7 +192,7 @@ impl Frame<'_> {
         }
         match self.home.filter(|home| home.statics.is(scope)) {
             Some(home) => home.static_member(key),
-            None => scope.get(&argument_at(scope, key)?),
+            None => self.callers_scope(scope, key).or_else(|| scope.get(&argument_at(scope, key)?)),
         }
     }
 
@@ -246,7 +248,8 @@ impl Frame<'_> {
     fn absent(&self, object: &Value, key: &Text) -> Result<Value> {
         match object {
             Value::Struct(arguments)
-                if arguments.is_arguments() && arguments.lists(key, &Hint::default()) =>
+                if arguments.is_arguments() && arguments.lists(key, &Hint::default())
+                    || argument_at(arguments, key).is_some() =>
             {
                 Ok(Value::Null)
             }

@@ -178,8 +178,13 @@ impl<'a> Frame<'a> {
             }
             _ => {}
         }
-        let receiver =
-            if safe { self.probe(object)?.unwrap_or_default() } else { self.eval(object)? };
+        let receiver = match object.kind {
+            ExprKind::Scope(Scope::Variables) if call.binding.is_none() => {
+                self.variables.clone().into()
+            }
+            _ if safe => self.probe(object)?.unwrap_or_default(),
+            _ => self.eval(object)?,
+        };
         if safe && !self.may_answer(&receiver, site, call.binding) {
             return Ok(Value::Null);
         }

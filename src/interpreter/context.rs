@@ -6,10 +6,11 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Threads;
+use super::caller::Caller;
 use super::output::Output;
 use super::stack::Inclusion;
 use super::tags::control::Exit;
-use crate::concurrency;
+use crate::concurrency::{self, TaskId};
 use crate::diagnostic::Span;
 use crate::syntax::tree::{Scope, Template};
 use crate::text::{Name, Text};
@@ -23,6 +24,9 @@ pub(super) struct Context {
     pub threads: Threads,
     /// How many of the request's threads this task has joined by joining them all.
     pub joined: usize,
+    /// The tasks that this one descends from, and the future that it is or is part of.
+    pub ancestors: Vec<TaskId>,
+    pub future: Option<TaskId>,
     /// The queries being looped over, outermost first.
     pub query_loops: Vec<QueryLoop>,
     /// How many of those have their columns in scope.
@@ -45,6 +49,8 @@ pub(super) struct Context {
     pub included: Vec<Arc<Template>>,
     /// How the file of the running custom tag ends, if one is running.
     pub exit: Option<Exit>,
+    /// The code that called the running custom tag.
+    pub caller: Option<Caller>,
     /// The file, line and column of places that errors have passed through.
     pub places: HashMap<Span, Option<(Text, usize, usize)>>,
     /// The includes that are running, outermost first.

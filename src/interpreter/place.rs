@@ -33,12 +33,17 @@ impl Frame<'_> {
                 ExprKind::Scope(scope) if self.has_scope(scope).at(&object.span)? => {
                     Place::Scoped(scope, site)
                 }
-                _ => Place::Member(self.container(object, create)?, site),
+                _ => {
+                    let container = self.container(object, create)?;
+                    Place::Member(self.holder(object, container, &site.name.key)?, site)
+                }
             },
-            ExprKind::Index { object, index } => {
-                let (object, index) = self.element_place(object, index, create)?;
-                Place::Element(object, index)
-            }
+            ExprKind::Index { object, index } => match self.element_place(object, index, create)? {
+                (container, Value::Text(key)) => {
+                    Place::Element(self.holder(object, container, &key)?, key.into())
+                }
+                (container, index) => Place::Element(container, index),
+            },
             _ => return self.unusual_place(target),
         })
     }

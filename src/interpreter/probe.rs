@@ -33,17 +33,23 @@ impl Frame<'_> {
                 None => self.find_beyond_slot(slot, expr.span),
             },
             ExprKind::Scope(scope) => self.find_scope(*scope, expr.span),
-            ExprKind::Member { object, site, safe } => {
-                let found = self.probe_any(object);
-                let object = if *safe { or_null(found, object.span) } else { found }?;
+            ExprKind::Member { object: path, site, safe } => {
+                let found = self.probe_any(path);
+                let found = if *safe { or_null(found, path.span) } else { found }?;
+                let Some(object) = found else { return Ok(None) };
+                let object = self.holder(path, object, &site.name.key)?;
                 self.now_at(&expr.span);
-                Ok(object.and_then(|object| self.find(&object, &site.name.key, Some(&site.hint))))
+                Ok(self.find(&object, &site.name.key, Some(&site.hint)))
             }
             ExprKind::Index { object: path, index } => {
                 let Some(object) = self.probe_any(path)? else { return Ok(None) };
                 // A simple value with an index may be a query's cell, standing for its column.
                 let object = if object.is_simple() { self.column_or_value(path)? } else { object };
                 let index = self.probe(index)?;
+                let object = match &index {
+                    Some(Value::Text(key)) => self.holder(path, object, key)?,
+                    _ => object,
+                };
                 self.now_at(&expr.span);
                 Ok(index.and_then(|index| self.find_element(&object, &index)))
             }

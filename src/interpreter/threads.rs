@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use super::context::Context;
+use super::overlap::Overlap;
 use super::variables::VISITOR_SCOPES;
 use super::{Frame, Host};
 use crate::concurrency::{self, Task, TaskId};
@@ -29,6 +30,7 @@ struct Family {
     unsupported: OnceLock<Error>,
     /// Whether a thread has failed since the errors were last reported.
     has_new_error: AtomicBool,
+    overlap: Overlap,
 }
 
 #[derive(Default)]
@@ -45,7 +47,8 @@ struct Started {
 pub(super) struct Thread {
     pub name: Literal,
     pub task: Task,
-    pub parent: TaskId,
+    /// The future in which it was started, if any.
+    pub future: Option<TaskId>,
     pub fate: Arc<Fate>,
 }
 
@@ -89,6 +92,15 @@ impl Threads {
         self.0.iter().for_each(|family| family.report_unread_errors());
     }
 
+    /// Whether threads that were started to run side by side happened to run one after another.
+    pub fn never_overlapped(&self) -> bool {
+        self.overlap().is_some_and(Overlap::was_missed)
+    }
+
+    pub(super) fn overlap(&self) -> Option<&Overlap> {
+        self.0.as_ref().map(|family| &family.overlap)
+    }
+
     pub(super) fn scope(&self) -> Option<&Struct> {
         self.0.as_ref().map(|family| &*family.scope)
     }
@@ -108,14 +120,16 @@ impl Threads {
         self.0.as_ref().and_then(|family| family.unsupported.get()).cloned().map_or(Ok(()), Err)
     }
 
+    /// Both a thread and its parent do this, since either may be the first to use its name.
     pub(super) fn add(&self, thread: Thread) {
         let Some(family) = &self.0 else { return };
         let mut started = family.started.lock();
-        let index = started.threads.len();
-        started.by_name.insert(Caseless(thread.name.clone()), index);
-        // It may have failed already, and a report may have passed it by.
-        family.has_new_error.fetch_or(thread.fate.error.get().is_some(), Ordering::Release);
-        started.threads.push(thread);
+        let (index, name) = (started.threads.len(), Caseless(thread.name.clone()));
+        let known = started.by_name.get(&name).map(|&index| started.threads[index].task.id());
+        if known != Some(thread.task.id()) {
+            started.by_name.insert(name, index);
+            started.threads.push(thread);
+        }
     }
 
     pub(super) fn named(&self, name: &str) -> Option<Thread> {
@@ -171,9 +185,15 @@ impl Frame<'_> {
                 started: Mutex::default(),
                 unsupported: OnceLock::new(),
                 has_new_error: false.into(),
+                overlap: Overlap::default(),
             })
         });
         &family.scope
+    }
+
+    /// On Lucee, a future and its request do not wait for each other's threads when they join all.
+    pub fn disown_threads(&mut self) {
+        self.context.future = Some(concurrency::current());
     }
 
     /// Runs `job` on a new task of this request, with the same `variables` and `this`.
@@ -197,10 +217,12 @@ impl Frame<'_> {
         ));
         let (host, threads, home) =
             (self.host.clone(), self.context.threads.clone(), self.home.cloned());
-        let site = self.context.site;
+        let (site, future) = (self.context.site, self.context.future);
+        let mut ancestors = self.context.ancestors.clone();
+        ancestors.push(concurrency::current());
         let run = move || {
             let (scopes, (variables, this)) = inherited.into_inner();
-            let mut context = Context { threads, site, ..Context::default() };
+            let mut context = Context { threads, ancestors, future, site, ..Context::default() };
             context.scopes.iter_mut().zip(scopes).for_each(|(own, scope)| *own = scope);
             let page = Frame::page(&host, &mut context, &variables, this.as_ref());
             Frame { home: home.as_ref(), ..page }.start(job);

@@ -175,6 +175,7 @@ impl Frame<'_> {
         self.forget_datasources();
         self.forget_scope(Scope::Application);
         self.forget_scope(Scope::Session);
+        self.context.scopes[Scope::Cgi as usize].take_if(|cgi| cgi.is_read_only());
     }
 
     /// The scope, if it needs no loading.
@@ -214,7 +215,19 @@ impl Frame<'_> {
 
     #[inline(never)]
     pub(super) fn scope_value(&mut self, scope: Scope, span: Span) -> Result<Value> {
+        if let (Scope::Variables, Some(this)) = (scope, self.this) {
+            this.list_this();
+        }
         self.find_scope(scope, span)?.ok_or_else(|| self.missing_scope(scope).at(span))
+    }
+
+    /// `structKeyExists(variables, key)`, which is too common to count as a use of the whole scope.
+    pub(super) fn has_variable(&mut self, expr: &Expr) -> Result<Value> {
+        let ExprKind::Call(call) = &expr.kind else { misrouted() };
+        let key = self.text(&call.arguments[1].value)?;
+        self.now_at(expr.span);
+        let is_this = || self.this.is_some() && key.eq_ignore_ascii_case("this");
+        Ok((self.variables.contains(&key) || is_this()).into())
     }
 
     pub(super) fn find_scope(&mut self, scope: Scope, span: Span) -> Result<Option<Value>> {

@@ -76,7 +76,7 @@ impl WebServer {
         let hosts = head.headers.get_all(header::HOST).iter().count();
         if hosts > 1 || hosts == 0 && head.version == Version::HTTP_11 {
             Err(StatusCode::BAD_REQUEST)
-        } else if self.is_stopping() || budget::is_full() {
+        } else if self.is_stopping() || !self.has_room() {
             Err(StatusCode::SERVICE_UNAVAILABLE)
         } else {
             Ok(())

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use bytes::Bytes;
 use http::request::Parts;
-use http::{HeaderMap, Method, Response, StatusCode, header};
+use http::{HeaderMap, HeaderName, Method, Response, StatusCode, header};
 use http_range::HttpRange;
 use mime_guess::mime;
 
@@ -35,7 +35,12 @@ fn stream(
     let metadata = file.metadata()?;
     let age = metadata.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let tag = format!("\"{:x}-{:x}\"", age.as_nanos(), metadata.len());
-    let is_cached = request.headers.get(header::IF_NONE_MATCH).is_some_and(|theirs| *theirs == tag);
+    if lists(&request.headers, header::IF_MATCH, |theirs| theirs == tag) == Some(false) {
+        return Ok(notice::plain(StatusCode::PRECONDITION_FAILED));
+    }
+    // A proxy that compresses the file makes its tag weak, which is enough for a cache.
+    let is_same = |theirs: &str| theirs.trim_start_matches("W/") == tag;
+    let is_cached = lists(&request.headers, header::IF_NONE_MATCH, is_same) == Some(true);
     let media = mime_guess::from_path(path).first_or_octet_stream();
     let charset = if media.type_() == mime::TEXT { ";charset=UTF-8" } else { "" };
     let (mut head, mut length) = (Response::builder(), metadata.len());
@@ -69,6 +74,13 @@ fn stream(
             return Ok(head.map(|()| chunk));
         }
     }
+}
+
+/// Whether a condition lists the file's tag, or `*` for any. `None` if the request does not have it.
+fn lists(headers: &HeaderMap, name: HeaderName, is_it: impl Fn(&str) -> bool) -> Option<bool> {
+    let lines = headers.get_all(&name).iter().filter_map(|line| line.to_str().ok());
+    let mut tags = lines.flat_map(|line| line.split(',')).map(str::trim);
+    headers.contains_key(&name).then(|| tags.any(|tag| tag == "*" || is_it(tag)))
 }
 
 /// Players seek in sound and video by asking for one range. Any other wish gets the whole file.

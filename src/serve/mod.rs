@@ -30,17 +30,13 @@ use self::crew::Crew;
 use self::lobby::Lobby;
 use self::route::Router;
 use crate::database::Databases;
-use crate::diagnostic::Diagnostic;
 use crate::heap::budget;
 use crate::server::{Server, Site};
-use crate::{concurrency, limits};
+use crate::{concurrency, limits, value};
 
 /// How often the main thread looks for the signal to stop.
 const TICK: Duration = Duration::from_millis(50);
 const TICKS_BETWEEN_EXPIRIES: u32 = 20;
-
-/// How many times in a row the memory must be found full, with nothing running that could free it.
-const EXPIRIES_WHILE_STUCK: u64 = 3;
 
 pub struct WebServer {
     listener: TcpListener,
@@ -107,27 +103,19 @@ impl WebServer {
     fn start_expiring(self: &Arc<Self>) -> io::Result<()> {
         let web = self.clone();
         concurrency::spawn_thread(move || {
-            let mut stuck = 0;
             while !web.is_stopping() {
                 std::thread::sleep(TICK * TICKS_BETWEEN_EXPIRIES);
                 budget::begin_job();
                 web.server.expire();
-                stuck = if web.server.is_idle() && budget::is_full() { stuck + 1 } else { 0 };
-                if stuck == EXPIRIES_WHILE_STUCK {
-                    web.start_afresh();
-                }
+                value::reclaim_if_rationed();
             }
         })
     }
 
-    /// With the memory full and nothing running, every request would be refused for ever.
-    fn start_afresh(&self) {
-        let message =
-            "the shared scopes fill the memory, so all sessions and applications are ended";
-        log::report(Diagnostic::error(message).code(Diagnostic::MEMORY));
-        if let Err(error) = self.server.start_afresh() {
-            log::report(error.to_diagnostic());
-        }
+    /// With no room even for a small request, they take turns, so that one can still clear a scope.
+    fn has_room(&self) -> bool {
+        budget::ration();
+        budget::rationed().is_none() || !budget::is_full() || self.server.is_idle()
     }
 
     fn is_stopping(&self) -> bool {

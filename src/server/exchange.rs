@@ -146,7 +146,11 @@ impl Host for Exchange {
             Scope::Url => fields::url(&self.request, is_on("sameUrlFieldsAsArray"), filter()),
             Scope::Form => fields::form(&self.request, is_on("sameFormFieldsAsArray"), filter()),
             Scope::Cookie => Ok(Struct::clone(&self.jar().scope)),
-            Scope::Cgi => Ok(scopes::cgi(&self.request, filter())),
+            Scope::Cgi => {
+                let cgi = scopes::cgi(&self.request, filter());
+                let is_writable = self.settings().is_on("cgiReadOnly") == Some(false);
+                Ok(if is_writable { cgi } else { cgi.read_only() })
+            }
             other => Err(Error::unsupported(format_args!("the [{}] scope", other.name()))),
         }
     }

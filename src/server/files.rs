@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use parking_lot::Mutex;
 
-use crate::diagnostic::{Diagnostic, Location, Source, file};
+use crate::diagnostic::{Location, Source, file};
 use crate::syntax::tree::Template;
 use crate::syntax::{self, Dialect};
 use crate::value::Result;
@@ -61,15 +61,19 @@ impl Files {
         slot.insert(Parsed { stamp, checksum, template }).template.clone()
     }
 
+    /// The files that have been parsed so far, by path.
+    pub fn sources(&self) -> Vec<Arc<Source>> {
+        let slots = Vec::from_iter(self.parsed.lock().values().cloned());
+        let source = |slot: &Mutex<Option<Parsed>>| {
+            Some(slot.lock().as_ref()?.template.as_ref().ok()?.source.clone())
+        };
+        let mut sources = Vec::from_iter(slots.iter().filter_map(|slot| source(slot)));
+        sources.sort_by(|a, b| a.path().cmp(b.path()));
+        sources
+    }
+
     fn parse(&self, path: &Path, bytes: &[u8]) -> Result<Arc<Template>> {
-        let (source, invalid) = Source::decode(path, bytes);
-        if let Some(span) = invalid {
-            let report = Diagnostic::error("this file is not valid text")
-                .code("encoding")
-                .label(span, "this is not a UTF-8 character")
-                .help("save the file as UTF-8, or as UTF-16 with a byte order mark");
-            return Err(Box::new(report).into());
-        }
+        let source = syntax::decode_strictly(path, bytes, self.dialect)?;
         let template = syntax::parse_file(&source, self.dialect)?;
         if let Some(location) = template.plain_hash.and_then(|span| span.locate()) {
             self.plain_hash.get_or_init(|| location);

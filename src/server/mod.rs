@@ -162,17 +162,6 @@ impl Server {
         applications.iter().for_each(|application| life_cycle::end_application(self, application));
     }
 
-    /// Lets go of all that requests have stored, as a restart would.
-    pub fn start_afresh(self: &Arc<Self>) -> value::Result<()> {
-        self.shut_down();
-        let scope = self.scope();
-        scope.clear()?;
-        let fresh = scopes::server(self.site.root()).entries();
-        fresh.into_iter().try_for_each(|(key, value)| scope.set(&key, value))?;
-        budget::look_soon();
-        value::check_memory()
-    }
-
     /// The shared scopes that requests have made, in an order that does not depend on theirs.
     pub fn shared_scopes(&self) -> Vec<SharedScope> {
         let entry = |name, application: &str, visitor, scope| SharedScope {

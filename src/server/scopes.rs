@@ -87,7 +87,7 @@ pub fn request_data(request: &Request) -> Struct {
 /// It names Lucee too, since code that asks which engine it is on should take Lucee's branch.
 pub fn server(root: &Path) -> Struct {
     let group = |entries: &[(&str, &str)]| {
-        Value::Struct(entries.iter().map(|&(key, text)| (key, text.into())).collect())
+        Struct::from_iter(entries.iter().map(|&(key, text)| (key, text.into()))).read_only().into()
     };
     let product = [
         ("productname", "Lucee"),
@@ -99,7 +99,7 @@ pub fn server(root: &Path) -> Struct {
         let entry = |&(key, name): &(&str, &str)| {
             (Text::from(key), properties.get(&name.into()).unwrap_or_default())
         };
-        Value::Struct(keys.iter().map(entry).collect())
+        Struct::from_iter(keys.iter().map(entry)).read_only().into()
     };
     let separators =
         [("path", "path.separator"), ("line", "line.separator"), ("file", "file.separator")];
@@ -111,7 +111,7 @@ pub fn server(root: &Path) -> Struct {
         ("lucee", group(&[("version", "7.0.2.106"), ("environment", "servlet")])),
         ("os", pick(&[("name", "os.name"), ("arch", "os.arch")])),
         ("separator", pick(&separators)),
-        ("system", Struct::from(system).into()),
+        ("system", Struct::from(system).read_only().into()),
     ])
     .into_ordered()
 }

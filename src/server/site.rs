@@ -79,6 +79,11 @@ impl Site {
         self.files.plain_hash.get().cloned()
     }
 
+    /// The files that have been run so far.
+    pub fn sources(&self) -> Vec<Arc<crate::diagnostic::Source>> {
+        self.files.sources()
+    }
+
     /// The file at `path` below `folder`, or `folder` itself for an empty path.
     pub(super) fn template(&self, folder: &Path, path: &str) -> Result<Option<Arc<Template>>> {
         self.templates.get(folder, path, || {

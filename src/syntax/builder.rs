@@ -6,6 +6,7 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
+use super::encoding::Survey;
 use super::error::syntax_error;
 use super::tree::{Argument, Attribute, Block, Call, Expr, ExprKind, Function, Template};
 use super::{Dialect, Result};
@@ -73,6 +74,8 @@ pub struct Builder<'s> {
     pub ran_out: bool,
     /// The condition of a `<cfloop>` is parsed from an unescaped copy. All its nodes get this span.
     pub copied_from: Span,
+    /// Set while a file is read only to learn how to decode it.
+    pub survey: Option<Survey>,
     names: HashMap<CompactString, Name>,
     /// How far below the root the node being built is, and its deepest descendant so far.
     depth: usize,
@@ -95,6 +98,7 @@ impl<'s> Builder<'s> {
             plain_hash: None,
             ran_out: false,
             copied_from: Span::default(),
+            survey: None,
             names: HashMap::default(),
             depth: 0,
             deepest: 0,

@@ -24,6 +24,7 @@ impl Builder<'_> {
             too_deep(self.span(first_token(&text[at..])))
         })?;
         let pair = pairs.next().expect("an entry rule is not silent");
+        self.survey(&pair);
         // An error swallows the rest of the text.
         if pair.as_str().len() == text.len()
             && let Some(error) = pair.clone().into_inner().flatten().find(is_error)
@@ -123,7 +124,7 @@ fn expectation(rule: Rule, closer: &str) -> Option<String> {
     Some(words.into())
 }
 
-fn is_error(pair: &Pair) -> bool {
+pub fn is_error(pair: &Pair) -> bool {
     expectation(pair.as_rule(), "").is_some()
 }
 

@@ -7,8 +7,10 @@ mod attribute;
 mod builder;
 mod component;
 mod doc_comment;
+mod encoding;
 mod error;
 mod expression;
+mod extent;
 mod function;
 mod grammar;
 mod resolve;
@@ -20,6 +22,8 @@ mod variable;
 
 use std::sync::Arc;
 
+pub use encoding::{decode, decode_strictly};
+pub use extent::{Continuation, Extent, continuation, extent, is_incomplete};
 pub use resolve::{Library, resolve};
 pub use variable::parse_variable;
 
@@ -40,13 +44,18 @@ type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 /// Parses a file as its extension says: `.cfc` is a component, `.cfs` is script, all else a page.
 pub fn parse_file(source: &Arc<Source>, dialect: Dialect) -> Result<Template> {
+    let (origin, form) = kind_of_file(source);
+    parse(source, dialect, origin, form)
+}
+
+fn kind_of_file(source: &Source) -> (Origin, Form) {
     let extension = source.path().extension().unwrap_or_default();
     if extension.eq_ignore_ascii_case("cfc") {
-        parse(source, dialect, Origin::ComponentFile, component::form_of(source.text()))
+        (Origin::ComponentFile, component::form_of(source.text()))
     } else if extension.eq_ignore_ascii_case("cfs") {
-        parse(source, dialect, Origin::PageFile, Form::Script)
+        (Origin::PageFile, Form::Script)
     } else {
-        parse(source, dialect, Origin::PageFile, Form::Tags)
+        (Origin::PageFile, Form::Tags)
     }
 }
 
@@ -58,14 +67,6 @@ pub fn parse_script(source: &Arc<Source>, dialect: Dialect) -> Result<Template> 
 /// Parses tags that were typed or computed.
 pub fn parse_tags(source: &Arc<Source>, dialect: Dialect) -> Result<Template> {
     parse(source, dialect, Origin::Snippet, Form::Tags)
-}
-
-/// Whether the text stops in the middle of something that further lines could finish.
-pub fn is_incomplete(text: &str, dialect: Dialect) -> bool {
-    let form = if text.trim_start().starts_with('<') { Form::Tags } else { Form::Script };
-    let source = Source::new("", text);
-    let mut builder = Builder::new(&source, dialect, Origin::Snippet);
-    builder.template(form).is_err() && builder.ran_out
 }
 
 fn parse(source: &Arc<Source>, dialect: Dialect, origin: Origin, form: Form) -> Result<Template> {

@@ -1,6 +1,7 @@
 //! The string type, and the case-insensitive names that syntax and values both use.
 
 mod case;
+mod charset;
 mod milestones;
 mod name;
 mod position;
@@ -19,6 +20,7 @@ use compact_str::CompactString;
 use crate::heap::{Count, Share, Str};
 
 pub use case::{caseless_cmp, caseless_eq};
+pub use charset::Charset;
 pub(crate) use name::literal;
 pub use name::{Caseless, Hint, Literal, Name, is_in_name};
 pub use search::find_bytes;

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use super::container::{also, before_store, describe, join, read, step};
 use super::journal::Journaled;
+use super::memory::check_ration;
 use super::sight::Sight;
 use super::{Error, Result, Value, teardown};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
@@ -153,6 +154,7 @@ impl Array {
     /// Sets an element, and leaves holes if it lies past the end.
     #[inline(always)]
     pub fn set(&self, index: usize, value: Value) -> Result<()> {
+        check_ration(&self.0, &value)?;
         before_store(&self.0, &value);
         if let Some(mut elements) = self.0.open_private()
             && let Some(place) = elements.values.get_mut(index)
@@ -226,6 +228,7 @@ impl Array {
     /// Appends a value, and returns the new length.
     #[inline]
     pub fn push(&self, value: Value) -> Result<usize> {
+        check_ration(&self.0, &value)?;
         before_store(&self.0, &value);
         let push = |elements: &mut Elements| {
             Error::check_elements(elements.values.len() + 1)?;
@@ -241,6 +244,7 @@ impl Array {
 
     /// Inserts before `index`, and returns false if that is past the end.
     pub fn insert(&self, index: usize, value: Value) -> Result<bool> {
+        check_ration(&self.0, &value)?;
         before_store(&self.0, &value);
         self.rearrange(|elements| {
             Error::check_elements(elements.len() + 1)?;
@@ -254,6 +258,7 @@ impl Array {
 
     /// Replaces up to `count` elements from `start` on with `values`, and returns those elements.
     pub fn splice(&self, start: usize, count: usize, values: Vec<Value>) -> Result<Vec<Value>> {
+        values.iter().try_for_each(|value| check_ration(&self.0, value))?;
         values.iter().for_each(|value| before_store(&self.0, value));
         self.rearrange(|elements| {
             let start = start.min(elements.len());
@@ -278,6 +283,7 @@ impl Array {
     /// Replaces all the elements, as a clear does.
     pub fn replace(&self, values: Vec<Value>) -> Result<()> {
         Error::check_elements(values.len())?;
+        values.iter().try_for_each(|value| check_ration(&self.0, value))?;
         values.iter().for_each(|value| before_store(&self.0, value));
         self.rearrange(|elements| std::mem::replace(elements, values.into()));
         Ok(())

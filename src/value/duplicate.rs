@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Array, Component, Query, Result, Role, Struct, Value};
+use super::{Array, Component, Query, Result, Struct, Value};
 use crate::concurrency::is_simulated;
 use crate::heap::budget::{self, Exhausted};
 
@@ -76,10 +76,7 @@ impl Copier {
         }
         let copy: Value = match &original {
             Value::Array(old) => old.empty_like().into(),
-            Value::Struct(old) if old.is_arguments() => {
-                Struct::with_role(Role::Arguments, []).into()
-            }
-            Value::Struct(old) => old.empty_like().into(),
+            Value::Struct(old) => old.empty_copy().into(),
             Value::Component(old) => Component::new(old.class().clone()).into(),
             Value::Query(_) => Query::new([]).into(),
             _ => return original,

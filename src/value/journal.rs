@@ -47,7 +47,9 @@ impl Drop for Journal {
 /// Must come before each change to a shared container in a simulation.
 pub(super) fn before_change<T: Journaled>(container: &Guarded<T>) {
     CHANGED.with_borrow_mut(|changed| {
-        let Some(changed) = changed else { return };
+        let Some(changed) = changed.as_mut().filter(|_| container.identity().is_some()) else {
+            return;
+        };
         changed.entry(container.address()).or_insert_with(|| {
             let (container, saved) = (container.clone(), T::clone(&container.read()));
             Box::new(move || {

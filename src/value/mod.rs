@@ -36,7 +36,7 @@ pub use date::Date;
 pub use error::{At, CallSite, Ending, Error, Failure, Result, finally};
 pub use function::{Captured, Function};
 pub use journal::Journal;
-pub use memory::check_memory;
+pub use memory::{check_memory, reclaim_if_rationed};
 pub use object::{NotThreadSafe, Object};
 pub use query::{Cells, Query};
 pub use structure::{Draft, Role, Struct, Watch};

@@ -44,6 +44,25 @@ fn assets_come_whole_with_their_type_and_can_be_cached() {
 }
 
 #[test]
+fn the_conditions_on_an_assets_tag_are_obeyed() {
+    let served = Served::new(&[("a.css", "p {}")]);
+    let tag = served.get("/a.css").headers("etag")[0].to_string();
+    for (condition, status) in [
+        ("If-None-Match: *", 304),
+        ("If-None-Match: \"old\", TAG", 304),
+        ("If-None-Match: W/TAG", 304),
+        ("If-None-Match: \"old\"", 200),
+        ("If-Match: *", 200),
+        ("If-Match: \"old\", TAG", 200),
+        ("If-Match: W/TAG", 412),
+        ("If-Match: \"old\"", 412),
+    ] {
+        let reply = served.send("GET", "/a.css", &[&condition.replace("TAG", &tag)], "");
+        assert_eq!(reply.status, status, "{condition}");
+    }
+}
+
+#[test]
 fn a_player_can_ask_for_part_of_an_asset() {
     let served = Served::new(&[("a.mp4", "0123456789")]);
     let ask = |headers: &[&str]| served.send("GET", "/a.mp4", headers, "");

@@ -92,16 +92,34 @@ fn sessions_that_never_come_back_make_way_before_they_fill_the_memory() {
 }
 
 #[test]
-fn scopes_that_small_requests_have_filled_are_emptied_so_that_serving_goes_on() {
-    let leak = "<cfset a = { text: repeatString('x', 200000) }><cfset a.self = a>\
-                <cfset application[createUUID()] = a><cfoutput>#structCount(application)#</cfoutput>";
-    let served = with_little_memory(&[("leak.cfm", leak)]);
-    let first = served.text("/leak.cfm");
-    assert!((0..2000).any(|_| served.get("/leak.cfm").status == 503));
-    let is_afresh = |_| {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-        served.get("/leak.cfm").body == first
-    };
-    assert!((0..3000).any(is_afresh));
-    assert!(served.log().contains("all sessions and applications are ended"));
+fn when_small_requests_have_filled_the_scopes_only_those_that_store_more_are_refused() {
+    let text = "repeatString('x', 200000)";
+    for store in [
+        format!("a = {{ text: {text} }}; a.self = a; application[createUUID()] = a;"),
+        format!("param name='application.all' default=[]; application.all.append({text});"),
+        format!("application.head = {{ text: {text}, next: application.head ?: 0 }};"),
+    ] {
+        let served = with_little_memory(&[
+            ("leak.cfm", &format!("<cfscript>{store}</cfscript>stored")),
+            (
+                "cart.cfm",
+                "<cfset session.n = (session.n ?: 0) + 1><cfoutput>#session.n#</cfoutput>",
+            ),
+            ("clear.cfm", "<cfset structClear(application)>cleared"),
+        ]);
+        let cookie = served.get("/cart.cfm").cookie();
+        let mut replies = (0..2000).map(|_| served.get_as(&cookie, "/leak.cfm"));
+        let refusal = replies.find(|reply| reply.status != 200).unwrap();
+        assert!(refusal.body.contains("limit of 100 MiB of memory"), "{}", refusal.body);
+        replies.take(300).for_each(drop);
+
+        assert_eq!(served.get_as(&cookie, "/cart.cfm").ok(), "2");
+        assert_eq!(served.text("/clear.cfm"), "cleared");
+        let has_room = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            served.get_as(&cookie, "/leak.cfm").status == 200
+        };
+        assert!((0..3000).any(has_room), "{store}");
+        assert_eq!(served.get_as(&cookie, "/cart.cfm").ok(), "3");
+    }
 }

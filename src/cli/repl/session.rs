@@ -1,6 +1,7 @@
 //! What lives on between inputs: one request that never ends, with its scopes and threads.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -105,6 +106,29 @@ impl Session {
         Ok(ControlFlow::Continue(()))
     }
 
+    /// As [`Self::enter`], for an input that is still to be decoded.
+    pub fn enter_bytes(&mut self, bytes: &[u8]) -> Result<ControlFlow<()>> {
+        match syntax::decode_strictly(&self.next_path(), bytes, self.dialect()) {
+            Ok(source) => return self.enter(source.text()),
+            Err(report) => self.fail(&report.into()),
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// For the rest of a statement whose start has run already.
+    pub fn refuse_late(&mut self, input: &str) {
+        let source = Source::new(self.next_path(), input.trim());
+        Diagnostic::error("this continues the input before it, which has already run")
+            .label(source.span(0..source.text().ceil_char_boundary(1)), "so it was not run")
+            .help("send the lines of one statement without a pause between them")
+            .emit();
+        self.status = Status::Unable;
+    }
+
+    fn next_path(&self) -> PathBuf {
+        self.site.root().join(format!("<input {}>", self.inputs.len() + 1))
+    }
+
     fn has_variable(&self, name: &str) -> bool {
         self.interpreter.variables().contains(&name.into())
     }
@@ -118,7 +142,7 @@ impl Session {
     }
 
     fn parse(&mut self, input: &str) -> Result<Template, Box<Diagnostic>> {
-        let path = self.site.root().join(format!("<input {}>", self.inputs.len() + 1));
+        let path = self.next_path();
         let parse = if input.starts_with('<') { syntax::parse_tags } else { syntax::parse_script };
         // In a file this would be a block, but here a struct is far more likely.
         let as_struct = input.starts_with('{').then(|| Source::new(&path, format!("({input})")));

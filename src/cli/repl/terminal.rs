@@ -15,10 +15,11 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Context, Editor, Helper};
 
 use super::session::Session;
-use super::{colour, complete, is_incomplete};
+use super::{colour, complete, extent};
 use crate::cli::Status;
 use crate::cli::output::tell;
 use crate::concurrency;
+use crate::syntax::Extent;
 
 const PROMPT: &str = "cfml> ";
 const HISTORY_ENTRIES: usize = 1_000;
@@ -77,7 +78,7 @@ struct Assistant(RefCell<Session>);
 
 impl Validator for Assistant {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let incomplete = is_incomplete(context.input(), self.0.borrow().dialect());
+        let incomplete = extent(context.input(), self.0.borrow().dialect()) == Extent::Incomplete;
         Ok(if incomplete { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }

@@ -101,12 +101,12 @@ fn keyword(word: &str) -> CompactString {
 }
 
 /// `new` with a path that is no component's.
-pub(super) fn new_object(_: &mut Frame, path: &str, values: &[Value]) -> Result<Value> {
+pub(super) fn new_object(frame: &mut Frame, path: &str, values: &[Value]) -> Result<Value> {
     match path.strip_prefix("java:").or(path.starts_with("java.").then_some(path)) {
-        Some(class) => java::new(class, values),
+        Some(class) => java::new(frame, class, values),
         // Lucee imports `java.lang`. These are the classes of it that CFML code makes.
         None if ["Object", "String", "StringBuffer", "StringBuilder"].contains(&path) => {
-            java::new(&format!("java.lang.{path}"), values)
+            java::new(frame, &format!("java.lang.{path}"), values)
         }
         None => Err(Error::application(format!(
             "could not find component or class  with name [{path}]"

@@ -90,7 +90,8 @@ fn duplicate(_: &mut Frame, args: &Args) -> Result<Value> {
             Ok(crate::value::Array::from(array.steady_vec()?).into())
         }
         (Value::Struct(structure), Some(false)) => {
-            Ok(structure.with_like_role(structure.steady_entries()?).into())
+            let copy = structure.empty_copy();
+            super::structure::append(&copy, structure, true).map(|()| copy.into())
         }
         (value, _) => value.duplicate(),
     }
@@ -109,7 +110,7 @@ fn create_object(frame: &mut Frame, args: &Args) -> Result<Value> {
 
 pub fn create(frame: &mut Frame, kind: &str, path: &Text) -> Result<Value> {
     if kind.eq_ignore_ascii_case("java") {
-        return super::java::class(path);
+        return super::java::class(frame, path);
     }
     if !kind.eq_ignore_ascii_case("component") && !kind.eq_ignore_ascii_case("cfc") {
         return Err(Error::unsupported(format!("an object of the type [{kind}]")));

@@ -4,8 +4,8 @@ use super::{ForEffect, ForValue, VALUE_ROUTINES};
 use crate::interpreter::append::appends;
 use crate::interpreter::builtins::{self, Evaluation, Shortcut};
 use crate::interpreter::functions::MANY;
-use crate::interpreter::operators;
 use crate::interpreter::shape::{self, OWN, SLOT, VARIABLE};
+use crate::interpreter::{caller, operators};
 use crate::syntax::tree::{Call, Comparison, Expr, ExprKind, Logic, Route, Scope};
 
 /// The route of a node whose children have theirs.
@@ -23,6 +23,9 @@ fn for_value(expr: &Expr) -> ForValue {
         ExprKind::Scope(Scope::This) => ForValue::This,
         ExprKind::Slot(_) => ForValue::Slot,
         ExprKind::Variable(_) => ForValue::Variable,
+        ExprKind::Member { safe: false, .. } | ExprKind::Index { .. } if caller::is_path(expr) => {
+            ForValue::CallerPath
+        }
         ExprKind::Member { safe: true, .. } if shape::of(expr) == OWN => ForValue::SafeOwnMember,
         ExprKind::Member { object, safe: false, .. } => match shape::of(object) {
             _ if shape::of(expr) == OWN => ForValue::OwnMember,
@@ -72,6 +75,7 @@ fn for_call(Call { callee, arguments, binding }: &Call) -> ForValue {
         (ExprKind::Variable(_) | ExprKind::Slot(_), _) => {
             return [Call0, Call1, Call2, Call3, CallMany][count];
         }
+        (ExprKind::Member { .. }, None) if shape::of(callee) == OWN => return Any,
         (ExprKind::Member { object, safe: false, .. }, _)
             if !matches!(object.kind, ExprKind::Scope(Scope::Super | Scope::Static)) =>
         {
@@ -90,6 +94,8 @@ fn for_call(Call { callee, arguments, binding }: &Call) -> ForValue {
     match (builtin.signature.name, builtin.first_argument, &first.value.kind) {
         ("isNull", ..) => IsNull,
         ("structKeyExists", _, ExprKind::Scope(Scope::Arguments)) => HasArgument,
+        ("structKeyExists", _, ExprKind::Scope(Scope::Variables)) => HasVariable,
+        ("structKeyExists", ..) if caller::is_caller(&first.value) => CallerHas,
         (_, Evaluation::Quiet, _)
         | (_, Evaluation::Column, ExprKind::Member { .. } | ExprKind::Index { .. }) => Any,
         _ => match (arguments.len(), builtin.shortcut) {
@@ -138,6 +144,7 @@ fn for_effect(expr: &Expr) -> ForEffect {
         _ => return Any,
     };
     match &target.kind {
+        _ if caller::is_path(target) => Any,
         ExprKind::Slot(_) => slot,
         ExprKind::Variable(_) => variable,
         ExprKind::Member { object, .. } => match object.kind {

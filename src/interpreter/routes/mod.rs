@@ -108,6 +108,9 @@ routines!(VALUE_ROUTINES, ForValue -> Routed {
     MemberBuiltin2 => fallible!(Frame::call_member_form::<2>),
     This => glance_or!(Frame::glance_this, Any),
     HasArgument => glance_or!(Frame::glance_has_argument, Builtin2),
+    HasVariable => fallible!(Frame::has_variable),
+    CallerHas => fallible!(Frame::caller_has),
+    CallerPath => fallible!(Frame::caller_path),
     IsNull => fallible!(Frame::is_null),
 });
 

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::control::{Exit, find_page, run_page};
 use super::{Definition, body, tag};
+use crate::interpreter::caller::Caller;
 use crate::interpreter::flow::Flow;
 use crate::interpreter::{Args, Frame};
 use crate::literal;
-use crate::syntax::tree::{Scope, Tag, Template};
+use crate::syntax::tree::{Tag, Template};
 use crate::text::{Hint, Text};
 use crate::value::{Error, Result, Struct, Value};
 
@@ -44,13 +45,16 @@ fn run(frame: &mut Frame, tag: &Tag, args: &Args, template: &Arc<Template>) -> R
         ("CALLER", frame.variables.clone().into()),
         ("THISTAG", this_tag.clone().into()),
     ]);
+    let caller = Caller::of(frame);
     let run_file = |frame: &mut Frame| {
-        let known = frame.variables.inspect(usize::MAX).len();
-        let outer = frame.context.exit.replace(Exit::Template);
+        let unlisted = Vec::from_iter(caller.locals().filter(|name| !has_variable(frame, name)));
+        let outer_exit = frame.context.exit.replace(Exit::Template);
+        let outer_caller = frame.context.caller.replace(caller.clone());
         let ran =
             run_page(&mut Frame::page(frame.host, frame.context, &variables, None), tag, template);
-        let exit = std::mem::replace(&mut frame.context.exit, outer);
-        ran.and_then(|()| pass_on(frame, known)).map(|()| exit)
+        frame.context.caller = outer_caller;
+        let exit = std::mem::replace(&mut frame.context.exit, outer_exit);
+        ran.and_then(|()| pass_on(frame, &caller, &unlisted)).map(|()| exit)
     };
     if run_file(frame)? == Some(Exit::Tag) || tag.body.is_none() {
         return Ok(Flow::Next);
@@ -71,29 +75,18 @@ fn run(frame: &mut Frame, tag: &Tag, args: &Args, template: &Arc<Template>) -> R
     }
 }
 
-/// Lucee finds the calling function's locals, and other scopes such as `request`, through `caller`. Here
-/// `caller` is the scope `variables`, so what the file has put there under such a name is moved on.
-/// That is among the keys after the first few, which were `known` before it ran.
-fn pass_on(frame: &mut Frame, known: usize) -> Result<()> {
-    for (name, value) in frame.variables.inspect(usize::MAX).into_iter().skip(known) {
-        let lists = |scope: &Struct| scope.lists(&name, &Hint::default());
-        let is_local =
-            frame.call_scopes().is_some_and(|it| lists(&it.local) || lists(&it.arguments));
-        let assignments = match value.as_struct().filter(|_| Scope::named(&name).is_some()) {
-            Some(keys) => {
-                keys.entries().into_iter().map(|(key, it)| (format!("{name}.{key}"), it)).collect()
-            }
-            None if is_local => vec![(name.to_string(), value)],
-            None => continue,
-        };
-        // Another task could meet the key on its way, or be the one that made it.
-        if frame.variables.identity().is_some() {
-            return Err(Error::unsupported(format!(
-                "assigning [{name}] through a shared [caller]"
-            )));
+fn has_variable(frame: &Frame, name: &Text) -> bool {
+    frame.variables.lists(name, &Hint::default())
+        || frame.this.is_some_and(|this| this.class().methods.get(name, None).is_some())
+}
+
+/// What `structAppend(caller, …)` and its kin have put in `variables` under the name of a local is moved
+/// on to that local. In a shared scope another task may have put it there, so there it stays.
+fn pass_on(frame: &Frame, caller: &Caller, locals: &[Text]) -> Result<()> {
+    for name in locals.iter().filter(|_| frame.variables.identity().is_none()) {
+        if let Some((value, scope)) = frame.variables.remove(name)?.zip(caller.holder_of(name)) {
+            scope.set(name, value)?;
         }
-        frame.variables.remove(&name)?;
-        assignments.into_iter().try_for_each(|(path, value)| frame.assign_path(&path, value))?;
     }
     Ok(())
 }

@@ -119,6 +119,11 @@ pub fn names() -> impl Iterator<Item = &'static str> {
         .chain(SYNTAX_TAGS)
 }
 
+/// Whether a supported tag declares an attribute of this name.
+pub fn has_attribute(tag: &str, attribute: &str) -> bool {
+    bind(&Name::new(tag)).is_some_and(|it| definition(it).signature.position(attribute).is_some())
+}
+
 /// A binding holds the family in its high byte and the place in that family in its low byte.
 pub(super) fn bind(name: &Name) -> Binding {
     let name = if name.key.starts_with(custom::BY_NAME) { custom::BY_NAME } else { &name.key };

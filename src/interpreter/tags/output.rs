@@ -8,7 +8,7 @@ use crate::interpreter::flow::Flow;
 use crate::interpreter::{Args, Frame};
 use crate::syntax::tree::Tag;
 use crate::text::Text;
-use crate::value::{Error, Result};
+use crate::value::Result;
 
 pub(super) const TAGS: &[Definition] = &[
     tag(
@@ -65,15 +65,8 @@ fn save_content(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
 }
 
 fn directive(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
-    let (encoding, suppress): (Option<Text>, Option<bool>) = args.unpack()?;
-    // The file was read as Unicode. Only one of plain ASCII reads the same in an older encoding.
-    let is_ascii = || tag.span.locate().is_some_and(|at| at.source.text().is_ascii());
-    if let Some(encoding) = encoding
-        && !encoding.trim().to_lowercase().starts_with("utf")
-        && !is_ascii()
-    {
-        return Err(Error::unsupported(format!("the page encoding [{encoding}]")));
-    }
+    // The encoding did its work when the file was read.
+    let (_, suppress): (Option<Text>, Option<bool>) = args.unpack()?;
     if suppress != Some(true) {
         return frame.block(body(tag));
     }

@@ -8,6 +8,7 @@ use super::{Definition, missing_attribute, tag};
 use crate::concurrency::{self, AccessKind, Event, Interrupt};
 use crate::diagnostic::Span;
 use crate::heap::Shared;
+use crate::interpreter::context::Context;
 use crate::interpreter::flow::Flow;
 use crate::interpreter::frame::{Call, Surplus};
 use crate::interpreter::slots::with_slots;
@@ -97,25 +98,28 @@ fn start(frame: &mut Frame, tag: &Tag, name: Option<Text>, args: &Args) -> Resul
     let attributes = Struct::with_role(Role::Arguments, args.others.iter().cloned());
     let scopes = Shared::new((scope, attributes));
     let (body, own_fate, own_watch) = (tag.detached.clone(), fate.clone(), watch.clone());
+    let (listed, future) = (Literal::new(&name), frame.context.future);
+    let entry = move |task| Thread { name: listed, task, future, fate };
+    let own_entry = entry.clone();
+    frame.context.threads.overlap().inspect(|overlap| overlap.note_start());
     let started = frame.fork(&name, move |frame| {
+        let threads = frame.context.threads.clone();
+        threads.add(own_entry(concurrency::current_task()));
         own_watch.owner.get_or_init(concurrency::current);
         let (scope, attributes) = scopes.into_inner();
         // A copy is private to the thread, which can then read it without a lock.
         let attributes = Struct::with_role(Role::Arguments, attributes.inspect(usize::MAX));
         frame.context.scopes[Scope::Thread as usize] = Some(scope.clone());
         let began = concurrency::now();
-        let outcome = body.map_or(Ok(()), |body| run_body(frame, &body, &attributes));
+        let outcome = body.zip(threads.overlap()).map_or(Ok(()), |(body, overlap)| {
+            overlap.watch(|| run_body(frame, &body, &attributes))
+        });
         // The thread owns its scope, and no scope is full, so this cannot fail.
         let _ = record_ending(frame, &scope, &own_fate, outcome, began);
     });
     let task = started.inspect_err(|_| drop(frame.thread_family().remove(&name)))?;
     watch.owner.get_or_init(|| task.id());
-    frame.context.threads.add(Thread {
-        name: Literal::new(&name),
-        task,
-        parent: concurrency::current(),
-        fate,
-    });
+    frame.context.threads.add(entry(task));
     Ok(())
 }
 
@@ -156,10 +160,12 @@ fn record_ending(
     outcome: Result<()>,
     began: Duration,
 ) -> Result<()> {
+    // What is shared already is stored even when memory is short.
+    let exempt = |value: Value| Shared::new(value).into_inner();
     frame.now_at(frame.context.site);
     let output = std::mem::take(&mut frame.context.output.text);
     if !output.is_empty() {
-        scope.set(literal!("OUTPUT"), output)?;
+        scope.set(literal!("OUTPUT"), exempt(output.into()))?;
     }
     scope.set(
         literal!("ELAPSEDTIME"),
@@ -185,16 +191,16 @@ fn record_ending(
             message,
             seen,
         });
-        scope.set(literal!("ERROR"), frame.exception(&error))?;
+        scope.set(literal!("ERROR"), exempt(frame.exception(&error)))?;
         frame.context.threads.note_failure(fate, error);
     } else {
         let stopped = Error::new("java.lang.InterruptedException", &error.message);
-        scope.set(literal!("ERROR"), frame.exception(&stopped))?;
+        scope.set(literal!("ERROR"), exempt(frame.exception(&stopped)))?;
     }
     scope.set(literal!("STATUS"), literal!("TERMINATED"))
 }
 
-/// Waits for the named threads, or for all that this task may wait for. The timeout covers them together.
+/// Waits for the named threads, or for all but this task's ancestors. The timeout covers them together.
 pub(in crate::interpreter) fn join(
     frame: &mut Frame,
     names: Option<&str>,
@@ -205,6 +211,7 @@ pub(in crate::interpreter) fn join(
         millis.filter(|&millis| millis > 0.0).map(|millis| Duration::from_millis(millis as u64));
     let end = timeout.map(|timeout| concurrency::now().saturating_add(timeout));
     let me = concurrency::current();
+    frame.context.threads.overlap().inspect(|overlap| overlap.note_join());
     let mut threads: Vec<Thread> = match names.filter(|names| !names.trim().is_empty()) {
         Some(names) => {
             let names = names.split(',').map(str::trim).filter(|name| !name.is_empty());
@@ -216,8 +223,8 @@ pub(in crate::interpreter) fn join(
             if end.is_none() {
                 frame.context.joined = skipped + threads.len();
             }
-            let is_page = frame.loaded_scope(Scope::Thread).is_none();
-            threads.retain(|thread| is_page || thread.parent == me);
+            let Context { ancestors, future, .. } = &*frame.context;
+            threads.retain(|it| it.future == *future && !ancestors.contains(&it.task.id()));
             threads
         }
     };

@@ -11,8 +11,8 @@ use super::layout::{Layout, Line, Parsed};
 use super::message::{Message, is_version, split_method};
 use super::target::{Found, Target};
 use super::variables::Variables;
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::file::{self, unreadable};
-use crate::diagnostic::{Diagnostic, Source};
 use crate::limits;
 use crate::server::fields::{self, FORM};
 use crate::server::site::{Opened, is_public};
@@ -27,13 +27,13 @@ pub fn read(
         Box::new(Diagnostic::error(format!("{name}:{line}: {cause}")))
     };
     let bytes = file::read(path).map_err(|cause| unreadable(name.as_ref(), &cause))?;
-    let (source, invalid) = Source::decode(path, &bytes);
-    if let Some(span) = invalid {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if let Some(at) = text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER))
+    {
         let cause = "this is not valid text: save the file as UTF-8";
-        return Err(at_line((source.line(span.range().start), cause.into())));
+        return Err(at_line((text[..at].matches('\n').count() + 1, cause.into())));
     }
-    let Layout { variables, address, headers, body } =
-        Layout::new(source.text()).map_err(at_line)?;
+    let Layout { variables, address, headers, body } = Layout::new(&text).map_err(at_line)?;
     let folder = path.parent().unwrap_or(here);
     let mut reader =
         Reader { variables: Variables::new(variables, folder, position as u64), folder };

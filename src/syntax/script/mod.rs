@@ -12,13 +12,17 @@ use super::tree::{
 use super::{Dialect, Result};
 use crate::diagnostic::Span;
 
+pub fn entry_rule(dialect: Dialect) -> Rule {
+    match dialect {
+        Dialect::Article => Rule::article_script,
+        Dialect::Lucee => Rule::script,
+    }
+}
+
 impl Builder<'_> {
     /// Reads script up to `</cfscript>` or the end of the text.
     pub fn read_script<'i>(&mut self, text: &'i str) -> Result<Pair<'i>> {
-        match self.dialect {
-            Dialect::Article => self.read(Rule::article_script, text),
-            Dialect::Lucee => self.read(Rule::script, text),
-        }
+        self.read(entry_rule(self.dialect), text)
     }
 
     pub fn whole_script(&mut self, text: &str) -> Result<Block> {

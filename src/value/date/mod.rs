@@ -11,7 +11,7 @@ use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 
-pub use zone::{find_zone, time_zone};
+pub use zone::{find_zone, time_zone, unknown_zone};
 
 pub const MONTHS: [&str; 12] = [
     "January",

@@ -32,10 +32,26 @@ const ABBREVIATIONS: [(&[&str], i8); 13] = [
     (&["HST"], -10),
 ];
 
-/// The system's zone.
+/// The system's zone, or the value of `TZ` if that names none.
+static SYSTEM: LazyLock<Result<TimeZone, String>> = LazyLock::new(|| {
+    let Some(name) = std::env::var_os("TZ") else { return Ok(TimeZone::system()) };
+    let name = name.to_string_lossy();
+    // These need no time zone database, which a small container lacks.
+    if matches!(name.trim_start_matches(':').trim_start_matches("Etc/"), "UTC" | "") {
+        return Ok(TimeZone::UTC);
+    }
+    TimeZone::try_system().ok().or_else(|| find_zone(&name)).ok_or_else(|| name.into())
+});
+
 pub fn time_zone() -> &'static TimeZone {
-    static SYSTEM: LazyLock<TimeZone> = LazyLock::new(TimeZone::system);
-    &SYSTEM
+    static UTC: TimeZone = TimeZone::UTC;
+    SYSTEM.as_ref().unwrap_or(&UTC)
+}
+
+/// The value of `TZ`, if it names no zone. Every date would then be wrong.
+pub fn unknown_zone() -> Option<&'static str> {
+    std::env::var_os("TZ")?;
+    SYSTEM.as_ref().err().map(String::as_str)
 }
 
 /// A zone such as `Europe/Paris`, `PST` or `GMT+02:00`. Lucee reads `GMT+2` as `Etc/GMT+2`,

@@ -3,6 +3,7 @@
 mod draft;
 mod peek;
 mod role;
+mod scope;
 mod walk;
 
 use std::borrow::Cow;
@@ -14,6 +15,7 @@ pub use self::role::{Role, Watch};
 use self::walk::Stamp;
 use super::container::{also, before_store, describe, join, read, scheduled, step};
 use super::journal;
+use super::memory::{check_growth, check_ration};
 use super::sight::Sight;
 use super::table::Table;
 use super::{Error, Result, Value};
@@ -170,6 +172,7 @@ impl Struct {
 
     #[inline(always)]
     pub fn store(&self, key: &Text, hint: Option<&Hint>, value: Value) -> Result<()> {
+        check_ration(&self.0, &value)?;
         before_store(&self.0, &value);
         if let Some(hint) = hint
             && let Some(mut entries) = self.0.open_private()
@@ -196,6 +199,7 @@ impl Struct {
         kind: AccessKind,
         decide: impl FnOnce(Option<&Value>) -> bool,
     ) -> Result<Option<Value>> {
+        check_ration(&self.0, &value)?;
         before_store(&self.0, &value);
         self.share_key(key);
         let (mut added, mut declined) = (false, false);
@@ -228,6 +232,7 @@ impl Struct {
         head: Text,
         tail: &str,
     ) -> Result<Text> {
+        check_growth(&self.0, tail.len())?;
         let (joined, _old) =
             self.write(key, hint, Write, |place| join(&self.0, place, head, tail))?;
         Ok(joined)
@@ -249,6 +254,7 @@ impl Struct {
                 return Ok(operation(place));
             }
             Error::check_elements(entries.table.len() + 1)?;
+            check_growth(&self.0, key.len())?;
             let mut value = Value::Null;
             let result = operation(&mut value);
             self.share_key(key);
@@ -358,9 +364,7 @@ impl Struct {
                 return look(&entries);
             }
             drop(entries);
-            if self.0.identity().is_some() {
-                journal::before_change(&self.0);
-            }
+            journal::before_change(&self.0);
             let mut entries = self.0.open();
             entries.whole();
             look(&entries)
@@ -414,11 +418,12 @@ impl Struct {
         draft.finish()
     }
 
-    /// The keys and values as they stand, without a component's methods. For the engine's own use:
+    /// The keys and values as they stand, without a component's methods and `this`. For the engine's own use:
     /// it is no access, so no scheduler and no [`Watch`] hears of it.
     pub fn inspect(&self, most: usize) -> Vec<(Text, Value)> {
         let entries = self.0.read();
-        entries.table.iter().take(most).map(|(key, value)| (key.clone(), value.clone())).collect()
+        let own = entries.table.iter().filter(|(key, value)| !self.is_own_this(key, value));
+        own.take(most).map(|(key, value)| (key.clone(), value.clone())).collect()
     }
 
     /// Empties a scope whose owner is going, to break the cycles through it. It is no access.

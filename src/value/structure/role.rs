@@ -32,6 +32,8 @@ pub enum Role {
     Instance(Methods),
     /// A component's `this`, with the keys that are `final`. Such a struct is always shared.
     Sealed(Arc<Vec<Name>>),
+    /// `cgi`, or a part of `server`. Such a struct is always shared.
+    ReadOnly,
     /// A thread's scope or a lock's result. Such a struct is always shared.
     Watched(Arc<Watch>),
 }
@@ -97,7 +99,7 @@ impl Entries {
     pub(super) fn plainly_lacks(&self, key: &Text) -> bool {
         self.table.plainly_lacks(key)
             && match &self.role {
-                Role::Plain | Role::Arguments | Role::Ordered { .. } => true,
+                Role::Plain | Role::Arguments | Role::Ordered { .. } | Role::ReadOnly => true,
                 Role::Instance(methods) => methods.plainly_lacks(key),
                 Role::Sealed(_) | Role::Watched(_) => false,
             }
@@ -135,6 +137,10 @@ impl Entries {
     pub(super) fn check_writer(&self, assigned: Option<&Text>) -> Result<()> {
         match &self.role {
             Role::Sealed(finals) => assigned.map_or(Ok(()), |key| check_not_final(finals, key)),
+            Role::ReadOnly => Err(Error::expression(match assigned {
+                Some(key) => format!("can't set key [{key}] to struct, struct is readonly"),
+                None => "can't clear struct, struct is readonly".into(),
+            })),
             Role::Watched(watch)
                 if watch.owner.get().is_some_and(|&o| o != concurrency::current()) =>
             {

@@ -9,7 +9,6 @@ showError(() => reReplace(repeatString("a", 1000), "a", repeatString("b", 1e6), 
 showError(() => reFind("(a|a)*(?=b)\1", repeatString("a", 60)));
 showError(() => reFind(repeatString("a", 1e6), "a"));
 showErrorType(() => reFind(repeatString("(", 10000) & repeatString(")", 10000), "a"));
-showErrorType(() => reFind("((a{1000}){1000}){1000}", "a"));
 showError(() => deserializeJSON(repeatString("[", 100000)));
 
 deep = [];
@@ -18,6 +17,7 @@ showError(() => serializeJSON(deep));
 showError(() => serialize(deep));
 
 // These are within the limits.
+show(reFind("((a{1000}){1000}){1000}", "a"));
 show(reFind("(a+)+b", repeatString("a", 10000)));
 show(len(serializeJSON(deserializeJSON(repeatString("[", 900) & repeatString("]", 900)))));
 </cfscript>

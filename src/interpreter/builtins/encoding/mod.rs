@@ -12,8 +12,8 @@ mod url;
 use super::Receiver::String as Str;
 use super::{Builtin, builtin};
 
+pub(super) use crate::text::Charset;
 pub(super) use binary::to_bytes;
-pub(super) use charset::Charset;
 pub(super) use markup::for_named as encode_for;
 
 pub const FUNCTIONS: &[Builtin] = &[

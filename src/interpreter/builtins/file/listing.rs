@@ -40,7 +40,11 @@ pub fn list(frame: &mut Frame, args: &Args) -> Result<Value> {
         "" | "all" => None,
         "dir" | "directory" => Some(true),
         "file" => Some(false),
-        _ => return Err(args.invalid(5, "it must be [all], [dir] or [file]")),
+        other => {
+            return Err(Error::application(format!(
+                "Invalid type [{other}], valid types are [all, directory, file]"
+            )));
+        }
     };
     let mut walk = WalkBuilder::new(locate(frame, args)?);
     walk.standard_filters(false).follow_links(true).sort_by_file_name(Ord::cmp);
@@ -56,7 +60,7 @@ pub fn list(frame: &mut Frame, args: &Args) -> Result<Value> {
             Error::check_elements(entries.len())?;
         }
     }
-    sort(&mut entries, &word(4)?).ok_or_else(|| args.invalid(4, "it must name columns"))?;
+    sort(&mut entries, &word(4)?);
 
     let column = |of: Column| Array::from_iter(entries.iter().map(of));
     Ok(match word(2)?.as_str() {
@@ -75,17 +79,21 @@ fn passes(frame: &mut Frame, filter: &Value, path: &Path) -> Result<bool> {
     if wildcards.is_empty() {
         return Ok(true);
     }
-    let pattern = fancy_regex::escape(&wildcards).replace(r"\*", ".*").replace(r"\?", ".");
-    let pattern = format!("^({})$", pattern.replace(r"\|", "|"));
+    let patterns = Vec::from_iter(wildcards.split('|').map(|it| fancy_regex::escape(it.trim())));
+    let pattern = format!("^({})$", patterns.join("|").replace(r"\*", ".*").replace(r"\?", "."));
     regex::matches_whole(&pattern.into(), &shown(path.file_name().unwrap_or_default()).to_text()?)
 }
 
-/// Sorts by a list such as `type, name desc`.
-fn sort(entries: &mut [Entry], order: &str) -> Option<()> {
-    for key in order.rsplit(',').filter(|key| !key.trim().is_empty()) {
-        let mut words = key.split_whitespace();
-        let (name, descending) = (words.next()?, words.next() == Some("desc"));
-        let (_, of) = COLUMNS.iter().find(|(column, _)| column.eq_ignore_ascii_case(name))?;
+/// Sorts by a list such as `type, name desc`. As on Lucee, a part that makes no sense is passed over.
+fn sort(entries: &mut [Entry], order: &str) {
+    for key in order.rsplit(',') {
+        let (name, descending) = match *Vec::from_iter(key.split_whitespace()) {
+            [name] | [name, "asc"] => (name, false),
+            [name, "desc"] => (name, true),
+            _ => continue,
+        };
+        let column = COLUMNS.iter().find(|(column, _)| column.eq_ignore_ascii_case(name));
+        let Some((_, of)) = column else { continue };
         entries.sort_by(|a, b| {
             let (a, b) = if descending { (of(b), of(a)) } else { (of(a), of(b)) };
             match (&a, &b) {
@@ -94,5 +102,4 @@ fn sort(entries: &mut [Entry], order: &str) -> Option<()> {
             }
         });
     }
-    Some(())
 }

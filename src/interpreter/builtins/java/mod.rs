@@ -6,6 +6,7 @@
 mod atomic;
 mod builder;
 pub(super) mod cast;
+mod class_path;
 mod collections;
 pub mod system;
 mod text;
@@ -33,13 +34,13 @@ const CLASSES: [&str; 7] = [BUILDER, SYSTEM, UUID, MAP, INTEGER, LONG, BOOLEAN];
 
 /// What `createObject("java", name)` gives. As on Lucee, that serves as an instance until `init`
 /// makes another.
-pub fn class(name: &str) -> Result<Value> {
-    new(name, &[])
+pub fn class(frame: &Frame, name: &str) -> Result<Value> {
+    new(frame, name, &[])
 }
 
-pub fn new(name: &str, values: &[Value]) -> Result<Value> {
+pub fn new(frame: &Frame, name: &str, values: &[Value]) -> Result<Value> {
     let known = CLASSES.into_iter().find(|class| *class == name.trim());
-    construct(known.ok_or_else(|| Error::unsupported(format!("the Java class [{name}]")))?, values)
+    construct(known.ok_or_else(|| class_path::missing(frame, name))?, values)
 }
 
 fn construct(class: &'static str, values: &[Value]) -> Result<Value> {

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::rc::Rc;
 
-use fancy_regex::{BytesMode, Regex, RegexBuilder, RegexInput};
+use fancy_regex::{BytesMode, CompileError, Regex, RegexBuilder, RegexInput};
 use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -14,6 +14,9 @@ use crate::interpreter::Frame;
 use crate::limits;
 use crate::text::Text;
 use crate::value::{Error, Result};
+
+/// Past this size, counting is better than an automaton, although that never backtracks.
+const PLAIN_AUTOMATON_BYTES: usize = 10 << 20;
 
 /// The bytes of a whole match, and then of each group that took part in it.
 pub type Groups = SmallVec<[Option<Range<usize>>; 4]>;
@@ -86,18 +89,31 @@ impl Pattern {
         };
         let translated = translate(source, options, subject).map_err(|why| malformed(&why))?;
         let is_ascii = subject.is_ascii && !translated.needs_unicode;
-        let regex = RegexBuilder::new(&translated.source)
-            .case_insensitive(options.ignores_case)
-            .multi_line(options.multiline)
-            .dot_matches_new_line(options.dot_all)
-            .bytes_mode(if is_ascii { BytesMode::Ascii } else { BytesMode::Unicode })
-            .backtrack_limit(limits::BACKTRACKS)
-            .build()
-            .map_err(|error| match error {
-                // Its position is one in the translated pattern.
-                fancy_regex::Error::ParseError(_, why) => malformed(&why),
-                other => malformed(&other),
-            })?;
+        let build = |source: &str, most_bytes| {
+            RegexBuilder::new(source)
+                .case_insensitive(options.ignores_case)
+                .multi_line(options.multiline)
+                .dot_matches_new_line(options.dot_all)
+                .bytes_mode(if is_ascii { BytesMode::Ascii } else { BytesMode::Unicode })
+                .backtrack_limit(limits::BACKTRACKS)
+                .delegate_size_limit(most_bytes)
+                .build()
+        };
+        let regex = match build(&translated.source, PLAIN_AUTOMATON_BYTES) {
+            Err(error) if is_too_large(&error) => {
+                build(&translated.with_counters(), limits::AUTOMATON_BYTES)
+            }
+            built => built,
+        };
+        let regex = regex.map_err(|error| match error {
+            // Its position is one in the translated pattern.
+            fancy_regex::Error::ParseError(_, why) => malformed(&why),
+            _ if is_too_large(&error) => Error::application(format!(
+                "the regular expression needs more than the limit of {} MiB",
+                limits::AUTOMATON_BYTES >> 20
+            )),
+            other => malformed(&other),
+        })?;
         let is_member = |byte| matches!(regex.is_match(&[byte as u8][..]), Ok(true));
         let class = translated.lone_class.map(|repeats| Class {
             members: std::array::from_fn(|byte| (byte < 128).then(|| is_member(byte))),
@@ -206,6 +222,11 @@ impl Class {
         let ask = || matches!(regex.is_match(&rest[..c.len_utf8()]), Ok(true));
         Some((*known.entry(c).or_insert_with(ask), c.len_utf8()))
     }
+}
+
+fn is_too_large(error: &fancy_regex::Error) -> bool {
+    let fancy_regex::Error::CompileError(error) = error else { return false };
+    matches!(&**error, CompileError::InnerError(inner) if inner.size_limit().is_some())
 }
 
 #[cold]

@@ -5,6 +5,7 @@
 //! character and each class is read here and written out afresh.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use crate::text::Text;
 
@@ -52,13 +53,42 @@ pub struct Translated {
     pub needs_unicode: bool,
     /// Set if the pattern matches one character, and true if a `+` follows.
     pub lone_class: Option<bool>,
+    /// Where in `source` each thing lies that is followed by a count such as `{1,255}`.
+    counted: Vec<Range<usize>>,
+}
+
+impl Translated {
+    /// The same pattern, in a form whose repetitions are counted while it runs. An automaton has a copy
+    /// of the repeated part for each count, but the library makes none for a part with a look-ahead.
+    pub fn with_counters(&self) -> String {
+        let marks =
+            self.counted.iter().flat_map(|it| [(it.start, "(?:"), (it.end, r"(?![^\s\S]))")]);
+        let mut marks = Vec::from_iter(marks);
+        // Where one part ends and the next starts, there is a count between them.
+        marks.sort_by_key(|&(at, _)| at);
+        let (mut source, mut copied) = (String::new(), 0);
+        for (at, mark) in marks {
+            source.extend([&self.source[copied..at], mark]);
+            copied = at;
+        }
+        source + &self.source[copied..]
+    }
 }
 
 type Result<T> = std::result::Result<T, &'static str>;
 
 pub fn translate(source: &str, options: Options, subject: Subject) -> Result<Translated> {
-    let out = Translated::default();
-    let mut reader = Reader { rest: source, options, subject, free_spacing: false, groups: 0, out };
+    let mut reader = Reader {
+        rest: source,
+        options,
+        subject,
+        free_spacing: false,
+        groups: 0,
+        open_groups: vec![],
+        last_item: 0,
+        out: Translated::default(),
+    };
+    reader.write(if options.whole { r"\A(?:" } else { "" });
     let is_class = reader.next().map_or(Ok(false), |first| reader.item(first))?;
     if is_class && !options.whole && matches!(reader.rest, "" | "+") {
         reader.out.lone_class = Some(reader.rest == "+");
@@ -66,9 +96,7 @@ pub fn translate(source: &str, options: Options, subject: Subject) -> Result<Tra
     while let Some(c) = reader.next() {
         reader.item(c)?;
     }
-    if options.whole {
-        reader.out.source = format!(r"\A(?:{})\z", reader.out.source);
-    }
+    reader.write(if options.whole { r")\z" } else { "" });
     Ok(reader.out)
 }
 
@@ -78,6 +106,9 @@ struct Reader<'a> {
     subject: Subject,
     free_spacing: bool,
     groups: usize,
+    /// Where in the output each open group starts, and what a count would repeat.
+    open_groups: Vec<usize>,
+    last_item: usize,
     out: Translated,
 }
 
@@ -125,6 +156,20 @@ impl<'a> Reader<'a> {
 
     /// Translates what starts with `c`, and says whether that matches exactly one character.
     fn item(&mut self, c: char) -> Result<bool> {
+        let start = self.out.source.len();
+        let is_one_character = self.write_item(c)?;
+        match (c, &self.out.source[start..]) {
+            (_, "") => {}
+            // `(?i)` is closed already.
+            ('(', opener) if !opener.ends_with(')') => self.open_groups.push(start),
+            (')', _) => self.last_item = self.open_groups.pop().unwrap_or(start),
+            ('{', _) if !is_one_character => self.out.counted.push(self.last_item..start),
+            _ => self.last_item = start,
+        }
+        Ok(is_one_character)
+    }
+
+    fn write_item(&mut self, c: char) -> Result<bool> {
         match c {
             '#' if self.free_spacing => drop(self.until("\n")),
             _ if self.free_spacing && c.is_ascii_whitespace() => {}

@@ -6,6 +6,7 @@ use super::array::join;
 use super::sorting::{self, Kind, Order};
 use super::{Builtin, Member, Receiver, builtin, keyword};
 use crate::interpreter::{Args, Frame};
+use crate::literal;
 use crate::text::Text;
 use crate::value::{Array, Component, Error, Result, Role, Struct, Value};
 
@@ -41,9 +42,11 @@ pub const FUNCTIONS: &[Builtin] = &[
     .members(&[member("keyList")]),
     builtin("structValueArray", &[STRUCT], &[], |_, args| Ok(values(&args.get(0)?).into()))
         .members(&[member("valueArray")]),
-    builtin("structFind", &[STRUCT, "key"], &["defaultValue"], |_, args| {
-        let (structure, key, default): (Struct, Text, Option<Value>) = args.unpack()?;
-        structure.get(&key).or(default).ok_or_else(|| no_key(&key))
+    builtin("structFind", &[STRUCT, "key"], &["defaultValue"], |frame, args| {
+        match args.unpack::<(Struct, Text, Option<Value>)>()? {
+            (structure, key, Some(default)) => Ok(structure.get(&key).unwrap_or(default)),
+            (structure, key, None) => frame.require(&structure.into(), &key, None),
+        }
     })
     .members(&[member("find")]),
     builtin("structInsert", &[STRUCT, "key", "value"], &["allowOverwrite|overwrite"], insert)
@@ -62,7 +65,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         &["indicateNotExisting|indicateExists"],
         |_, args| {
             let (structure, key, tells): (Struct, Text, bool) = args.unpack()?;
-            Ok((structure.remove(&key)?.and_then(Value::defined).is_some() || !tells).into())
+            Ok((delete(&structure, &key)?.and_then(Value::defined).is_some() || !tells).into())
         },
     ),
     // Where the function says whether the key was there, the member throws.
@@ -72,7 +75,7 @@ pub const FUNCTIONS: &[Builtin] = &[
         &["indicateNotExisting|indicateExists"],
         |_, args| {
             let (structure, key, insists): (Struct, Text, bool) = args.unpack()?;
-            if structure.remove(&key)?.is_none() && insists {
+            if delete(&structure, &key)?.is_none() && insists {
                 return Err(Error::new("template", format!("Cannot delete item with key {key}")));
             }
             Ok(structure.into())
@@ -153,8 +156,18 @@ fn insert(_: &mut Frame, args: &Args) -> Result<Value> {
     structure.set(&key, value).map(|()| true.into())
 }
 
+fn delete(structure: &Struct, key: &Text) -> Result<Option<Value>> {
+    if is_fixed(structure, key) { Ok(None) } else { structure.remove(key) }
+}
+
+/// Lucee passes over these keys without an error when it deletes or appends.
+fn is_fixed(structure: &Struct, key: &Text) -> bool {
+    structure.keeps_this_at(key) || structure.identity().is_some() && structure.is_read_only()
+}
+
 pub(super) fn append(target: &Struct, source: &Struct, overwrite: bool) -> Result<()> {
-    let mut entries = source.steady_entries()?.into_iter();
+    let mut entries =
+        source.steady_entries()?.into_iter().filter(|(key, _)| !is_fixed(target, key));
     entries.try_for_each(|(key, value)| {
         if overwrite || !target.contains(&key) { target.set(&key, value) } else { Ok(()) }
     })
@@ -165,10 +178,14 @@ fn copy(_: &mut Frame, args: &Args) -> Result<Value> {
     if let Value::Component(original) = args.value(0) {
         let copy = Component::new(original.class().clone());
         append(copy.this(), original.this(), true)?;
-        return append(copy.variables(), original.variables(), true).map(|()| copy.into());
+        append(copy.variables(), original.variables(), true)?;
+        if original.variables().keeps_this_at(literal!("THIS")) {
+            copy.list_this();
+        }
+        return Ok(copy.into());
     }
     let original: Struct = args.get(0)?;
-    let copy = original.empty_like();
+    let copy = original.empty_copy();
     for (key, value) in original.steady_entries()? {
         match value {
             Value::Array(array) => copy.set(&key, Array::from(array.steady_vec()?))?,

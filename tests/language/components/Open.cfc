@@ -1,0 +1,4 @@
+component {
+    function scope() { return variables; }
+    function hasThis() { return structKeyExists(variables, "this"); }
+}
