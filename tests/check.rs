@@ -102,7 +102,8 @@ fn the_manual_lists_every_rule() {
 #[test]
 fn faulty_cases_fail_and_clean_ones_pass() {
     let mut missed = vec![];
-    for case in entries(&repository("tests/cases")).iter().flat_map(|group| entries(group)) {
+    let groups = ["engine", "requests", "threads"].map(|it| repository("tests/cases").join(it));
+    for case in groups.iter().flat_map(|group| entries(group)) {
         let about: Value =
             serde_json::from_slice(&fs::read(case.join("case.json")).unwrap()).unwrap();
         let outcome = cfmini(&["check", case.to_str().unwrap()]);

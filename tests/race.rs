@@ -50,7 +50,8 @@ fn places(fault: &Value) -> Vec<String> {
     places.map(|place| format!("{}:{}", place["file"].as_str().unwrap(), place["line"])).collect()
 }
 
-fn judge_cases(family: &str) {
+/// In a family with `one_cause`, a faulty case must get just one report.
+fn judge_cases(family: &str, one_cause: bool) {
     for folder in entries(&repository("tests/cases").join(family)) {
         let case: Value =
             serde_json::from_slice(&fs::read(folder.join("case.json")).unwrap()).unwrap();
@@ -58,14 +59,15 @@ fn judge_cases(family: &str) {
             case[field].as_array().into_iter().flatten().map(|it| it.as_str().unwrap().to_string())
         };
         let mut arguments: Vec<_> = texts("requests").collect();
-        for option in ["before", "after"] {
+        for option in ["before", "login", "after"] {
             arguments.extend(case[option].as_str().map(|page| format!("--{option}={page}")));
         }
+        arguments.extend(case["servers"].as_u64().map(|count| format!("--servers={count}")));
         arguments.extend((case["same_session"] == true).then(|| "--same-session".into()));
 
         let found = replayed_faults(&folder, &arguments, &[BUDGET]);
         assert_eq!(
-            found.len(),
+            if one_cause { found.len() } else { found.len().min(1) },
             usize::from(case["verdict"] == "fault"),
             "{}: {found:#?}",
             folder.display()
@@ -79,12 +81,37 @@ fn judge_cases(family: &str) {
 
 #[test]
 fn the_cases_between_requests_get_their_verdicts() {
-    judge_cases("requests");
+    judge_cases("requests", true);
 }
 
 #[test]
 fn the_cases_between_threads_get_their_verdicts() {
-    judge_cases("threads");
+    judge_cases("threads", true);
+}
+
+#[test]
+fn the_cases_for_each_rule_get_their_verdicts() {
+    judge_cases("verdicts", false);
+}
+
+#[test]
+fn the_cases_inside_built_ins_get_their_verdicts() {
+    judge_cases("engine", false);
+}
+
+#[test]
+fn classic_bugs_are_found_on_any_seed_and_their_twins_pass() {
+    let folder = repository("tests/race/classics");
+    for page in entries(&folder) {
+        let name = [page.file_name().unwrap().display().to_string()];
+        if name[0].ends_with("_good.cfm") {
+            assert!(faults(&folder, &name, &[BUDGET]).is_empty(), "{name:?}");
+            continue;
+        }
+        for seed in ["--seed=1", "--seed=2"] {
+            assert!(!faults(&folder, &name, &[BUDGET, seed]).is_empty(), "{name:?} {seed}");
+        }
+    }
 }
 
 /// The page's name, its text and its faults.

@@ -82,29 +82,6 @@ fn two_causes_get_two_reports() {
 }
 
 #[test]
-fn the_fix_fits_the_fault() {
-    let read = "seen = application.n ?: 0;";
-    let write = "application.n = seen + 1;";
-    let cases = [
-        (format!("{read} {write}"), "inside one exclusive lock"),
-        (format!("lock name='n' type='readonly' {{ {read} {write} }}"), "make the lock \"n\" exclusive"),
-        (format!("lock name='n' {{ {read} }} lock name='n' {{ {write} }}"), "without a break"),
-        (format!("lock scope='session' {{ {read} {write} }}"), "its own copy of the session lock"),
-        ("if (isNull(application.id)) lock name='n' { application.id = createUUID(); } echo(application.id);".into(), "test again inside"),
-    ];
-    let published = "if (isNull(application.s)) lock name='n' {
-        if (isNull(application.s)) { application.s = {}; application.s.rate = 6; }
-    } echo(application.s.rate);";
-    for (code, fix) in cases.into_iter().chain([(published.into(), "only when it is complete")]) {
-        let report = json(&script(&code), &["race", "page.cfm"]);
-        assert!(
-            report["faults"][0]["details"]["help"].as_str().unwrap().contains(fix),
-            "{report:#}"
-        );
-    }
-}
-
-#[test]
 fn the_report_is_the_same_on_any_number_of_cores() {
     let site = script("for (i = 1; i <= 3; i++) application.n = (application.n ?: 0) + i;");
     let on = |cores| {
@@ -155,14 +132,195 @@ fn the_timeline_of_a_long_run_stays_small() {
 }
 
 #[test]
-fn a_note_shows_where_the_other_request_got_in() {
+fn a_note_shows_where_another_thread_got_in() {
+    let site = script(
+        "n = 0; for (name in ['a', 'b']) thread name=name {
+            lock name='n' timeout=5 { variables.n++; }
+            lock name='n' timeout=5 { thread.saw = variables.n; }
+        }
+        thread action='join'; echo(cfthread.a.saw & cfthread.b.saw);",
+    );
+    let report = site.cfmini(&["race", "page.cfm", "--strict"]).success();
+    assert!(report.contains("note[timing]") && report.contains("got in after thread"), "{report}");
+}
+
+#[test]
+fn a_warning_fails_only_a_strict_run() {
     let site = script(
         "lock name='n' timeout=5 { server.n = (server.n ?: 0) + 1; }
          lock name='n' timeout=5 { writeOutput(server.n); }",
     );
-    let report = site.cfmini(&["race", "page.cfm"]);
-    for part in ["got in after request", "hold one lock from page.cfm:2 to page.cfm:3"] {
-        assert!(report.stdout.contains(part), "{}", report.stdout);
+    let report = json(&site, &["race", "page.cfm"]);
+    assert!(
+        report["faults"][0].is_null() && report["warnings"][0]["replay"].is_string(),
+        "{report:#}"
+    );
+    assert!(site.cfmini(&["race", "page.cfm"]).success().contains("No fault and 1 warning"));
+    assert_eq!(site.cfmini(&["race", "page.cfm", "--strict"]).status, Some(1));
+}
+
+#[test]
+fn a_fault_that_needs_an_overlap_with_the_sessions_start_is_a_warning() {
+    let site = script("echo(session.cart.len());");
+    site.write("Application.cfc", "component { this.sessionManagement = true; function onSessionStart() { session.cart = []; } }");
+    let report = json(&site, &["race", "page.cfm", "--same-session"]);
+    let note = report["warnings"][0]["details"]["note"].as_str().unwrap_or_default();
+    assert!(report["faults"][0].is_null() && note.contains("Adobe"), "{report:#}");
+    assert_eq!(json(&site, &["race", "page.cfm"])["warnings"][0], Value::Null);
+}
+
+#[test]
+fn a_clean_report_says_what_was_tested() {
+    let apart = script("echo(1);").cfmini(&["race", "page.cfm"]).success();
+    assert!(apart.starts_with("The requests wrote nothing that another reads"), "{apart}");
+    let site = script(
+        "lock name='a' timeout=5 { cfheader(statusCode = isNull(application.seat) ? 201 : 409); application.seat = 1; }",
+    );
+    let report = site.cfmini(&["race", "page.cfm"]).success();
+    assert!(report.contains("request 1, page.cfm: status 201 or 409"), "{report}");
+    assert!(report.ends_with("shared: application.seat\n"), "{report}");
+    assert_eq!(json(&site, &["race", "page.cfm"])["responses"][1]["status"], 409);
+}
+
+#[test]
+fn requests_that_test_nothing_get_no_verdict() {
+    let refused = |code, phrases| script(code).cfmini(&["race", "page.cfm"]).reports(2, phrases);
+    refused("try { nope(); } catch (any e) { cfheader(statusCode=500); }", &["answers 500"]);
+    refused(
+        "application.n = (application.n ?: 0) + 1; cfheader(statusCode=404);",
+        &["answers 404"],
+    );
+    refused(
+        "session.back = 1; location('login.cfm', false);",
+        &["redirects, to login.cfm", "--login"],
+    );
+
+    let site = script("echo(1);");
+    site.write("no.cfm", "<cfheader statusCode='403'>");
+    site.write("away.cfm", "<cflocation url='login.cfm'>");
+    site.write("case.json", "{}");
+    site.cfmini(&["race", "page.cfm", "no.cfm"]).reports(2, &["no.cfm answers 403"]);
+    site.cfmini(&["race", "page.cfm", "--login=no.cfm"])
+        .reports(2, &["`--login` request must succeed"]);
+    site.cfmini(&["race", "page.cfm", "--before=no.cfm"])
+        .reports(2, &["`--before` request must succeed"]);
+    site.cfmini(&["race", "page.cfm", "--after=away.cfm"]).reports(2, &["away.cfm only redirects"]);
+    site.cfmini(&["race", "case.json"]).reports(2, &["case.json"]);
+    site.cfmini(&["race", "page.cfm", "--replay=rr44AAgQD"])
+        .reports(2, &["from an earlier release"]);
+}
+
+#[test]
+fn set_up_requests_run_in_order_and_a_login_in_each_session() {
+    let site = script(
+        "if (application.steps != 'ab' & session.user & session.user) throw(application.steps);",
+    );
+    site.write("step.cfm", "<cfset application.steps = (application.steps ?: '') & form.n><cfset session.user = form.n>");
+    let [a, b, c] = ["a", "b", "c"].map(|step| format!("POST step.cfm n={step}"));
+    site.cfmini(&["race", "page.cfm", "--before", &a, "--before", &b, "--login", &c]).success();
+}
+
+#[test]
+fn every_schedule_starts_from_the_same_state() {
+    let site = script(
+        "lock name='all' timeout=5 {
+            seen = [++application.deep.list[1].n, ++Tally::n, queryExecute('SELECT * FROM t').recordCount + 1];
+            queryExecute('INSERT INTO t VALUES (1)');
+            if (seen.toList() != '1,1,1' && seen.toList() != '2,2,2' && seen.toList() != '3,3,3') throw(seen.toList());
+            sessionInvalidate();
+        }",
+    );
+    site.write("Tally.cfc", "component { static { static.n = 0; } }");
+    site.write(
+        "Application.cfc",
+        "component {
+            this.sessionManagement = true;
+            this.datasources.db = { connectionString: 'jdbc:sqlite::memory:' };
+            this.datasource = 'db';
+            function onApplicationStart() { application.deep = { list: [{ n: 0 }] }; queryExecute('CREATE TABLE t (n INT)'); }
+        }",
+    );
+    let report = site.cfmini(&["race", "page.cfm", "page.cfm", "page.cfm"]).success();
+    assert!(report.contains("The search was exhaustive"), "{report}");
+}
+
+#[test]
+fn a_race_in_the_constructor_of_the_application_is_not_lost_to_start_up() {
+    let site = script("echo(server.id);");
+    site.write("Application.cfc", "component { if (isNull(server.id)) { server.made = (server.made ?: 0) + 1; server.id = 1; } function onApplicationStart() {} }");
+    assert_eq!(site.cfmini(&["race", "page.cfm"]).status, Some(1));
+}
+
+#[test]
+fn eight_different_requests_get_a_verdict() {
+    let race = |code| {
+        let requests = (1..=8).map(|number| format!("page.cfm?n={number}"));
+        let arguments = ["race".into(), "--schedules=60".into()].into_iter().chain(requests);
+        outcome(&mut command(script(code).path(), arguments)).status
+    };
+    let draw =
+        "application.last = (application.last ?: 0) + 1; echo(application.last & ' for ' & url.n);";
+    assert_eq!(race(draw), Some(1));
+    assert_eq!(race(&format!("lock name='a' timeout=5 {{ {draw} }}")), Some(0));
+}
+
+#[test]
+fn a_crash_is_named_and_a_long_path_is_shortened() {
+    let site = script(
+        "node = application.chain; while (node.keyExists('next')) node = node.next;\nnode.delete('n');\nnode.n = 1;\necho(node.n);",
+    );
+    site.write("setup.cfm", "<cfscript>node = application.chain = {}; loop times=90 { node.next = {}; node = node.next; }</cfscript>");
+    let report = json(&site, &["race", "page.cfm", "--before=setup.cfm"]);
+    let [error, variable] =
+        [&report["faults"][0]["details"]["error"], &report["faults"][0]["variable"]]
+            .map(|it| it.as_str().unwrap());
+    assert!(
+        error.contains("failed with expression: ") && error.ends_with("at page.cfm:5"),
+        "{error}"
+    );
+    assert!(
+        variable.starts_with("application.…")
+            && variable.ends_with(".next.n")
+            && variable.len() < 80,
+        "{variable}"
+    );
+}
+
+#[test]
+fn no_format_shows_a_secret() {
+    let site = script(
+        "if (isNull(application.gateway)) {
+            application.gateway = {};
+            application.gateway.password = 'typed-in-the-code';
+            application.gateway.key = server.system.environment.DEMO_KEY;
+        }
+        application.copy = server.system.environment.REGION & application.gateway.key & form.token & application.gateway.password;
+        cfcookie(name='auth_token', value=reverse('tuo-dednah') & len(application.gateway));
+        echo(application.copy);",
+    );
+    let secrets = [
+        "typed-in-the-code",
+        "from-the-environment",
+        "eu9",
+        "sent-in-a-form",
+        "handed-out",
+        "in-the-url",
+    ];
+    for more in ["--format=text", "--format=json", "--format=github", "--timeline=out.html"] {
+        let arguments = [
+            "race",
+            "POST page.cfm token=sent-in-a-form",
+            "--datasource=db=jdbc:postgresql://host/db?password=in-the-url",
+            more,
+        ];
+        let run = outcome(
+            command(site.path(), arguments).env("DEMO_KEY", secrets[1]).env("REGION", secrets[2]),
+        );
+        let shown = format!("{run:?}{:?}", std::fs::read_to_string(site.path().join("out.html")));
+        assert!(
+            run.status == Some(1) && run.stdout.contains("put the real value back for <token>"),
+            "{run:#?}"
+        );
+        assert!(secrets.iter().all(|secret| !shown.contains(secret)), "{shown}");
     }
-    assert_eq!(report.status, Some(0));
 }

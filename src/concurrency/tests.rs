@@ -214,7 +214,7 @@ fn a_simulation_that_is_stuck_is_abandoned() {
 
 #[test]
 fn every_task_has_a_big_stack() {
-    let is_big = || stack_left() > stack_bytes() / 2;
+    let is_big = || stack_left() > running_stack_bytes() / 2;
     assert!(with_big_stack(is_big));
     assert!(simulate_seeded(1, || is_big() && !on_os_stack(is_simulated) && is_big()));
 }

@@ -55,11 +55,8 @@ pub fn prepare<'a>(stages: &'a Stages<'a>) -> Result<Prepared<'a>> {
         }
         Ok(())
     })?;
-    Ok(Prepared {
-        runner: Runner { step_limit: 4 * longest + 200_000, ..runner },
-        orders,
-        runs: kept,
-    })
+    let (step_limit, fair_after) = (6 * longest + 200_000, 3 * longest + 100_000);
+    Ok(Prepared { runner: Runner { step_limit, fair_after, ..runner }, orders, runs: kept })
 }
 
 /// Refuses a one-at-a-time run that does not end, unless that is a deadlock, which is a fault.

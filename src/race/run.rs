@@ -26,6 +26,8 @@ pub struct Runner<'a> {
     pub settings: Settings,
     /// The steps after which a run is taken never to end.
     pub step_limit: usize,
+    /// The steps after which every task gets its usual turns, whatever the schedule says.
+    pub fair_after: usize,
     /// A bit for each request that is left out.
     pub absent: u32,
 }
@@ -60,6 +62,7 @@ impl<'a> Runner<'a> {
             stages,
             settings,
             step_limit: limits::RACE_RUN_STEPS,
+            fair_after: usize::MAX,
             absent: 0,
         }
     }
@@ -74,7 +77,8 @@ impl<'a> Runner<'a> {
     }
 
     pub fn run(&self, chooser: &mut dyn Chooser) -> Result<Run> {
-        let mut recorder = Recorder::new(chooser, self.program.requests(), self.step_limit);
+        let mut recorder =
+            Recorder::new(chooser, self.program.requests(), self.step_limit, self.fair_after);
         let Performance { trace, mut outcome, databases } =
             self.stages.perform(self.settings, self.absent, &mut recorder)?;
         let Recorder { steps, option_sets, mut requests, schedule, ending, work, .. } = recorder;

@@ -170,6 +170,8 @@ pub struct Recorder<'a> {
     /// How many requests are raced.
     raced: usize,
     step_limit: usize,
+    /// The work after which the chooser has no more say.
+    fair_after: usize,
     pages_started: usize,
     entries_seen: usize,
     /// The count of changes to the world when the options were last worked out.
@@ -184,11 +186,17 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(chooser: &'a mut dyn Chooser, raced: usize, step_limit: usize) -> Self {
+    pub fn new(
+        chooser: &'a mut dyn Chooser,
+        raced: usize,
+        step_limit: usize,
+        fair_after: usize,
+    ) -> Self {
         Self {
             chooser,
             raced,
             step_limit,
+            fair_after,
             pages_started: 0,
             entries_seen: 0,
             options_as_of: 0,
@@ -242,7 +250,13 @@ impl<'a> Recorder<'a> {
         if self.requests[turn.usual].is_none() {
             return Ok((turn.usual, false));
         }
-        let to = self.chooser.choose(&turn).ok_or(Ending::Dropped)?;
+        // A run is endless only if it is so when everybody gets their turn.
+        let is_overdue = self.work > self.fair_after;
+        let to = if is_overdue {
+            turn.usual
+        } else {
+            self.chooser.choose(&turn).ok_or(Ending::Dropped)?
+        };
         if to != turn.usual {
             let task = world.current;
             self.schedule.push(Switch { task, steps: world.lanes[task].steps, to });

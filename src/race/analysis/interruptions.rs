@@ -61,6 +61,9 @@ pub fn interruptions(history: &History) -> Vec<Interruption> {
         dependences.push_front((precedes, after));
     });
     let mut found = Vec::from_iter(found.into_values());
-    found.sort_by_key(|it| it.width());
+    // That a key was added tells less than what was stored under it.
+    found.sort_by_key(|it| {
+        (it.entries().iter().any(|&index| history.is_side_effect(index)), it.width())
+    });
     found
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::History;
 use super::cells::Touch;
-use crate::concurrency::simulation::{Action, PlacePart};
+use crate::concurrency::simulation::{Action, Entry, PlacePart};
 use crate::concurrency::{LockMode, Seen};
 use crate::diagnostic::Span;
 
@@ -44,7 +44,11 @@ impl<'a> Uses<'a> {
     pub fn of(history: &'a History) -> Self {
         let mut by_cell = IndexMap::<_, Vec<_>, _>::default();
         let mut held = vec![SmallVec::<[_; 2]>::new(); history.trace.tasks.len()];
-        for (index, entry) in history.meetings().filter(|(_, entry)| entry.span.is_in_source()) {
+        // A lock counts even if no other task came to it in this run.
+        let counts = |&(index, entry): &(usize, &Entry)| {
+            entry.span.is_in_source() && (entry.access().is_none() || history.is_meeting(index))
+        };
+        for (index, entry) in history.raced().filter(counts) {
             let (task, span, seen, held) =
                 (entry.task, entry.span, entry.seen, &mut held[entry.task]);
             match entry.action {

@@ -62,7 +62,8 @@ impl BackOffs {
                     |it: &Use| it.request == request && !it.is_read() && !it.is_with(declined);
                 let gave_up = !cell.iter().filter(|it| it.index > index).any(gets_through);
                 let is_noticed = !gave_up || acts_on(run, uses, rules, declined);
-                all.push(BackOff { request, index, is_noticed, gave_up });
+                // A request that goes on as if it had got through has not backed off.
+                all.extend(is_noticed.then_some(BackOff { request, index, is_noticed, gave_up }));
             }
         }
 

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::{Breach, Judge, overlaps, threads, weigh};
 use crate::diagnostic::Severity;
 use crate::race::Result;
-use crate::race::analysis::{History, Uses, conflicts, interruptions};
+use crate::race::analysis::{History, Use, Uses, conflicts, interruptions};
 use crate::race::cause::{Cause, timeouts};
 use crate::race::outcome::Victim;
 use crate::race::reversal::reverse;
@@ -51,9 +51,15 @@ impl Judge<'_> {
         depth: usize,
     ) -> Result<Blame> {
         let uses = Uses::of(run);
+        self.work += run.work;
         let Lineup { mut new, known, ignored } = self.line_up(run, &uses, breach, severity);
+        let mut distance = None;
+        let mut distance =
+            |judge: &Self| *distance.get_or_insert_with(|| judge.rules.distance(run));
         for cause in ignored.iter().take(2 * FIRST_FEW) {
-            if let Some(rest) = self.undo(run, &uses, cause)? {
+            let Some(rest) = self.undo(run, &uses, cause)? else { continue };
+            // Reversing a pair that is no cycle may as well make a race as undo one.
+            if cause.is_cycle() || self.remoteness(&rest)? < distance(self) {
                 return self.beside_ignored(run, cause, &rest, &new, depth);
             }
         }
@@ -62,7 +68,7 @@ impl Judge<'_> {
             return Ok(Blame::Known);
         }
 
-        let (distance, mut known_matters) = (self.rules.distance(run), false);
+        let (distance, mut known_matters) = (distance(self), false);
         for cause in known.iter().take(2 * FIRST_FEW) {
             let Some(rest) = self.undo(run, &uses, cause)? else { continue };
             // The search will come to a run that has only the rest.
@@ -72,10 +78,23 @@ impl Judge<'_> {
             known_matters = true;
         }
         Ok(match self.likeliest(run, &uses, new, distance)? {
-            Some((cause, nearer)) if nearer < distance || !known_matters => Blame::On(cause),
-            _ if known_matters => Blame::Known,
+            Some((cause, left)) if left == 0 || !known_matters => Blame::On(cause),
+            _ if known_matters || self.is_tangled_only_by(run, &uses, &ignored) => Blame::Known,
             _ => Blame::Nothing,
         })
+    }
+
+    /// Whether the requests are as good as one at a time without the conflicts of ignored variables.
+    /// Several such races may each keep the outcome wrong, so that no one reversal changes it.
+    fn is_tangled_only_by(&mut self, run: &Run, uses: &Uses, ignored: &[Cause]) -> bool {
+        if !ignored.iter().any(Cause::is_cycle) || !timeouts(run).is_empty() {
+            return false;
+        }
+        let names = run.names();
+        let counts =
+            |cell: &&[Use]| !self.is_ignored(&Variable::of_entry(run, &names, cell[0].index).path);
+        !Uses::are_tangled(uses.cells().filter(counts).map(<[_]>::iter))
+            && self.ignores(run, &ignored[0])
     }
 
     /// Goes on with `rest`, which is the run without an ignored race.

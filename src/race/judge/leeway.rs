@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::concurrency::Seen;
 use crate::concurrency::simulation::PlacePart;
-use crate::race::analysis::{Use, Uses};
+use crate::race::analysis::{Touch, Use, Uses};
 use crate::race::outcome::{Leeway, words};
 use crate::race::program::Program;
 
@@ -19,7 +19,8 @@ pub fn of<'a>(uses: &Uses) -> Leeway<'a> {
             leeway.appended.insert(place.container);
             leeway.lists_vary = true;
         }
-        leeway.lists_vary |= by_several(text_updates(cell));
+        let adds_keys = cell.iter().filter(|it| it.touch == Touch::Insert).nth(1).is_some();
+        leeway.lists_vary |= adds_keys || by_several(text_updates(cell));
     }
     leeway
 }

@@ -30,6 +30,9 @@ use super::variable::Variable;
 use super::{Options, Result, untested};
 use crate::diagnostic::{Severity, Span};
 
+/// In how many runs the cause of a warning is looked for. The rest of the budget is for faults.
+const WARNED_RUNS: usize = 64;
+
 pub struct Finding {
     /// In full detail.
     pub run: Run,
@@ -56,6 +59,8 @@ pub struct Judge<'a> {
     /// A bit for each page that has done what it was asked to, in any schedule.
     successes: u32,
     findings: Vec<Finding>,
+    /// How many runs have earned a warning.
+    warned_runs: usize,
     /// The variables whose races were found and ignored, by their paths.
     ignored: BTreeMap<String, Path>,
     /// What the judge's own runs have cost, in steps.
@@ -73,6 +78,7 @@ impl<'a> Judge<'a> {
             sightings: HashMap::default(),
             successes: 0,
             findings: vec![],
+            warned_runs: 0,
             ignored: BTreeMap::new(),
             work: 0,
         }
@@ -176,6 +182,10 @@ impl<'a> Judge<'a> {
                 _ => return Ok(()),
             };
             if severity == Severity::Warning {
+                self.warned_runs += 1;
+                if self.warned_runs > WARNED_RUNS {
+                    return Ok(());
+                }
                 blame = self.blame(run, &breach, severity, depth)?;
             }
         }
@@ -198,12 +208,11 @@ impl<'a> Judge<'a> {
         let weight = weigh(severity, run);
         let (spans, variables) =
             (cause.spans(&run.trace), Variable::all_of(run, &run.names(), &cause));
+        let crash = breach.as_ref().and_then(Breach::crash);
         let is_same = |known: &Finding| {
-            let is_on_same = match (&cause, &breach) {
-                (Cause::Overlap, Some(Breach::Failure(Some(crash)))) => {
-                    known.crash().is_some_and(|it| it.span == crash.span)
-                }
-                (Cause::Overlap, _) => true,
+            let is_on_same = match (crash, &cause) {
+                (Some(crash), _) if known.crash().is_some_and(|it| it.span == crash.span) => true,
+                (_, Cause::Overlap) => crash.is_none(),
                 _ => {
                     spans.iter().any(|it| known.spans.contains(it))
                         || variables.iter().any(|it| known.variables.contains(it))
@@ -271,10 +280,7 @@ fn weigh(severity: Severity, run: &Run) -> Severity {
 
 impl Finding {
     pub fn crash(&self) -> Option<&Crash> {
-        match &self.breach {
-            Some(Breach::Failure(crash)) => crash.as_ref(),
-            _ => None,
-        }
+        self.breach.as_ref()?.crash()
     }
 
     fn is_beside(&self, other: &Self) -> bool {

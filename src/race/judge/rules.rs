@@ -32,6 +32,13 @@ pub enum Breach {
 }
 
 impl Breach {
+    pub fn crash(&self) -> Option<&Crash> {
+        match self {
+            Self::Failure(crash) => crash.as_ref(),
+            _ => None,
+        }
+    }
+
     /// The others are faults only with a conflict of the right kind.
     pub fn is_fault_by_itself(&self) -> bool {
         !matches!(self, Self::Together | Self::Varies)
@@ -136,13 +143,14 @@ impl<'a> Rules<'a> {
         if self.orders.all().any(|it| leeway.same(outcome, it)) {
             return Ok(None);
         }
-        let back_offs = BackOffs::of(run, uses, self);
-        if !back_offs.is_empty() && overlaps::stale_writes(uses).is_empty() {
-            return self.after_backing_off(run, leeway, &back_offs);
-        }
-
         let (counters, any_numbers) =
             (Counters::of(uses), Leeway { numbers_vary: true, ..leeway.clone() });
+        let back_offs = BackOffs::of(run, uses, self);
+        if !back_offs.is_empty() && overlaps::stale_writes(uses).is_empty() {
+            let for_answers = if counters.explain_answers { &any_numbers } else { leeway };
+            return self.after_backing_off(run, [leeway, for_answers], &back_offs);
+        }
+
         let has = |is_same: &dyn Fn(&Outcome) -> bool| self.orders.all().any(|it| is_same(it));
         let mut is_by_counters = false;
         if !has(&|it| leeway.same_state(outcome, it)) {
@@ -169,7 +177,7 @@ impl<'a> Rules<'a> {
     fn after_backing_off(
         &mut self,
         run: &Run,
-        leeway: &Leeway,
+        leeways: [&Leeway; 2],
         back_offs: &BackOffs,
     ) -> Result<Option<Breach>> {
         let (outcome, absent) = (&*run.outcome, back_offs.gave_up);
@@ -177,16 +185,16 @@ impl<'a> Rules<'a> {
             self.without
                 .insert(absent, Orders::take(Runner { absent, ..self.runner }, |_| Ok(()))?);
         }
-        let breach = self.apart_from(outcome, leeway, back_offs);
+        let breach = self.apart_from(outcome, leeways, back_offs);
         let fewer = self.without.get_mut(&absent).filter(|_| breach.is_some());
         let has_learnt = fewer.map_or(Ok(false), |orders| orders.learn_near(run, false))?;
-        Ok(if has_learnt { self.apart_from(outcome, leeway, back_offs) } else { breach })
+        Ok(if has_learnt { self.apart_from(outcome, leeways, back_offs) } else { breach })
     }
 
     fn apart_from(
         &self,
         outcome: &Outcome,
-        leeway: &Leeway,
+        [leeway, for_answers]: [&Leeway; 2],
         back_offs: &BackOffs,
     ) -> Option<Breach> {
         let fewer = self.without.get(&back_offs.gave_up).unwrap_or(&self.orders);
@@ -200,10 +208,11 @@ impl<'a> Rules<'a> {
         let orders = self.orders.all().chain(fewer.all());
         let others =
             (0..outcome.answers.len()).filter(|request| back_offs.affected & (1 << request) == 0);
-        let is_novel =
-            |&request: &usize| !orders.clone().any(|it| leeway.same_answer(outcome, it, request));
+        let is_novel = |&request: &usize| {
+            !orders.clone().any(|it| for_answers.same_answer(outcome, it, request))
+        };
         let fit = |order: &Outcome| {
-            others.clone().all(|request| leeway.same_answer(outcome, order, request))
+            others.clone().all(|request| for_answers.same_answer(outcome, order, request))
         };
         let novel = others.clone().find(is_novel).map(Breach::Answer);
         novel.or_else(|| (!orders.clone().any(|it| fit(it))).then_some(Breach::Together))

@@ -52,8 +52,13 @@ fn is_at_guard(uses: &Uses, Conflict { first, second, stale_use }: Conflict) -> 
 fn breaks_a_pair(uses: &Uses, interruption: Interruption) -> Option<bool> {
     let [before, follows, precedes, after] = interruption.entries().map(|index| uses.at(index));
     let [before, follows, precedes, after] = [before?, follows?, precedes?, after?];
-    let only_reads =
-        |read: &Use| uses.beside(read.index).iter().all(|it| it.task != read.task || it.is_read());
+    let only_reads = |read: &Use| {
+        let cells = uses.history.touches(read.index);
+        cells
+            .iter()
+            .flat_map(|&(cell, _)| uses.of_cell(cell))
+            .all(|it| it.task != read.task || it.is_read())
+    };
     let [one, other] = [before, after].map(|it| uses.history.place_of(it.index));
     if one == other {
         let is_blind =

@@ -1,12 +1,16 @@
 //! How one outcome differs from another, apart from what does not count.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::datum::{Datum, Group, Kind, Member, Root};
-use super::words::{is_id, is_numeral, words};
+use super::words::{differing_parts, is_id, is_numeral, words};
 use super::{Answer, Outcome};
+use crate::concurrency::simulation::mix;
+use crate::limits;
 use crate::race::path::Path;
 use crate::text::Text;
 use crate::value::Value;
@@ -166,30 +170,38 @@ impl Walk<'_> {
                 && self.same_texts(&own.text, &other.text))
     }
 
-    /// The words of a text of one side, with those that do not count made alike.
-    fn blurred<'t>(&self, text: &'t str, side: usize) -> Vec<&'t str> {
-        let blur = |word: &'t str| match word {
-            _ if self.leeway.numbers_vary && is_numeral(word) => "0",
-            _ if is_id(word) && !self.outcomes[1 - side].ids().contains(word) => "an id",
-            _ => word,
-        };
-        words(text).map(blur).collect()
+    /// Whether it is a UUID of one side that the other does not have.
+    fn is_own_id(&self, word: &str, side: usize) -> bool {
+        is_id(word) && !self.outcomes[1 - side].ids().contains(word)
+    }
+
+    /// A digest of one side's text, in which what does not count is left out.
+    fn gist(&self, text: &str, side: usize) -> u64 {
+        // Each request's words are in order, and so are the rest unless a list may vary.
+        let (mut by_owner, mut rest) = ([0; limits::RACE_REQUESTS], 0_u64);
+        for word in words(text) {
+            let digest = match word {
+                _ if self.leeway.numbers_vary && is_numeral(word) => 1,
+                _ if self.is_own_id(word, side) => 2,
+                _ => FixedState::default().hash_one(word),
+            };
+            if !self.leeway.lists_vary {
+                rest = mix(rest, digest);
+            } else if let Some(&owner) = self.leeway.owners.get(word) {
+                by_owner[owner] = mix(by_owner[owner], digest);
+            } else {
+                rest = rest.wrapping_add(digest);
+            }
+        }
+        by_owner.into_iter().fold(rest, mix)
     }
 
     fn same_texts(&self, own: &str, other: &str) -> bool {
         if own.len() != other.len() && !self.leeway.numbers_vary {
             return false;
         }
-        let mut sides = [self.blurred(own, 0), self.blurred(other, 1)];
-        if sides[0] == sides[1] || !self.leeway.lists_vary {
-            return sides[0] == sides[1];
-        }
-        // A stable sort, which leaves each request's words in their order.
-        let owner = |word: &str| self.leeway.owners.get(word);
-        for side in &mut sides {
-            side.sort_by_key(|&word| owner(word).ok_or(word));
-        }
-        sides[0] == sides[1]
+        let [own, other] = differing_parts(own, other);
+        self.gist(own, 0) == self.gist(other, 1)
     }
 
     fn data(&mut self, way: Way, here: Option<&Datum>, there: Option<&Datum>) {
@@ -288,9 +300,13 @@ impl Walk<'_> {
     /// What a member is paired by: its key, apart from letter case and from ids that merely differ.
     fn name(&self, member: &Member, side: usize) -> String {
         let key = member.key.as_ref().map_or("", |key| key.as_str());
-        let is_own_id = |word: &str| is_id(word) && !self.outcomes[1 - side].ids().contains(word);
+
         words(key)
-            .map(|word| if is_own_id(word) { "an id".into() } else { word.to_uppercase() })
+            .map(
+                |word| {
+                    if self.is_own_id(word, side) { "an id".into() } else { word.to_uppercase() }
+                },
+            )
             .collect()
     }
 

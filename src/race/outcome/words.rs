@@ -41,3 +41,16 @@ pub fn is_numeral(word: &str) -> bool {
 pub fn ids(text: &str) -> impl Iterator<Item = &str> {
     words(if text.contains('-') { text } else { "" }).filter(|word| is_id(word))
 }
+
+/// Two texts without the whole words that both start with, or both end with.
+pub fn differing_parts<'a>(one: &'a str, other: &'a str) -> [&'a str; 2] {
+    let is_gap = |byte: u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && byte != b'-';
+    let common = |pairs: &mut dyn Iterator<Item = (u8, u8)>| {
+        let alike = (1..).zip(pairs).take_while(|(_, (a, b))| a == b);
+        alike.filter(|&(_, (byte, _))| is_gap(byte)).last().map_or(0, |(length, _)| length)
+    };
+    let start = common(&mut one.bytes().zip(other.bytes()));
+    let [one, other] = [&one[start..], &other[start..]];
+    let end = common(&mut one.bytes().rev().zip(other.bytes().rev()));
+    [one, other].map(|text| &text[..text.len() - end])
+}

@@ -13,17 +13,18 @@ use indexmap::IndexSet;
 
 use self::contrast::{contrast, spelled};
 use self::scene::{Scene, cut, list, position};
-use super::analysis::Uses;
+use super::analysis::{Use, Uses};
 use super::cause::Cause;
 use super::judge::{Breach, Finding, Judge};
 use super::outcome::{Crash, Victim};
+use super::path::Path;
 use super::run::{Run, Runner};
 use super::schedule::Switch;
 use super::variable::Variable;
 use super::{Coverage, Options, Result, timeline};
 use crate::concurrency::AccessKind;
 use crate::diagnostic::secrets::{Secrets, placeholder};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, Span};
 
 /// How many characters of an exception's message are shown.
 const LONGEST_MESSAGE: usize = 200;
@@ -92,9 +93,8 @@ pub(super) fn shared_variables(runs: &[Run]) -> Vec<Variable> {
     for run in runs.iter().take(4) {
         let (uses, names) = (Uses::of(run), run.names());
         let is_alone = run.outcome.answers.len() == 1;
-        let is_shared = |cell: &&[super::analysis::Use]| {
-            is_alone || cell.iter().any(|it| it.request != cell[0].request)
-        };
+        let is_shared =
+            |cell: &&[Use]| is_alone || cell.iter().any(|it| it.request != cell[0].request);
         let writes =
             uses.cells().filter(is_shared).filter_map(|cell| cell.iter().find(|it| !it.is_read()));
         for write in
@@ -277,11 +277,7 @@ impl Reporter<'_> {
     }
 }
 
-fn ignored_name(
-    path: &super::path::Path,
-    sites: impl Iterator<Item = crate::diagnostic::Span>,
-    secrets: &Secrets,
-) -> String {
+fn ignored_name(path: &Path, sites: impl Iterator<Item = Span>, secrets: &Secrets) -> String {
     let owner = path.component().map(|name| format!(" in {name}")).unwrap_or_default();
     spelled(path.local(), sites, secrets) + &owner
 }

@@ -35,7 +35,8 @@ pub fn of_machine(datasources: impl IntoIterator<Item = String>) -> Secrets {
         let is_telling = value.len() >= SHORTEST_SETTING
             && !value.chars().all(char::is_alphabetic)
             && !Path::new(&*value).is_dir();
-        if is_secret_name(&name) || is_telling || is_read_by_name() {
+        let is_switch = value.len() < 4 || ["true", "false"].contains(&&*value);
+        if (is_secret_name(&name) && !is_switch) || is_telling || is_read_by_name() {
             add(&mut secrets, &name, &value);
         }
     }

@@ -43,8 +43,6 @@ struct Plan {
     runner_up: TaskId,
     /// How many steps of its own the other had taken once it had done its half of the pair.
     goal: usize,
-    /// How long the hold may last, in steps.
-    patience: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +62,8 @@ pub struct Directed {
     /// The groups that are owed their first tries, by how many they have had.
     owed: [VecDeque<usize>; 4],
     reached: HashSet<Span>,
+    /// How long a hold may last, in steps. The other task may be waiting for the held one.
+    patience: usize,
     random: Rng,
 }
 
@@ -74,9 +74,15 @@ struct Samples {
 }
 
 impl Directed {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, first: &Run) -> Self {
         let (groups, owed, reached) = Default::default();
-        Self { groups, owed, reached, random: Rng::with_seed(seed) }
+        Self {
+            groups,
+            owed,
+            reached,
+            patience: first.steps.len() + 200,
+            random: Rng::with_seed(seed),
+        }
     }
 
     pub fn learn(&mut self, run: &Run) {
@@ -172,7 +178,6 @@ fn plans(run: &Run, mut pairs: Vec<((usize, usize), usize, usize)>) -> Vec<(usiz
             span: run.steps[start.step].span,
             runner_up: trace.tasks[late.task].id,
             goal: own_steps[late.step] as usize,
-            patience: 2 * run.steps.len() + 100,
         };
         (rank, group, plan)
     }));
@@ -187,13 +192,15 @@ impl Explorer for Directed {
         let run = runner.run(&mut Overtaking {
             plan,
             style,
+            patience: self.patience,
             script,
             held: None,
             runner_up: None,
             is_over: false,
         })?;
         let is_new = run.meetings().any(|(_, entry)| !self.reached.contains(&entry.span));
-        if is_new || (self.owed[0].is_empty() && self.random.u32(..LEARN_FROM) == 0) {
+        let is_usual = run.steps.len() < 2 * self.patience;
+        if is_new || (is_usual && self.owed[0].is_empty() && self.random.u32(..LEARN_FROM) == 0) {
             self.learn(&run);
         }
         Ok(Some(run))
@@ -203,6 +210,7 @@ impl Explorer for Directed {
 struct Overtaking {
     plan: Plan,
     style: Style,
+    patience: usize,
     script: Script,
     held: Option<usize>,
     runner_up: Option<usize>,
@@ -218,7 +226,7 @@ impl Chooser for Overtaking {
         if self.held.is_none() {
             self.held = self.script.choose(turn);
         }
-        if self.is_over || world.steps > plan.step + plan.patience {
+        if self.is_over || world.steps > plan.step + self.patience {
             return Some(turn.usual);
         }
         self.runner_up = self

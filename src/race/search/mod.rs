@@ -106,7 +106,7 @@ impl<'a> Search<'a> {
         let typical = known.iter().map(|run| run.work).max().unwrap_or(1);
         self.budget = BUDGET.max(FEWEST_SCHEDULES * typical) + self.judge.work();
         let (mut proof, mut directed) =
-            (Proof::after(&known[0]), Directed::new(self.runner.settings.seed));
+            (Proof::after(&known[0]), Directed::new(self.runner.settings.seed, &known[0]));
         let mut random = Random::new(self.runner.settings.seed, &known[0]);
         for run in known {
             directed.learn(&run);
@@ -166,9 +166,7 @@ impl<'a> Search<'a> {
         Digest {
             work: run.work,
             #[cfg(test)]
-            outcome: (run.ending == Ending::Finished
-                && super::analysis::deadlock(&run.trace).is_none())
-            .then_some(run.outcome.fingerprint),
+            outcome: sound_outcome(&run),
             suspicious: (run.ending != Ending::Dropped && self.judge.is_suspicious(&run))
                 .then_some(run),
         }
@@ -185,4 +183,19 @@ impl<'a> Search<'a> {
         }
         Ok(())
     }
+}
+
+#[cfg(test)]
+fn sound_outcome(run: &Run) -> Option<u64> {
+    let is_sound =
+        run.ending == Ending::Finished && super::analysis::deadlock(&run.trace).is_none();
+    is_sound.then_some(run.outcome.fingerprint)
+}
+
+#[cfg(test)]
+pub fn outcomes_of_proof(runner: Runner) -> std::collections::BTreeSet<u64> {
+    let first = runner.follow(&[]).unwrap();
+    let mut proof = Proof::after(&first);
+    let rest = std::iter::from_fn(|| proof.explore(runner).unwrap());
+    rest.chain([first]).filter_map(|run| sound_outcome(&run)).collect()
 }

@@ -1,5 +1,5 @@
-<!--- race: --before ?setup ? ? ? --->
-<!--- The peak is higher when requests overlap, which is what it measures. --->
+<!--- race: --ignore application.active --before ?setup ? ? ? --->
+<!--- The peak is higher when requests overlap, which is what it measures. That is accepted. --->
 <cfscript>
 if (structKeyExists(url, "setup")) {
     application.active = 0;

@@ -41,9 +41,7 @@ impl Case<'_> {
             (_, Commute) => {
                 "add a UNIQUE constraint, or first lock a parent row with `SELECT … FOR UPDATE`"
             }
-            (Read, _) => {
-                "read it in one statement, or make both the reads and the changes in transactions, with `SELECT … FOR UPDATE`"
-            }
+            (Read, _) => "read it in one statement, and make the changes in one transaction",
             _ => {
                 "test and change the row in one UPDATE, or read it in a transaction with `SELECT … FOR UPDATE`"
             }

@@ -23,7 +23,16 @@ struct Case<'a> {
     culprit: usize,
 }
 
-pub fn account(scene: Scene, conflict: Conflict) -> Account {
+pub fn account(scene: Scene, mut conflict: Conflict) -> Account {
+    // A whole burst of writes may have been reversed, but a read finds only the last.
+    let first = scene.entry(conflict.first);
+    if access(scene, conflict.second).1 == Read {
+        let is_alike = |&index: &usize| {
+            (scene.entry(index).task, scene.entry(index).action) == (first.task, first.action)
+        };
+        conflict.first =
+            (conflict.first..conflict.second).rfind(is_alike).unwrap_or(conflict.first);
+    }
     let variable = Variable::of_conflict(scene.history, scene.names, conflict);
     let (victim, culprit) = match conflict.stale_use {
         Some(write) => (write, conflict.second),

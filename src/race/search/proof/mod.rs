@@ -34,14 +34,20 @@ pub struct Proof {
     /// The task of each step of the last run.
     path: Vec<u32>,
     forks: BTreeMap<usize, Fork>,
-    longest: usize,
+    /// A run of more steps than this may have a task that spins, and so no end of schedules.
+    patience: usize,
     /// Whether some run did what the model leaves out.
     has_gap: bool,
 }
 
 impl Proof {
     pub fn after(first: &Run) -> Self {
-        let mut proof = Self { path: vec![], forks: BTreeMap::new(), longest: 0, has_gap: false };
+        let mut proof = Self {
+            path: vec![],
+            forks: BTreeMap::new(),
+            patience: 2 * first.steps.len() + 1_000,
+            has_gap: false,
+        };
         proof.learn(first, 0, &SleepSet::default());
         proof
     }
@@ -57,10 +63,8 @@ impl Proof {
     /// Notes the choices that reverse the races of a run that is new from the step `from` on.
     fn learn(&mut self, run: &Run, from: usize, sleep_set: &SleepSet) {
         self.path = run.steps.iter().map(|step| step.task as u32).collect();
-        if run.ending == Ending::Finished && self.longest == 0 {
-            self.longest = run.steps.len();
-        }
         self.has_gap |= run.ending == Ending::Endless
+            || run.steps.len() > self.patience
             || run.trace.could_time_out()
             || run.meetings().any(|(_, entry)| matches!(entry.action, Action::Cancel(_)));
 
@@ -70,8 +74,8 @@ impl Proof {
             .for_each(|(step, &task): (u32, _)| steps_of[task as usize].push(step));
         each_race(run, |race @ Race { early, late, .. }| {
             let step = entries[early].step;
-            let Some(options) = run.steps[step].options.filter(|_| entries[late].step >= from)
-            else {
+            let is_new = entries[late].step >= from && step < self.patience;
+            let Some(options) = run.steps[step].options.filter(|_| is_new) else {
                 return;
             };
             let (options, first) =
@@ -156,7 +160,7 @@ impl Chooser for Descent<'_> {
             return Some(task as usize);
         }
         // A task that spins may be waiting for one that is asleep.
-        if step > 2 * self.proof.longest + 1_000 {
+        if step > self.proof.patience {
             sleep_set.wake_all(step);
         }
         let is_awake = |task: usize| !sleep_set.has(task);

@@ -1,0 +1,3 @@
+<cfscript>
+application.labels = new LabelMaker();
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+application.budget = new Budget();
+</cfscript>

@@ -1,0 +1,4 @@
+<cfscript>
+queryExecute("SELECT SUM(share) AS total FROM fund", {}, { cachedWithin: createTimeSpan(0, 1, 0, 0) });
+writeOutput("Warm");
+</cfscript>

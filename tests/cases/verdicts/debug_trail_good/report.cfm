@@ -1,0 +1,3 @@
+<cfscript>
+writeOutput("Raised: #application.raised#");
+</cfscript>

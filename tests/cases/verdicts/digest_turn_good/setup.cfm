@@ -1,0 +1,3 @@
+<cfscript>
+application.digests = 0;
+</cfscript>

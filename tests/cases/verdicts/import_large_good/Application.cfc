@@ -1,0 +1,3 @@
+component {
+	this.name = "import_rows_500";
+}

@@ -1,0 +1,3 @@
+<cfscript>
+writeOutput(application.board.columnOf(url.card));
+</cfscript>

@@ -1,0 +1,4 @@
+<cfscript>
+application.board.move(url.card, url.from, url.to);
+writeOutput("Moved");
+</cfscript>

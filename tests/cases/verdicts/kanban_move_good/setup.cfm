@@ -1,0 +1,3 @@
+<cfscript>
+application.board = new Board();
+</cfscript>

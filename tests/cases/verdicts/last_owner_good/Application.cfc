@@ -1,0 +1,5 @@
+component {
+	this.name = "last_owner";
+	this.datasources.db = { connectionString: "jdbc:sqlite::memory:" };
+	this.datasource = "db";
+}

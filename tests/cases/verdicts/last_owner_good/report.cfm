@@ -1,0 +1,3 @@
+<cfscript>
+writeOutput("Owners: " & queryExecute("SELECT COUNT(*) AS n FROM member WHERE role = 'owner'").n);
+</cfscript>

@@ -1,0 +1,5 @@
+component {
+	this.name = "locker_hire";
+	this.datasources.db = { connectionString: "jdbc:sqlite::memory:" };
+	this.datasource = "db";
+}

@@ -1,0 +1,3 @@
+<cfscript>
+writeOutput(queryExecute("SELECT credit FROM card WHERE id = 1").credit);
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+application.units = 0;
+</cfscript>

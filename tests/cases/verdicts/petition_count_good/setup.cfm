@@ -1,0 +1,3 @@
+<cfscript>
+application.signatures = 40;
+</cfscript>

@@ -1,0 +1,5 @@
+component {
+	this.name = "poll_tally";
+	this.datasources.db = { connectionString: "jdbc:sqlite::memory:" };
+	this.datasource = "db";
+}

@@ -1,0 +1,3 @@
+<cfscript>
+queryExecute("CREATE TABLE tally (answer TEXT PRIMARY KEY, votes INT)");
+</cfscript>

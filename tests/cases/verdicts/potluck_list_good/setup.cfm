@@ -1,0 +1,4 @@
+<cfscript>
+application.dishes = [];
+application.log = [];
+</cfscript>

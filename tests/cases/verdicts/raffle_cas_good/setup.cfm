@@ -1,0 +1,3 @@
+<cfscript>
+application.tickets = createObject("java", "java.util.concurrent.atomic.AtomicLong").init(5);
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+application.usage = { acme: { renderMs: 0, lastJob: now() } };
+</cfscript>

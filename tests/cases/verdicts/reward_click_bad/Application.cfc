@@ -1,0 +1,8 @@
+component {
+	this.name = "reward_click";
+	this.sessionManagement = true;
+
+	function onApplicationStart() {
+		application.vouchers = [];
+	}
+}

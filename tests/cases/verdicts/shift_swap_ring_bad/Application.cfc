@@ -1,0 +1,3 @@
+component {
+	this.name = "shift_swap_ring";
+}

@@ -1,0 +1,3 @@
+<cfscript>
+application.shifts = { ada: "early", ben: "late", cy: "night" };
+</cfscript>

@@ -1,0 +1,8 @@
+<cfscript>
+seat = application.seats[url.seat];
+lock name="seat_#url.seat#" timeout="10" {
+	vacant = seat.holder == "";
+	if (vacant) seat.holder = url.fan;
+}
+writeOutput(vacant ? "Yours for #seat.price#" : "Taken");
+</cfscript>

@@ -1,0 +1,4 @@
+<cfscript>
+application.uploads = {};
+application.lastBegun = now();
+</cfscript>
