@@ -150,8 +150,9 @@ pub const RACE_REQUESTS: usize = 8;
 /// How many threads one run under `race`, or with a timeline, may start.
 pub const RACE_TASKS: usize = 2_000;
 
-/// Under `ulimit -v`, the stack of a raced request's thread is the room divided by this.
-pub const CAPPED_RACE_THREADS: usize = 320;
+/// Under `ulimit -v`, the stack of a raced request's thread is the room divided by this, or
+/// 2 MiB if that is more.
+pub const CAPPED_RACE_THREADS: usize = 256;
 
 /// The steps after which `race` takes a run never to end.
 pub const RACE_RUN_STEPS: usize = 2_500_000;

@@ -130,6 +130,13 @@ mod under_ulimit {
     }
 
     #[test]
+    fn race_has_room_for_a_hundred_threads_at_once() {
+        let script = "lock name='gate' { loop times=100 { thread { lock name='gate' {} } } sleep(1); } \
+                      thread action='join';";
+        within_512_mib(&["race", "--schedules=3"], script).success();
+    }
+
+    #[test]
     fn race_gives_the_same_report() {
         let script =
             "n = 0; loop times=4 { thread { variables.n++; } } thread action='join'; echo(n);";

@@ -324,3 +324,11 @@ fn no_format_shows_a_secret() {
         assert!(secrets.iter().all(|secret| !shown.contains(secret)), "{shown}");
     }
 }
+
+#[test]
+fn a_refusal_shows_no_secret_either() {
+    let site = script(
+        "application.apiKey = reverse('terces-a'); throw('cannot use ' & application.apiKey);",
+    );
+    site.cfmini(&["race", "page.cfm"]).reports(2, &["cannot use <apikey>"]);
+}

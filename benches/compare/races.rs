@@ -15,7 +15,9 @@ const TIMING: Duration = Duration::from_millis(300);
 #[derive(Deserialize)]
 struct Case {
     before: Option<String>,
+    login: Option<String>,
     requests: Vec<String>,
+    servers: Option<u32>,
     after: Option<String>,
     same_session: bool,
     verdict: String,
@@ -28,7 +30,9 @@ struct Report {
 
 pub fn run(bench: &Bench) -> Result<()> {
     let mut cases = vec![];
-    for folder in [list("tests/cases/requests")?, list("tests/cases/threads")?].concat() {
+    for folder in
+        list("tests/cases")?.iter().map(|family| list(family)).collect::<Result<Vec<_>>>()?.concat()
+    {
         let file = Path::new(REPOSITORY).join(&folder).join("case.json");
         let case: Case = serde_json::from_slice(&fs::read(file)?)?;
         if case.verdict != "static" {
@@ -63,6 +67,8 @@ fn judge(bench: &Bench, folder: &str, case: &Case) -> Result<(Duration, u64)> {
     let mut command = bench.cfmini(&["race", "--format=json"]);
     command.current_dir(Path::new(REPOSITORY).join(folder)).args(&case.requests);
     command.args(case.before.iter().flat_map(|page| ["--before", page]));
+    command.args(case.login.iter().flat_map(|page| ["--login", page]));
+    command.args(case.servers.map(|count| format!("--servers={count}")));
     command.args(case.after.iter().flat_map(|page| ["--after", page]));
     command.args(case.same_session.then_some("--same-session"));
     let runs = repeat(TIMING, || process(&mut command, (case.verdict == "fault").into()))?;

@@ -41,7 +41,7 @@ fn simulated_stack_bytes(room: usize) -> usize {
     if simulation::with(|world| world.is_page(world.current)) {
         return stack_bytes();
     }
-    (room / limits::CAPPED_RACE_THREADS).next_multiple_of(1 << 16).clamp(1 << 20, stack_bytes())
+    (room / limits::CAPPED_RACE_THREADS).next_multiple_of(1 << 16).clamp(2 << 20, stack_bytes())
 }
 
 #[inline(always)]

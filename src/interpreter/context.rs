@@ -103,7 +103,7 @@ impl Context {
     /// Takes note of the scheduler and the stack that the running task has.
     pub fn settle_on_this_task(&mut self) {
         // Room for the deepest expression or block that the parser lets through, between two calls.
-        let reserve = concurrency::running_stack_bytes() / 4;
+        let reserve = (concurrency::running_stack_bytes() / 4).max(1 << 20);
         self.simulated = concurrency::is_simulated();
         self.stack_floor =
             concurrency::stack_pointer().saturating_sub(concurrency::stack_left()) + reserve;

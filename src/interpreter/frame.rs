@@ -158,12 +158,22 @@ impl<'a> Frame<'a> {
     #[inline(always)]
     pub(super) fn deeper<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let depth = self.context.depth;
-        if depth >= limits::CALL_DEPTH || concurrency::stack_pointer() < self.context.stack_floor {
+        if depth >= limits::CALL_DEPTH {
             return Err(too_deep());
         }
+        self.check_stack()?;
         self.tick()?;
         self.context.depth = depth + 1;
         value::finally(job(self), || self.context.depth = depth)
+    }
+
+    #[inline(always)]
+    pub(super) fn check_stack(&self) -> Result<()> {
+        if concurrency::stack_pointer() < self.context.stack_floor {
+            Err(too_deep())
+        } else {
+            Ok(())
+        }
     }
 
     /// `local` and `arguments` as structs, or `None` outside a function.

@@ -37,6 +37,7 @@ pub use report::{Fault, Report};
 pub use search::{Coverage, Progress};
 
 use self::judge::Judge;
+use self::orders::Orders;
 use self::preparation::{Prepared, prepare, tests_its_threads};
 use self::report::Reporter;
 use self::run::Runner;
@@ -92,17 +93,19 @@ pub fn examine(program: &Program, options: &Options, on_progress: OnProgress) ->
         }
         judge(&stages)
     });
-    verdict.map_err(|refusal| report::secrets::hide_in(*refusal, program).into())
+    verdict.map_err(|refusal| report::secrets::hide_in(refusal, program, []))
 }
 
 fn search(prepared: Prepared, options: &Options, on_progress: OnProgress) -> Result<Report> {
     let Prepared { runner, orders, runs } = prepared;
-    untested::check_one_does_more_than_redirect(&orders)?;
+    let hide =
+        |refusal, orders: &Orders| report::secrets::hide_in(refusal, runner.program, orders.all());
+    untested::check_one_does_more_than_redirect(&orders).map_err(|it| hide(it, &orders))?;
     let shared = report::shared_variables(&runs);
     let mut search =
         Search::new(runner, Judge::new(runner, orders, options), options.schedules, on_progress);
     let coverage = search.run(runs)?;
-    search.judge.check_tested()?;
+    search.judge.check_tested().map_err(|it| hide(it, search.judge.orders()))?;
     let has_coarse_locks = !runner.program.caveats.lock().coarse_locks.is_empty();
     let coverage = match coverage {
         Coverage::Exhaustive if has_coarse_locks => Coverage::CoarseLocks,

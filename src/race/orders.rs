@@ -196,13 +196,13 @@ impl<'a> Orders<'a> {
     }
 
     /// What requests that do not overlap can give, by the timing of their threads or not.
-    pub fn all(&self) -> impl Iterator<Item = &Arc<Outcome>> + Clone {
-        self.outcomes.values().map(|(outcome, _)| outcome)
+    pub fn all(&self) -> impl Iterator<Item = &Outcome> + Clone {
+        self.outcomes.values().map(|(outcome, _)| &**outcome)
     }
 
     /// One outcome for each order.
-    pub fn plain(&self) -> impl Iterator<Item = &Arc<Outcome>> + Clone {
-        self.outcomes.values().filter(|(_, is_plain)| *is_plain).map(|(outcome, _)| outcome)
+    pub fn plain(&self) -> impl Iterator<Item = &Outcome> + Clone {
+        self.outcomes.values().filter(|(_, is_plain)| *is_plain).map(|(outcome, _)| &**outcome)
     }
 }
 

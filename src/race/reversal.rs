@@ -74,7 +74,8 @@ fn postponed_steps(run: &Run, start: usize, late: usize) -> Vec<bool> {
     let mut tasks = HashSet::from_iter([entries[start].task]);
     let (mut touched, mut steps) = (HashSet::default(), vec![false; run.steps.len()]);
     let mut next_entry = entries.partition_point(|entry| entry.step < entries[start].step);
-    for step in entries[start].step..entries[late].step {
+    let between = steps.iter_mut().enumerate().take(entries[late].step).skip(entries[start].step);
+    for (step, is_postponed) in between {
         let first = next_entry;
         next_entry += entries[first..].iter().take_while(|entry| entry.step == step).count();
         let touches = (first..next_entry).flat_map(|index| match entries[index].action {
@@ -94,7 +95,7 @@ fn postponed_steps(run: &Run, start: usize, late: usize) -> Vec<bool> {
             actions.clone().any(|action| matches!(action, Action::Join(t) if tasks.contains(&t)));
         let task = run.steps[step].task;
         if task != entries[late].task && (tasks.contains(&task) || follows_touch || joins) {
-            steps[step] = true;
+            *is_postponed = true;
             tasks.insert(task);
             touched.extend(touches);
             for action in actions {

@@ -15,8 +15,10 @@ use crate::concurrency::simulation::{Action, Calendar, Detail, Entry, Settings, 
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 
-/// What setting up a run costs, in steps.
-const OVERHEAD: usize = 200;
+/// What a run, a task and a statement of SQL cost beside their steps, in steps.
+const RUN_WORK: usize = 200;
+const TASK_WORK: usize = 20;
+const STATEMENT_WORK: usize = 150;
 
 /// Runs the program under fixed conditions, with whatever schedule it is given.
 #[derive(Clone, Copy)]
@@ -100,7 +102,11 @@ impl<'a> Runner<'a> {
         let mut history = History::new(trace, requests);
         history.has_crash = outcome.crashes().any(|crash| crash.victim != Victim::After);
         (history.databases, history.servers) = (databases, self.program.servers);
-        let (outcome, work) = (outcome.into(), work + OVERHEAD);
+        let statements =
+            history.trace.notes.iter().filter(|(_, it)| matches!(it, Event::Statement(_)));
+        let extra = TASK_WORK * history.trace.tasks.len() + STATEMENT_WORK * statements.count();
+        let work = work + RUN_WORK + extra + outcome.size();
+        let outcome = outcome.into();
         Ok(Run { history, steps, option_sets, schedule, ending, outcome, work })
     }
 

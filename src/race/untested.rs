@@ -23,9 +23,8 @@ pub fn successes(outcome: &Outcome) -> u32 {
 pub fn check_each_succeeds(program: &Program, orders: &Orders, in_schedules: u32) -> Result<()> {
     let ever = orders.all().fold(in_schedules, |bits, outcome| bits | successes(outcome));
     let first = orders.plain().next().expect("there is at least one order");
-    let pages = program.pages.iter().chain(&program.after).zip(first.pages()).enumerate();
-    let Some((_, (page, (_, answer)))) = pages.into_iter().find(|(bit, _)| ever & (1 << bit) == 0)
-    else {
+    let mut pages = program.pages.iter().chain(&program.after).zip(first.pages()).enumerate();
+    let Some((_, (page, (_, answer)))) = pages.find(|(bit, _)| ever & (1 << bit) == 0) else {
         return Ok(());
     };
     let report = match (&answer.error, &answer.location) {
@@ -46,7 +45,7 @@ pub fn check_one_does_more_than_redirect(orders: &Orders) -> Result<()> {
         outcome.answers.iter().all(|it| it.location.is_some() && !it.sets_cookie)
             && !has_lasting_change(outcome)
     };
-    let first = orders.plain().next().filter(|_| orders.all().all(|it| only_redirects(it)));
+    let first = orders.plain().next().filter(|_| orders.all().all(only_redirects));
     let Some(target) = first.and_then(|outcome| outcome.answers[0].location.as_ref()) else {
         return Ok(());
     };

@@ -143,6 +143,8 @@ impl Frame<'_> {
     #[inline(never)]
     pub(super) fn tag(&mut self, tag: &Tag) -> Result<Flow> {
         let Some(binding) = tag.binding else { return Err(unknown_tag(tag)) };
+        // Nested tags take more stack than the smallest has in reserve.
+        self.check_stack()?;
         let definition = definition(binding);
         if tag.attributes.is_empty() {
             return self.run_tag(tag, definition, &[], &[]);

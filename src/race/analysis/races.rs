@@ -69,7 +69,7 @@ pub fn each_race(history: &History, found: impl FnMut(Race)) {
     let tasks = history.trace.tasks.len();
     let mut scan = Scan {
         history,
-        clocks: vec![Rc::new(vec![0; tasks]); tasks],
+        clocks: std::iter::repeat_n(Rc::new(vec![0; tasks]), tasks).collect(),
         touches: HashMap::default(),
         releases: HashMap::default(),
         ends: vec![None; tasks],

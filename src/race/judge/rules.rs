@@ -111,7 +111,7 @@ impl<'a> Rules<'a> {
 
     fn apply(&mut self, run: &Run, uses: &Uses) -> Result<Option<Breach>> {
         let (outcome, leeway) = (&*run.outcome, self.leeway(uses));
-        self.work += 10 * self.orders.all().count();
+        self.work += (20 + outcome.size() / 8) * self.orders.all().count();
         let is_usual =
             |crash: &Crash| self.orders.plain().any(|it| it.crashes().any(|it| it.is_like(crash)));
         if let Some(crash) = outcome.crashes().find(|crash| !is_usual(crash)) {
@@ -151,7 +151,7 @@ impl<'a> Rules<'a> {
             return self.after_backing_off(run, [leeway, for_answers], &back_offs);
         }
 
-        let has = |is_same: &dyn Fn(&Outcome) -> bool| self.orders.all().any(|it| is_same(it));
+        let has = |is_same: &dyn Fn(&Outcome) -> bool| self.orders.all().any(is_same);
         let mut is_by_counters = false;
         if !has(&|it| leeway.same_state(outcome, it)) {
             is_by_counters =
@@ -215,7 +215,7 @@ impl<'a> Rules<'a> {
             others.clone().all(|request| for_answers.same_answer(outcome, order, request))
         };
         let novel = others.clone().find(is_novel).map(Breach::Answer);
-        novel.or_else(|| (!orders.clone().any(|it| fit(it))).then_some(Breach::Together))
+        novel.or_else(|| (!orders.clone().any(fit)).then_some(Breach::Together))
     }
 
     /// How far the run's outcome is from the nearest one that an order has.

@@ -54,6 +54,8 @@ pub enum Kind {
 #[derive(Default)]
 pub struct State {
     pub roots: Vec<Root>,
+    /// How many members had to be read for it.
+    pub work: usize,
 }
 
 /// A scope, a class's statics, a database or a query cache.

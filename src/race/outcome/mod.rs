@@ -92,6 +92,11 @@ impl Outcome {
         raced.chain(self.after.iter().map(|after| (Victim::After, after)))
     }
 
+    /// What it costs to read and to compare, in steps.
+    pub fn size(&self) -> usize {
+        self.state.work / 2 + self.pages().map(|(_, answer)| answer.text.len() / 32).sum::<usize>()
+    }
+
     pub fn crashes(&self) -> impl Iterator<Item = Crash> {
         let pages = self.pages().filter_map(|(victim, answer)| answer.crash(victim));
         self.thread_crashes.iter().cloned().chain(pages)

@@ -4,12 +4,13 @@
 //! is made once, and kept from start-up for as long as nothing in it changes. A value that is not
 //! closed is listed where it is first met, and only mentioned after that.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::datum::{Datum, Group, Kind, Member, Root, State};
-use crate::database::{Cell, Reply, Table};
+use crate::database::{self, Reply, Table};
 use crate::heap::Shared;
 use crate::limits;
 use crate::text::{Text, caseless_cmp, caseless_eq};
@@ -41,6 +42,8 @@ pub struct Snapshot<'a> {
     /// Whether the innermost of those has proved not to be closed.
     is_open: bool,
     roots: Vec<Root>,
+    /// How many members have been read.
+    work: Cell<usize>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -53,6 +56,7 @@ impl<'a> Snapshot<'a> {
             trail: vec![],
             is_open: false,
             roots: vec![],
+            work: Cell::new(0),
         }
     }
 
@@ -85,7 +89,7 @@ impl<'a> Snapshot<'a> {
     fn take_state(&mut self) -> State {
         let mut roots = std::mem::take(&mut self.roots);
         roots.sort_by(|a, b| (&a.name, &a.owner).cmp(&(&b.name, &b.owner)));
-        State { roots }
+        State { roots, work: self.work.get() }
     }
 
     /// Sessions that belong to no raced request all have one name, and are in no order.
@@ -136,7 +140,7 @@ impl<'a> Snapshot<'a> {
             return Some(database.datum.group()?.members.iter().find(is_it)?.datum.clone());
         };
         let names = Vec::from_iter(table.columns.iter().map(|name| Text::from(&**name)));
-        let row = |cells: &Vec<Cell>| {
+        let row = |cells: &Vec<database::Cell>| {
             let cells =
                 names.iter().zip(cells).map(|(name, it)| Member::keyed(name.clone(), cell(it)));
             Member::unkeyed(self.group(Kind::Struct, None, cells.collect()))
@@ -145,6 +149,7 @@ impl<'a> Snapshot<'a> {
     }
 
     fn group(&self, kind: Kind, container: Option<u32>, members: Vec<Member>) -> Datum {
+        self.work.set(self.work.get() + members.len());
         Datum::Group(Group::new(kind, container, members, self.is_of_start()).into())
     }
 
@@ -255,7 +260,8 @@ impl<'a> Snapshot<'a> {
     }
 }
 
-fn cell(cell: &Cell) -> Datum {
+fn cell(cell: &database::Cell) -> Datum {
+    use database::Cell;
     Datum::Simple(Shared::new(match cell {
         Cell::Null => Value::Null,
         Cell::Integer(integer) if integer.unsigned_abs() >> f64::MANTISSA_DIGITS == 0 => {

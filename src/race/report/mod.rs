@@ -138,7 +138,8 @@ impl Reporter<'_> {
             .transpose()?;
         let runs = Vec::from_iter(findings.iter().map(|it| &it.run).chain(&plain));
 
-        let secrets = secrets::of_race(program, &runs, judge.orders().plain().map(|it| &**it));
+        let secrets =
+            secrets::of_race(program, &runs, judge.orders().plain().filter(|_| !runs.is_empty()));
         let names = Vec::from_iter(runs.iter().map(|run| run.names()));
         let scenes = runs.iter().zip(&names).map(|(run, names)| Scene {
             history: run,

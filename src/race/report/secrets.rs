@@ -75,21 +75,15 @@ fn add_from_state(secrets: &mut Secrets, state: &State, with_original: bool) {
     );
 }
 
-fn of_program(program: &Program) -> Secrets {
-    let mut secrets = of_machine(program.caveats.lock().secrets.iter().cloned());
-    program.all_pages().for_each(|page| page.add_secrets(&mut secrets));
-    secrets
-}
-
 /// All that these runs, and the outcomes that they are held against, could give away.
 pub fn of_race<'a>(
     program: &Program,
     runs: &[&'a Run],
     expected: impl Iterator<Item = &'a Outcome>,
 ) -> Secrets {
-    let mut secrets = of_program(program);
-    let outcomes =
-        runs.iter().map(|run| &*run.outcome).chain(expected.filter(|_| !runs.is_empty()));
+    let mut secrets = of_machine(program.caveats.lock().secrets.iter().cloned());
+    program.all_pages().for_each(|page| page.add_secrets(&mut secrets));
+    let outcomes = runs.iter().map(|run| &*run.outcome).chain(expected);
     for (position, outcome) in outcomes.enumerate() {
         if position == 0 {
             add_from_state(&mut secrets, &outcome.start, true);
@@ -105,8 +99,12 @@ pub fn of_race<'a>(
 }
 
 /// The reason why there is no verdict, which may quote an exception's message.
-pub fn hide_in(mut refusal: Diagnostic, program: &Program) -> Diagnostic {
-    let secrets = of_program(program);
+pub fn hide_in<'a>(
+    mut refusal: Box<Diagnostic>,
+    program: &Program,
+    outcomes: impl IntoIterator<Item = &'a Outcome>,
+) -> Box<Diagnostic> {
+    let secrets = of_race(program, &[], outcomes.into_iter());
     let labels = refusal.labels.iter_mut().map(|label| &mut label.text);
     let footers = refusal.footers.iter_mut().map(|(_, text)| text);
     for text in labels.chain(footers).chain([&mut refusal.message]) {

@@ -24,7 +24,7 @@ use super::run::{Ending, Run, Runner};
 use super::{OnProgress, Result};
 
 /// The steps that a search may take: about a second's worth.
-const BUDGET: usize = 8_000_000;
+const BUDGET: usize = 6_000_000;
 
 /// However long a run is, the budget allows for this many.
 const FEWEST_SCHEDULES: usize = 24;

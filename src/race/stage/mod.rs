@@ -10,8 +10,8 @@ use self::cast::{Cast, Checkpoint};
 use super::Result;
 use super::outcome::{Answer, Baseline, Outcome, Snapshot};
 use super::program::Program;
+use crate::concurrency;
 use crate::concurrency::simulation::{Moment, Settings, Strategy, Trace, simulate};
-use crate::concurrency::{self};
 use crate::server::Extent;
 use crate::value::Journal;
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Stage;
 use super::cast::Cast;
+use crate::concurrency;
 use crate::concurrency::simulation::{Next, Settings, Status, Strategy, World, simulate};
-use crate::concurrency::{self};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::race::outcome::{Answer, Snapshot};

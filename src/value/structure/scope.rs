@@ -46,7 +46,7 @@ impl Component {
             let this = Value::from(self.clone());
             before_store(&scope.0, &this);
             journal::before_change(&scope.0);
-            let _dropped_unlocked = scope.0.open().table.insert(key.clone(), this);
+            scope.0.open().table.insert(key.clone(), this);
         }
     }
 }

@@ -1,0 +1,3 @@
+<cfscript>
+application.allergies = {};
+</cfscript>

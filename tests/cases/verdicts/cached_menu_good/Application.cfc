@@ -1,0 +1,5 @@
+component {
+	this.name = "cached_menu";
+	this.datasources.db = { connectionString: "jdbc:sqlite::memory:" };
+	this.datasource = "db";
+}

@@ -1,0 +1,3 @@
+<cfscript>
+application.desk = { seconds: 0, lastCall: now() };
+</cfscript>

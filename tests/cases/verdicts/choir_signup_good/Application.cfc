@@ -1,0 +1,5 @@
+component {
+	this.name = "choir_signup";
+	this.datasources.db = { connectionString: "jdbc:sqlite::memory:" };
+	this.datasource = "db";
+}

@@ -1,0 +1,4 @@
+<cfscript>
+queryExecute("CREATE TABLE singer (name TEXT)");
+application.toWelcome = [];
+</cfscript>

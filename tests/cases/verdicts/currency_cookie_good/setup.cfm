@@ -1,0 +1,3 @@
+<cfscript>
+application.money = new Money();
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+queryExecute("CREATE TABLE device (name TEXT PRIMARY KEY, pings INT)");
+</cfscript>

@@ -1,0 +1,5 @@
+component {
+	this.name = "device_pings";
+	this.datasources.db = { connectionString: "jdbc:sqlite::memory:" };
+	this.datasource = "db";
+}

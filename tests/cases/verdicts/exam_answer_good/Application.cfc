@@ -1,0 +1,4 @@
+component {
+	this.name = "exam_answer";
+	this.sessionManagement = true;
+}

@@ -1,0 +1,5 @@
+component {
+	this.name = "ferry_berths";
+	this.datasources.db = { connectionString: "jdbc:sqlite::memory:" };
+	this.datasource = "db";
+}

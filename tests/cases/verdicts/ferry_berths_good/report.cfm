@@ -1,0 +1,3 @@
+<cfscript>
+writeOutput(queryExecute("SELECT COUNT(*) AS n FROM berth").n & " cars");
+</cfscript>

@@ -1,0 +1,4 @@
+<cfscript>
+queryExecute("CREATE TABLE berth (car TEXT)");
+queryExecute("INSERT INTO berth VALUES ('ZZ99')");
+</cfscript>

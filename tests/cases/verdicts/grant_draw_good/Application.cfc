@@ -1,0 +1,5 @@
+component {
+	this.name = "grant_draw";
+	this.datasources.db = { connectionString: "jdbc:sqlite::memory:" };
+	this.datasource = "db";
+}

@@ -1,0 +1,10 @@
+<cfscript>
+for (attempt = 1; attempt <= 4; attempt++) {
+	award = queryExecute("SELECT remaining, version FROM award WHERE id = 1");
+	queryExecute("UPDATE award SET remaining = :r, version = version + 1 WHERE id = 1 AND version = :v", { r: award.remaining - form.amount, v: award.version }, { result: "saved" });
+	if (saved.recordCount == 1) break;
+}
+if (saved.recordCount == 0) throw(message = "The grant keeps changing");
+queryExecute("INSERT INTO payment VALUES (:t, :a)", { t: form.team, a: form.amount });
+writeOutput("Paid");
+</cfscript>

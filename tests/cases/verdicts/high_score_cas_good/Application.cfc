@@ -1,0 +1,3 @@
+component {
+	this.name = "high_score_cas";
+}

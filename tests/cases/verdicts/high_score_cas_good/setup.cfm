@@ -1,0 +1,3 @@
+<cfscript>
+application.best = createObject("java", "java.util.concurrent.atomic.AtomicInteger").init(50);
+</cfscript>

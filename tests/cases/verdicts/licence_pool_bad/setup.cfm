@@ -1,0 +1,3 @@
+<cfscript>
+application.licences = new Licences();
+</cfscript>

@@ -1,0 +1,4 @@
+<cfscript>
+application.calculator = new Calculator();
+application.fee = 4;
+</cfscript>

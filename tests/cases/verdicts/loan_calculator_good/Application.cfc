@@ -1,0 +1,3 @@
+component {
+	this.name = "loan_calculator";
+}

@@ -1,0 +1,6 @@
+<cfscript>
+calculator = new Calculator();
+calculator.setPrincipal(url.principal);
+calculator.setMonths(url.months);
+writeOutput("#calculator.instalment() + application.fee# a month");
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+application.fee = 4;
+</cfscript>

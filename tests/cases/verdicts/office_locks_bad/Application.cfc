@@ -1,0 +1,3 @@
+component {
+	this.name = "office_locks";
+}

@@ -1,0 +1,5 @@
+<cfscript>
+application.orders = 5;
+application.stock = 20;
+application.ledger = 100;
+</cfscript>

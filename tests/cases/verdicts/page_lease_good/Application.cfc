@@ -1,0 +1,3 @@
+component {
+	this.name = "page_lease";
+}

@@ -1,0 +1,4 @@
+<cfscript>
+application.leases = {};
+application.pages = { home: { edits: 0, author: "" }, news: { edits: 0, author: "" } };
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+application.store = new PlaylistStore();
+</cfscript>

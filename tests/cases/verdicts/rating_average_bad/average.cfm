@@ -1,0 +1,3 @@
+<cfscript>
+writeOutput("#application.ratings.average()# stars");
+</cfscript>

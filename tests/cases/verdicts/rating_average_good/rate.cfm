@@ -1,0 +1,4 @@
+<cfscript>
+application.ratings.rate(url.stars);
+writeOutput("Thank you");
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+application.ratings = new Ratings();
+</cfscript>

@@ -1,0 +1,3 @@
+component {
+	this.name = "restock_flag";
+}

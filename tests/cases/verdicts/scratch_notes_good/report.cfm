@@ -1,0 +1,1 @@
+<cfoutput>#application.copies# copies</cfoutput>

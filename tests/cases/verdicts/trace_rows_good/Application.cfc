@@ -1,0 +1,5 @@
+component {
+	this.name = "trace_rows";
+	this.datasources.db = { connectionString: "jdbc:sqlite::memory:" };
+	this.datasource = "db";
+}

@@ -1,0 +1,3 @@
+component {
+	this.name = "word_groups";
+}
