@@ -226,5 +226,5 @@ fn coarser_locks() {
     let site = site(&[&format!("transaction isolation='serializable' {{ {READ} {WRITE} }}")]);
     let datasource = format!("--datasource=db={MEMORY}");
     let text = site.cfmini(&["race", "0.cfm", "--before=setup.cfm", &datasource]).success();
-    assert!(text.ends_with("not exhaustive, since a real database allows more.\n"), "{text}");
+    assert!(text.contains("not exhaustive, since a real database allows more.\n"), "{text}");
 }

@@ -24,6 +24,8 @@ pub struct BackOffs {
     pub are_noticed: bool,
     /// The keys, in upper case, and the arrays that were written because of them.
     pub consequences: HashSet<(u32, Option<String>)>,
+    /// The rest of what was written by those that gave up. It does not follow from their giving up.
+    pub leftovers: HashSet<(u32, Option<String>)>,
 }
 
 struct BackOff {
@@ -37,14 +39,10 @@ struct BackOff {
 impl BackOffs {
     pub fn of(run: &Run, uses: &Uses, rules: &mut Rules) -> Self {
         let mut all = vec![];
-        for (request, answer) in run.outcome.answers.iter().enumerate() {
-            let is_own = answer.is_back_off();
-            all.extend(is_own.then_some(BackOff {
-                request,
-                index: 0,
-                is_noticed: true,
-                gave_up: true,
-            }));
+        let refused = run.outcome.answers.iter().enumerate().filter(|(_, it)| it.is_back_off());
+        for (request, _) in refused.filter(|_| !goes_as_in_an_order(run, uses, rules)) {
+            let index = first_sight_of_another(uses, request).unwrap_or_default();
+            all.push(BackOff { request, index, is_noticed: true, gave_up: true });
         }
         for timeout in timeouts(run) {
             let (index, is_noticed) = (timeout.given_up, rules.is_noticed(run, timeout));
@@ -75,7 +73,7 @@ impl BackOffs {
             back_offs.gave_up |= u32::from(*gave_up) << request;
         }
         if !all.is_empty() {
-            back_offs.follow(run, rules, &all);
+            back_offs.follow(run, uses, rules, &all);
         }
         back_offs
     }
@@ -84,9 +82,9 @@ impl BackOffs {
         self.affected == 0
     }
 
-    /// Finds the consequences: all that a request wrote if it gave up. Otherwise they are what it wrote
-    /// in code that no order runs, or that it ran again for its next try.
-    fn follow(&mut self, run: &Run, rules: &Rules, all: &[BackOff]) {
+    /// Finds the consequences: what a request wrote after it backed off. If it got through later, they
+    /// are only what it wrote in code that no order runs, or that it ran again for its next try.
+    fn follow(&mut self, run: &Run, uses: &Uses, rules: &Rules, all: &[BackOff]) {
         let first =
             |request| all.iter().filter(|it| it.request == request).map(|it| it.index).min();
         let starts = Vec::from_iter((0..run.outcome.answers.len()).map(first));
@@ -106,14 +104,49 @@ impl BackOffs {
             if is_unusual {
                 unusual.insert(place);
             }
-            if is_unusual || is_repeat || self.gave_up & (1 << request) != 0 {
+            let gave_up = self.gave_up & (1 << request) != 0;
+            let follows = is_unusual
+                || is_repeat
+                || gave_up && index > start && !adds_to_a_count(uses, index);
+            if follows || gave_up {
                 let (name, place) = (&run.trace.places[place], run.trace.place_at(place));
                 let key =
                     matches!(place.part, PlacePart::Key(_)).then(|| name.to_uppercase().into());
-                self.consequences.insert((place.container, key));
+                let places = if follows { &mut self.consequences } else { &mut self.leftovers };
+                places.insert((place.container, key));
             }
         }
     }
+}
+
+/// Whether every request answers as it does in one order, by the same code. A 409 is then no news.
+fn goes_as_in_an_order(run: &Run, uses: &Uses, rules: &Rules) -> bool {
+    let leeway = rules.leeway(uses);
+    let requests = || 0..run.outcome.answers.len();
+    run.raced().all(|(_, it)| it.access().is_none() || rules.orders.sites.contains(&it.span))
+        && timeouts(run).is_empty()
+        && rules
+            .orders
+            .all()
+            .any(|order| requests().all(|it| leeway.same_answer(&run.outcome, order, it)))
+}
+
+/// The first entry at which a request comes to something that another has changed.
+fn first_sight_of_another(uses: &Uses, request: usize) -> Option<usize> {
+    let in_cell = |cell: &[Use]| {
+        let mut since = cell.iter().skip_while(|it| it.request == request || it.is_read());
+        since.find(|it| it.request == request).map(|it| it.index)
+    };
+    uses.cells().filter_map(in_cell).min()
+}
+
+/// Whether a write changes a number that another request has changed, such as the slots in use.
+fn adds_to_a_count(uses: &Uses, index: usize) -> bool {
+    uses.at(index).is_some_and(|write| {
+        let mut earlier = uses.beside(index).iter().take_while(|it| it.index < index);
+        matches!(write.seen, Seen::Number(_))
+            && earlier.any(|it| it.request != write.request && !it.is_read())
+    })
 }
 
 /// Whether the request then does or says something that it never does when it has the server to itself.

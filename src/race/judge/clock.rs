@@ -57,18 +57,31 @@ impl Judge<'_> {
             return Ok(None);
         }
         let frozen = self.rerun(self.runner.frozen(), &run.schedule)?;
-        Ok(Some(frozen).filter(|it| it.ending == Ending::Finished && !loses_elapsed_time(run, it)))
+        Ok(Some(frozen).filter(|it| it.ending == Ending::Finished && !hides_a_race(run, it)))
     }
 }
 
-/// Whether an update was lost from a number that is made of time, such as a sum of durations.
-fn loses_elapsed_time(run: &Run, frozen: &Run) -> bool {
+/// Whether requests got in each other's way in code that runs only once time has passed, or over a
+/// number that is made of time.
+fn hides_a_race(run: &Run, frozen: &Run) -> bool {
+    let (uses, still) = (Uses::of(run), Uses::of(frozen));
+    let is_tangled = |uses: &Uses| Uses::are_tangled(uses.cells().map(<[_]>::iter));
+    let steps = |it: &Run| Vec::from_iter(it.raced().map(|(_, entry)| (entry.task, entry.span)));
+    if steps(run) != steps(frozen) {
+        return is_tangled(&uses) && !is_tangled(&still);
+    }
+    overlaps::read_backs(&uses).len() > overlaps::read_backs(&still).len()
+        || loses_elapsed_time(&uses, frozen)
+}
+
+/// Whether an update was lost from a sum of durations.
+fn loses_elapsed_time(uses: &Uses, frozen: &Run) -> bool {
     let is_timestamp = |number: f64| {
         [1.0, 1e3, 1e9].iter().any(|unit| (number / unit / EPOCH.as_secs_f64() - 1.0).abs() < 0.05)
     };
-    overlaps::stale_writes(&Uses::of(run)).into_iter().any(|write| {
-        let [seen, frozen] =
-            [run, frozen].map(|it| it.trace.entries.get(write).map(|entry| entry.seen));
-        matches!(seen, Some(Seen::Number(number)) if !is_timestamp(number)) && seen != frozen
+    overlaps::stale_writes(uses).into_iter().any(|write| {
+        let seen = uses.history.trace.entries[write].seen;
+        let frozen = frozen.trace.entries.get(write).map(|entry| entry.seen);
+        matches!(seen, Seen::Number(number) if !is_timestamp(number)) && Some(seen) != frozen
     })
 }

@@ -199,10 +199,15 @@ impl<'a> Rules<'a> {
     ) -> Option<Breach> {
         let fewer = self.without.get(&back_offs.gave_up).unwrap_or(&self.orders);
         let lenient = Leeway { free: back_offs.consequences.clone(), ..leeway.clone() };
+        let mut loose = lenient.clone();
+        loose.free.extend(back_offs.leftovers.iter().cloned());
+        let is_explained = |without: &Outcome| {
+            lenient.same_state(outcome, without)
+                || loose.same_state(outcome, without)
+                    && self.orders.all().any(|with| lenient.is_mix_of(outcome, [without, with]))
+        };
         let is_right = self.orders.all().any(|it| leeway.same_state(outcome, it));
-        if !(is_right
-            || back_offs.are_noticed && fewer.all().any(|it| lenient.same_state(outcome, it)))
-        {
+        if !(is_right || back_offs.are_noticed && fewer.all().any(is_explained)) {
             return Some(Breach::State);
         }
         let orders = self.orders.all().chain(fewer.all());

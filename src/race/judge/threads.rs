@@ -14,12 +14,21 @@ pub fn can_blame(uses: &Uses, cause: &Cause) -> bool {
     let request = |&index: &usize| uses.history.request_of(index);
     entries.iter().all(|it| request(it) == request(&entries[0]))
         && match cause {
-            Cause::Conflict(conflict) => !is_at_guard(uses, *conflict),
+            Cause::Conflict(conflict) => {
+                !is_at_guard(uses, *conflict) && !is_between_atomic_updates(uses, *conflict)
+            }
             Cause::Interruption(interruption) => {
                 breaks_a_pair(uses, *interruption).unwrap_or(false)
             }
             _ => true,
         }
+}
+
+/// A `compareAndSet` that fails is recorded as a read, but it only lost a fair contest.
+fn is_between_atomic_updates(uses: &Uses, conflict: Conflict) -> bool {
+    let is_atomic =
+        |index| uses.at(index).is_some_and(|it| it.touch.commutes() || it.seen == Seen::Declined);
+    conflict.stale_use.is_none() && is_atomic(conflict.first) && is_atomic(conflict.second)
 }
 
 /// Whether the conflict only decides who gets past a guard that a lock enforces: the first test of

@@ -32,12 +32,14 @@ pub struct Leeway<'a> {
     pub appended: HashSet<u32>,
     /// Whether several tasks added to anything, so that a text may list things in another order.
     pub lists_vary: bool,
+    /// A bit for each request that read such a thing. The others' responses list nothing that varies.
+    pub listers: u32,
     /// The words that only one request was sent, each with that request. A list that varies must still
     /// keep each request's words in order, or it has mixed up their entries.
     pub owners: Arc<HashMap<String, usize>>,
     /// The keys, in upper case, and the arrays that may hold anything.
     pub free: HashSet<(u32, Option<String>)>,
-    /// Whether any number is as good as another.
+    /// Whether any number is as good as another, apart from one that a request was sent.
     pub numbers_vary: bool,
 }
 
@@ -68,7 +70,8 @@ pub struct Comparison {
 impl Leeway<'_> {
     fn between<'a>(&'a self, here: &'a Outcome, there: &'a Outcome, most: usize) -> Walk<'a> {
         let (found, met) = (Comparison::default(), HashSet::default());
-        Walk { leeway: self, outcomes: [here, there], most, owner: "", found, met }
+        let lists_vary = self.lists_vary;
+        Walk { leeway: self, lists_vary, outcomes: [here, there], most, owner: "", found, met }
     }
 
     pub fn same(&self, here: &Outcome, there: &Outcome) -> bool {
@@ -77,7 +80,9 @@ impl Leeway<'_> {
     }
 
     pub fn same_answer(&self, here: &Outcome, there: &Outcome, request: usize) -> bool {
-        self.between(here, there, 1).same_answers(&here.answers[request], &there.answers[request])
+        let walk =
+            Walk { lists_vary: self.listers & (1 << request) != 0, ..self.between(here, there, 1) };
+        walk.same_answers(&here.answers[request], &there.answers[request])
     }
 
     /// An `after` page stands in for the state, unless all that it can show of a difference is excused.
@@ -91,6 +96,18 @@ impl Leeway<'_> {
         };
         self.between(here, there, 1).same_answers(own, other)
             || ((!self.ignored.is_empty() || !self.free.is_empty()) && is_excused())
+    }
+
+    /// Whether each variable ends as it does in one of two other outcomes.
+    pub fn is_mix_of(&self, here: &Outcome, others: [&Outcome; 2]) -> bool {
+        let [one, other] = others.map(|there| {
+            let differences = self.compare_states(here, there, MOST_DIFFERENCES).differences;
+            HashSet::from_iter(differences.into_iter().filter_map(|it| match it.subject {
+                Subject::Variable(path, owner) => Some((path.full().to_uppercase(), owner)),
+                _ => None,
+            }))
+        });
+        one.is_disjoint(&other)
     }
 
     pub fn compare_states(&self, here: &Outcome, there: &Outcome, most: usize) -> Comparison {
@@ -150,6 +167,7 @@ impl Leeway<'_> {
 
 struct Walk<'a> {
     leeway: &'a Leeway<'a>,
+    lists_vary: bool,
     outcomes: [&'a Outcome; 2],
     most: usize,
     owner: &'a str,
@@ -180,14 +198,15 @@ impl Walk<'_> {
         // Each request's words are in order, and so are the rest unless a list may vary.
         let (mut by_owner, mut rest) = ([0; limits::RACE_REQUESTS], 0_u64);
         for word in words(text) {
+            let owner = self.leeway.owners.get(word);
             let digest = match word {
-                _ if self.leeway.numbers_vary && is_numeral(word) => 1,
+                _ if self.leeway.numbers_vary && is_numeral(word) && owner.is_none() => 1,
                 _ if self.is_own_id(word, side) => 2,
                 _ => FixedState::default().hash_one(word),
             };
-            if !self.leeway.lists_vary {
+            if !self.lists_vary {
                 rest = mix(rest, digest);
-            } else if let Some(&owner) = self.leeway.owners.get(word) {
+            } else if let Some(&owner) = owner {
                 by_owner[owner] = mix(by_owner[owner], digest);
             } else {
                 rest = rest.wrapping_add(digest);
@@ -217,6 +236,11 @@ impl Walk<'_> {
             }
             (Some(Datum::Simple(here)), Some(Datum::Simple(there)))
                 if self.same_values(here, there) => {}
+            (Some(here @ Datum::Mention(..)), Some(there))
+                if here.to_string() == there.to_string() =>
+            {
+                self.differ(way(), Some(here.to_string()), Some("another such".into()));
+            }
             _ => self.differ(way(), here.map(Datum::to_string), there.map(Datum::to_string)),
         }
     }

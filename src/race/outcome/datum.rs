@@ -19,8 +19,9 @@ const SHOWN: usize = 12;
 #[derive(Clone)]
 pub enum Datum {
     Simple(Shared<Value>),
-    /// A few words for what has no contents, or has them listed elsewhere in the tree.
-    Mention(Arc<String>),
+    /// A few words for what has no contents, or has them listed elsewhere in the tree. The number
+    /// tells it from others that the same words fit.
+    Mention(Arc<(String, u64)>),
     Group(Arc<Group>),
 }
 
@@ -100,7 +101,7 @@ impl Datum {
         let hasher = FixedState::default();
         match self {
             Self::Group(group) => group.digest,
-            Self::Mention(words) => !hasher.hash_one(words),
+            Self::Mention(mention) => !hasher.hash_one(mention),
             Self::Simple(value) => match &**value {
                 Value::Text(text) => hasher.hash_one(text.as_str()),
                 Value::Binary(bytes) => hasher.hash_one(&**bytes),
@@ -130,7 +131,7 @@ impl Datum {
     fn show(&self, f: &mut fmt::Formatter<'_>, levels: usize) -> fmt::Result {
         let group = match self {
             Self::Simple(value) => return f.write_str(&value.summary_within(usize::MAX)),
-            Self::Mention(words) => return f.write_str(words),
+            Self::Mention(mention) => return f.write_str(&mention.0),
             Self::Group(group) => group,
         };
         let (open, close) = match &group.kind {

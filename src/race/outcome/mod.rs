@@ -13,7 +13,7 @@ use foldhash::HashSet;
 
 pub use self::answer::Answer;
 pub use self::compare::{Difference, Leeway, Subject};
-pub use self::datum::State;
+pub use self::datum::{Datum, Kind, State};
 pub use self::names::{Names, names};
 pub use self::snapshot::{Baseline, Snapshot};
 pub use self::words::words;

@@ -10,6 +10,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::datum::{Datum, Group, Kind, Member, Root, State};
+use super::words::ids;
+use crate::concurrency::simulation::mix;
 use crate::database::{self, Reply, Table};
 use crate::heap::Shared;
 use crate::limits;
@@ -24,10 +26,17 @@ const SORTED_KEYS: usize = 2_000;
 #[derive(Default)]
 pub struct Baseline {
     pub state: Arc<State>,
-    /// Each value by its address, with its tree if it is closed.
-    values: HashMap<usize, Option<Datum>>,
+    /// Each value by its address.
+    values: HashMap<usize, Met>,
     /// Each value's address and that of one that holds it, sorted.
     holders: Vec<(usize, usize)>,
+}
+
+struct Met {
+    /// The same in every run: its number if start-up made it, and otherwise the route to it.
+    label: u64,
+    /// `None` unless it is closed.
+    tree: Option<Datum>,
 }
 
 pub struct Snapshot<'a> {
@@ -35,10 +44,12 @@ pub struct Snapshot<'a> {
     baseline: Option<&'a Baseline>,
     /// The values of the baseline that have changed, or that reach one that has.
     outdated: HashSet<usize>,
-    values: HashMap<usize, Option<Datum>>,
+    values: HashMap<usize, Met>,
     holders: Vec<(usize, usize)>,
     /// The addresses of the values that the walk is inside of.
     trail: Vec<usize>,
+    /// A digest of the keys that the walk has followed, apart from ids.
+    route: u64,
     /// Whether the innermost of those has proved not to be closed.
     is_open: bool,
     roots: Vec<Root>,
@@ -54,6 +65,7 @@ impl<'a> Snapshot<'a> {
             values: HashMap::default(),
             holders: vec![],
             trail: vec![],
+            route: 0,
             is_open: false,
             roots: vec![],
             work: Cell::new(0),
@@ -163,8 +175,14 @@ impl<'a> Snapshot<'a> {
         if entries.len() <= SORTED_KEYS {
             entries.sort_unstable_by(|a, b| caseless_cmp(&a.0, &b.0));
         }
-        let members = entries.into_iter().map(|(key, value)| Member::keyed(key, self.value(value)));
+        let route = self.route;
+        let members = entries.into_iter().map(|(key, value)| {
+            let step = if ids(&key).next().is_some() { 0 } else { key.key_hash() };
+            self.route = mix(route, step.into());
+            Member::keyed(key, self.value(value))
+        });
         let members = members.collect();
+        self.route = route;
         self.group(Kind::Struct, structure.identity(), members)
     }
 
@@ -177,25 +195,31 @@ impl<'a> Snapshot<'a> {
     fn value(&mut self, value: Value) -> Datum {
         let Some(address) = value.address() else { return Datum::Simple(Shared::new(value)) };
         self.held(address);
-        if let Some(Some(original)) = self.baseline.and_then(|it| it.values.get(&address))
+        let original = self.baseline.and_then(|it| it.values.get(&address));
+        if let Some(tree) = original.and_then(|it| it.tree.as_ref())
             && !self.outdated.contains(&address)
         {
-            return original.clone();
+            return tree.clone();
         }
-        match self.values.get(&address) {
-            Some(Some(closed)) => return closed.clone(),
-            None if self.trail.len() < limits::VALUE_DEPTH => {}
-            _ => {
-                self.is_open = true;
-                return Datum::Mention(value.summary().into());
+        let label = match self.values.get(&address) {
+            Some(Met { tree: Some(closed), .. }) => return closed.clone(),
+            None if self.is_of_start() && self.trail.len() < limits::VALUE_DEPTH => {
+                self.values.len() as u64
             }
-        }
-        self.values.insert(address, None);
+            None if self.trail.len() < limits::VALUE_DEPTH => {
+                original.map_or(self.route, |it| it.label)
+            }
+            met => {
+                self.is_open = true;
+                return Datum::Mention((value.summary(), met.map_or(0, |it| it.label)).into());
+            }
+        };
+        self.values.insert(address, Met { label, tree: None });
         self.trail.push(address);
         let was_open = std::mem::take(&mut self.is_open);
         let datum = self.contents(&value);
         if !self.is_open {
-            self.values.insert(address, Some(datum.clone()));
+            self.values.insert(address, Met { label, tree: Some(datum.clone()) });
         }
         self.is_open |= was_open;
         self.trail.pop();
@@ -220,7 +244,7 @@ impl<'a> Snapshot<'a> {
             }
             Value::Function(function) => {
                 let Some(captured) = function.captured() else {
-                    return Datum::Mention(format!("the function {}", function.name()).into());
+                    return Datum::Mention((format!("the function {}", function.name()), 0).into());
                 };
                 // A raced page's own variables are scratch, even if a closure happens to keep them.
                 let variables = Some(&captured.variables).filter(|variables| {

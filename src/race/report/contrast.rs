@@ -1,7 +1,7 @@
 //! An outcome beside the one that was expected.
 
 use super::scene::Scene;
-use crate::diagnostic::secrets::{Secrets, is_secret_name};
+use crate::diagnostic::secrets::{Secrets, is_secret_name, mask};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::race::outcome::{Difference, Subject};
 use crate::race::path::shorten;
@@ -20,7 +20,7 @@ pub fn contrast(
 ) -> String {
     let tell = |Difference { subject, here, there }: &Difference| {
         let mut sides =
-            [here, there].map(|side| scene.hide(side.as_deref().unwrap_or("(undefined)")));
+            [here, there].map(|side| mask(scene.hide(side.as_deref().unwrap_or("(undefined)"))));
         let subject = match subject {
             Subject::Answer(request) if program.requests() == 1 => {
                 format!("{} gives", program.pages[*request])

@@ -6,9 +6,10 @@ use crate::concurrency::Seen;
 use crate::diagnostic::secrets::{Secrets, is_secret_name};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::race::analysis::History;
-use crate::race::outcome::{Outcome, State};
+use crate::race::outcome::{Datum, Kind, Outcome, State};
 use crate::race::program::Program;
 use crate::race::run::Run;
+use crate::text::Text;
 use crate::value::Value;
 
 /// A shorter value from the environment is a setting such as `1` or `true`, unless its name says
@@ -17,6 +18,12 @@ const SHORTEST_SETTING: usize = 8;
 
 /// How much of a long secret is enough to find it in a value that the trace has cut short.
 const START: usize = 200;
+
+/// A number with fewer digits is hidden only where it stands under its name, since counts look alike.
+const SHORTEST_CODE: usize = 4;
+
+/// How deep inside a secret its parts are looked for.
+const LEVELS: usize = 3;
 
 fn add(secrets: &mut Secrets, name: &str, value: &str) {
     secrets.add(name, value);
@@ -65,14 +72,30 @@ fn add_from_state(secrets: &mut Secrets, state: &State, with_original: bool) {
     state.each_member(
         |group| with_original || !group.is_original,
         |member| {
-            if let (Some(key), Some(text)) =
-                (&member.key, member.datum.value().and_then(Value::as_text))
+            if let Some(key) = &member.key
                 && *verdicts.entry(key.key_hash()).or_insert_with(|| is_secret_name(key))
             {
-                add(secrets, &key.to_lowercase(), text);
+                add_within(secrets, &key.to_lowercase(), &member.datum, LEVELS);
             }
         },
     );
+}
+
+/// All that a secret holds is secret, and so are the tokens that it is keyed by.
+fn add_within(secrets: &mut Secrets, name: &str, datum: &Datum, levels: usize) {
+    match datum.value() {
+        Some(Value::Text(text)) => add(secrets, name, text),
+        Some(Value::Number(_)) if datum.to_string().len() >= SHORTEST_CODE => {
+            add(secrets, name, &datum.to_string())
+        }
+        _ => {}
+    }
+    let group = datum.group().filter(|it| levels > 0 && !matches!(it.kind, Kind::Component(_)));
+    for member in group.iter().flat_map(|group| &group.members) {
+        let is_token = |key: &&Text| key.len() > 5 && key.contains(|c: char| c.is_ascii_digit());
+        member.key.as_deref().filter(is_token).iter().for_each(|key| add(secrets, name, key));
+        add_within(secrets, name, &member.datum, levels - 1);
+    }
 }
 
 /// All that these runs, and the outcomes that they are held against, could give away.

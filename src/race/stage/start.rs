@@ -103,14 +103,16 @@ fn must_succeed(
 
 /// The engine lets one request run `onApplicationStart` while the others wait, so it can run ahead of
 /// them all. It is left to the raced requests if that would hide a race: one with a thread that it
-/// starts, or one in the constructor of `Application.cfc`, which they all run first.
+/// starts, one in the constructor of `Application.cfc`, which they all run first, or one between
+/// servers that each fill the database.
 fn start_application(cast: &Cast, number: usize, page: &Arc<Page>) -> Result<()> {
     for extent in [Extent::Constructor, Extent::ApplicationStart] {
         let (checkpoint, journal) = (cast.checkpoint()?, Journal::begin());
         let response = cast.alone(number, &Visitor::new(), page, extent)?;
         let is_plain = response.is_some_and(|it| it.error.is_none() && it.threads.is_empty());
         let has_written = !journal.changed().is_empty() || cast.databases.has_changed();
-        if !is_plain || (extent == Extent::Constructor && has_written) {
+        let meets_a_server = cast.server_count() > 1 && cast.databases.has_changed();
+        if !is_plain || meets_a_server || (extent == Extent::Constructor && has_written) {
             journal.undo();
             return cast.return_to(&checkpoint);
         }
