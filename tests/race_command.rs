@@ -326,6 +326,18 @@ fn no_format_shows_a_secret() {
 }
 
 #[test]
+fn what_a_secret_holds_is_secret_too() {
+    let site = script(
+        "if (isNull(application.apiKeys)) application.apiKeys = { mail: [reverse('detsen') & url.n & '-inside'] };
+        session.pin = 4710 + 1;
+        echo(serializeJSON([application.apiKeys, session.pin, { access_token: reverse('dedoc-ylno') }]));",
+    );
+    let run = site.cfmini(&["race", "page.cfm?n=1", "page.cfm?n=2"]);
+    assert_eq!(run.status, Some(1), "{run:#?}");
+    assert!(["nested", "4711", "only-coded"].iter().all(|it| !run.stdout.contains(it)), "{run:#?}");
+}
+
+#[test]
 fn a_refusal_shows_no_secret_either() {
     let site = script(
         "application.apiKey = reverse('terces-a'); throw('cannot use ' & application.apiKey);",

@@ -13,6 +13,9 @@ use super::escapes::{ESCAPES, Unescaped};
 /// A value with fewer characters is hidden only as a whole word, or little else would be left.
 const SHORT: usize = 5;
 
+/// The same for a mix of letters and digits.
+const SHORT_CODE: usize = 3;
+
 /// How often a value may have been escaped: in a URL, in JSON and in HTML, say.
 const LAYERS: usize = 3;
 
@@ -76,7 +79,7 @@ impl Secrets {
                 && !after.starts_with(char::is_alphanumeric);
             let is_hidden =
                 before.ends_with('<') && text[found.start() - 1..].starts_with(placeholder);
-            let counts = !is_hidden && (is_word || value.chars().nth(SHORT - 1).is_some());
+            let counts = !is_hidden && (is_word || is_distinctive(value));
             counts.then_some((found.range(), placeholder.as_str()))
         });
         let mut found = Vec::from_iter(matches);
@@ -88,6 +91,12 @@ impl Secrets {
         }
         found
     }
+}
+
+/// Whether a value is unlikely to be part of another word by chance.
+fn is_distinctive(value: &str) -> bool {
+    let is_code = value.contains(char::is_alphabetic) && value.contains(char::is_numeric);
+    value.chars().count() >= if is_code { SHORT_CODE } else { SHORT }
 }
 
 #[cfg(test)]

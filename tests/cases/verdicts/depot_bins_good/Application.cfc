@@ -3,6 +3,6 @@ component {
 
 	function onApplicationStart() {
 		application.bins = [];
-		for (var i = 1; i <= 25000; i++) arrayAppend(application.bins, { label: "Bin #i#", held: 10 + i % 5 });
+		for (var i = 1; i <= 2500; i++) arrayAppend(application.bins, { label: "Bin #i#", held: 10 + i % 5 });
 	}
 }

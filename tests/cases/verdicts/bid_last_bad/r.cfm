@@ -1,0 +1,3 @@
+<cfscript>
+writeOutput("Bids, winner last: "&arrayToList(application.b));
+</cfscript>

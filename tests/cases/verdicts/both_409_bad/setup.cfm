@@ -1,0 +1,3 @@
+<cfscript>
+queryExecute("CREATE TABLE b(u TEXT,room INT)");
+</cfscript>

@@ -1,0 +1,7 @@
+component {
+	this.name = "last_elem_bad";
+	this.sessionManagement = true;
+	function onApplicationStart() {
+		application.o=[];
+	}
+}

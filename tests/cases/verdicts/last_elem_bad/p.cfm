@@ -1,0 +1,3 @@
+<cfscript>
+arrayAppend(application.o,url.a); writeOutput("You owe "&arrayLast(application.o));
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+arrayAppend(application.names,url.u); arrayAppend(application.amounts,url.a);
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+writeOutput(arrayToList(application.top));
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+application.pool.rotate();
+</cfscript>

@@ -1,0 +1,1 @@
+component { function find(n){ user=application.site.users[n]; return user; } }

@@ -1,0 +1,3 @@
+<cfscript>
+session.user=application.auth.find(url.u);
+</cfscript>

@@ -1,0 +1,1 @@
+component { function run(ms){ started=getTickCount(); sleep(ms); return getTickCount()-started; } }

@@ -1,0 +1,3 @@
+<cfscript>
+writeOutput("took "&application.svc.run(url.ms));
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+sleep(50); writeOutput("took "&application.svc.run(url.ms));
+</cfscript>
