@@ -30,6 +30,7 @@ mod text;
 mod heap;
 
 pub mod limits;
+mod recent;
 
 use text::literal;
 

@@ -8,7 +8,6 @@ use super::arithmetic::{arithmetic, plain_arithmetic, remainder, small_whole};
 use super::routes::{Routed, Routine, misrouted};
 use super::shape::{self, ANY, NUMBER, SLOT, Shape, VARIABLE};
 use crate::syntax::tree::{Arithmetic, Comparison, Expr, ExprKind, Logic};
-use crate::text::find_bytes;
 use crate::value::{At, Result, Value, Word, plain_equality};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -312,5 +311,5 @@ fn compare(op: Comparison, left: &Value, right: &Value) -> Result<bool> {
 #[inline(never)]
 fn contains(text: &Value, part: &Value) -> Result<bool> {
     let (text, part) = (text.to_text()?.to_lower(), part.to_text()?.to_lower());
-    Ok(find_bytes(text.as_bytes(), part.as_bytes()).is_some())
+    Ok(text.contains(&*part))
 }

@@ -2,10 +2,9 @@
 
 mod case;
 mod charset;
-mod milestones;
 mod name;
 mod position;
-mod search;
+mod position_index;
 mod split;
 
 use std::fmt;
@@ -23,7 +22,6 @@ pub use case::{caseless_cmp, caseless_eq};
 pub use charset::Charset;
 pub(crate) use name::literal;
 pub use name::{Caseless, Hint, Literal, Name, is_in_name};
-pub use search::find_bytes;
 pub use split::{Cuts, split_at_any};
 
 /// An immutable string that is cheap to clone and remembers what was worked out about it.

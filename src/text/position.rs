@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::case::{NON_ASCII_BITS, is_ascii};
-use super::{Text, milestones};
+use super::{Text, position_index};
 
 /// The units of the character that starts with this byte, or 0 if none starts there.
 #[inline(always)]
@@ -122,7 +122,7 @@ impl Text {
             }
             if distance(at) > FAR {
                 let is_before = |&milestone: &Cursor| measure(milestone) <= target;
-                at = milestones::before(self, distance(at), is_before).unwrap_or(at);
+                at = position_index::before(self, distance(at), is_before).unwrap_or(at);
             }
         }
         let bytes = self.as_bytes();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::search::find_byte;
+use memchr::{memchr, memchr2};
 
 /// The bytes of the parts between any of the delimiters, empty parts included.
 pub struct Cuts<'a> {
@@ -27,8 +27,8 @@ impl Iterator for Cuts<'_> {
     fn next(&mut self) -> Option<Range<usize>> {
         let (start, rest) = (self.start, self.text.as_bytes().get(self.start..)?);
         let (length, width) = match *self.delimiters.as_bytes() {
-            [only] => (find_byte(rest, [only]).unwrap_or(rest.len()), 1),
-            [one @ 0..0x80, other] => (find_byte(rest, [one, other]).unwrap_or(rest.len()), 1),
+            [only] => (memchr(only, rest).unwrap_or(rest.len()), 1),
+            [one @ 0..0x80, other] => (memchr2(one, other, rest).unwrap_or(rest.len()), 1),
             _ => first_of(self.text, start, self.delimiters),
         };
         self.start += length + width;

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use super::{Date, Error, Result, Timespan, Value, number};
 use crate::heap::{push_if_room, push_str};
+use crate::recent::Recent;
 use crate::text::Text;
 use crate::{limits, literal};
 
@@ -27,11 +28,13 @@ pub(super) fn boolean_word(text: &str) -> Option<bool> {
 fn spell_whole(whole: u64) -> Text {
     const KEPT: usize = 64;
     thread_local! {
-        static RECENT: RefCell<[Option<(u64, Text)>; KEPT]> = const { RefCell::new([const { None }; KEPT]) };
+        /// One for each remainder, which spares a search.
+        static RECENT: RefCell<[Recent<(u64, Text), 1>; KEPT]> =
+            const { RefCell::new([const { Recent::new() }; KEPT]) };
     }
-    RECENT.with_borrow_mut(|recent| match &mut recent[whole as usize % KEPT] {
-        Some((known, text)) if *known == whole => text.clone(),
-        place => place.insert((whole, itoa::Buffer::new().format(whole).into())).1.clone(),
+    RECENT.with_borrow_mut(|recent| {
+        let spell = || (whole, itoa::Buffer::new().format(whole).into());
+        recent[whole as usize % KEPT].find_or_add(|(known, _)| *known == whole, spell).1.clone()
     })
 }
 

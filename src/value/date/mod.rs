@@ -3,13 +3,15 @@
 mod parse;
 mod zone;
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::fmt;
 
 use jiff::civil::{self, DateTime};
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
+
+use crate::recent::Recent;
 
 pub use zone::{find_zone, time_zone, unknown_zone};
 
@@ -122,17 +124,14 @@ impl Date {
     pub fn civil_in(self, zone: &TimeZone) -> DateTime {
         thread_local! {
             /// In the system's zone. A page that asks for one part of a date soon asks for another.
-            static LATEST: Cell<Option<(Date, DateTime)>> = const { Cell::new(None) };
+            static LATEST: RefCell<Recent<(Date, DateTime), 1>> =
+                const { RefCell::new(Recent::new()) };
         }
-        match LATEST.get() {
-            _ if !std::ptr::eq(zone, time_zone()) => self.work_out_civil(zone),
-            Some((date, civil)) if date == self => civil,
-            _ => {
-                let civil = self.work_out_civil(zone);
-                LATEST.set(Some((self, civil)));
-                civil
-            }
+        if !std::ptr::eq(zone, time_zone()) {
+            return self.work_out_civil(zone);
         }
+        let work_out = || (self, self.work_out_civil(zone));
+        LATEST.with_borrow_mut(|latest| latest.find_or_add(|(date, _)| *date == self, work_out).1)
     }
 
     fn work_out_civil(self, zone: &TimeZone) -> DateTime {

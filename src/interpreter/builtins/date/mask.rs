@@ -1,7 +1,6 @@
 //! Masks such as `yyyy-mm-dd`. Each of the three formatting functions reads the letters its own way.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::fmt::Write;
 
 use jiff::civil::DateTime;
@@ -10,6 +9,7 @@ use jiff::tz::TimeZone;
 
 use super::{day_of_week, week, week_of, zone_name};
 use crate::heap::push_str;
+use crate::recent::Recent;
 use crate::value::Date;
 use crate::value::date::{MONTHS, WEEKDAYS};
 
@@ -84,18 +84,16 @@ impl Style {
         const KEPT: usize = 8;
         const LONGEST_KEPT: usize = 64;
         thread_local! {
-            static RECENT: RefCell<VecDeque<(Style, String, Vec<Piece>)>> = RefCell::default();
+            static RECENT: RefCell<Recent<(Style, String, Vec<Piece>), KEPT>> =
+                const { RefCell::new(Recent::new()) };
         }
         if mask.len() > LONGEST_KEPT {
             return job(&Vec::from_iter(self.pieces(mask)));
         }
         RECENT.with_borrow_mut(|recent| {
-            if let Some((.., pieces)) = recent.iter().find(|it| it.0 == self && it.1 == mask) {
-                return job(pieces);
-            }
-            recent.truncate(KEPT - 1);
-            recent.push_front((self, mask.into(), self.pieces(mask).collect()));
-            job(&recent[0].2);
+            let read = || (self, mask.into(), self.pieces(mask).collect());
+            let (.., pieces) = recent.find_or_add(|it| it.0 == self && it.1 == mask, read);
+            job(pieces);
         });
     }
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use crate::interpreter::Args;
+use crate::recent::Recent;
 use crate::text::{Cuts, Text};
 use crate::value::{Error, Result, Value, append};
 use crate::{limits, literal};
@@ -158,19 +159,17 @@ impl List {
             return None;
         }
         RECENT.with_borrow_mut(|recent| {
-            let known = recent.iter().position(|(other, _)| {
+            let known = recent.find(|(other, _)| {
                 other.text.is(&self.text)
                     && other.delimiters == self.delimiters
                     && other.keeps_empty == self.keeps_empty
             });
-            let Some(known) = known else {
-                recent.truncate(MOST_RECENT - 1);
-                recent.insert(0, (self.clone(), None));
+            let Some((_, starts)) = known else {
+                recent.add((self.clone(), None));
                 return None;
             };
-            recent[..=known].rotate_right(1);
-            let starts = || self.spans().map(|span| span.start as u32).collect();
-            Some(look(recent[0].1.get_or_insert_with(starts)))
+            let find_starts = || self.spans().map(|span| span.start as u32).collect();
+            Some(look(starts.get_or_insert_with(find_starts)))
         })
     }
 }
@@ -208,11 +207,14 @@ impl Iterator for Spans<'_> {
 }
 
 const SHORTEST_INDEXED: usize = 128;
-const MOST_RECENT: usize = 4;
+const LISTS_KEPT: usize = 4;
+
+/// A list, with where its elements start once it has been asked about twice.
+type Indexed = (List, Option<Vec<u32>>);
 
 thread_local! {
-    /// The latest comes first. Holding a list keeps its address from being used for another.
-    static RECENT: RefCell<Vec<(List, Option<Vec<u32>>)>> = const { RefCell::new(Vec::new()) };
+    /// Holding a list keeps its address from being used for another.
+    static RECENT: RefCell<Recent<Indexed, LISTS_KEPT>> = const { RefCell::new(Recent::new()) };
 }
 
 pub fn join(items: impl IntoIterator<Item: AsRef<str>>, delimiter: &str) -> Result<Value> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::interpreter::{Args, Frame};
-use crate::text::{Text, caseless_eq, find_bytes};
+use crate::text::{Text, caseless_eq};
 use crate::value::{Result, Value};
 
 /// The two values of the `CASE` parameter, which makes `find` and `findNoCase` one function. They
@@ -25,7 +25,8 @@ pub fn search<const CASE: bool>(text: &str, wanted: &str, from: usize) -> Option
     let rest = &text.as_bytes()[from..];
     let offset = match wanted.as_bytes() {
         [] => Some(0),
-        bytes if CASE == EXACT => find_bytes(rest, bytes),
+        &[byte] if CASE == EXACT => memchr::memchr(byte, rest),
+        bytes if CASE == EXACT => memchr::memmem::find(rest, bytes),
         bytes @ [first, ..] if bytes.is_ascii() => {
             let (lower, upper) = (first.to_ascii_lowercase(), first.to_ascii_uppercase());
             let is_there = |&at: &usize| {

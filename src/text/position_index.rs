@@ -3,46 +3,43 @@
 //! A text's own cursor serves one loop. Two, such as those that close in from both ends, would walk
 //! between them at every turn. So a thread that has walked far enough to pay for it measures the text once.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::cell::{Cell, RefCell};
 
 use super::Text;
 use super::position::{Cursor, units_in};
+use crate::recent::Recent;
 
 const WORDS_APART: usize = 16;
 const TEXTS_KEPT: usize = 4;
 
-struct Survey {
-    /// How far the thread has walked without milestones since it last made some.
-    walked: usize,
-    /// The latest comes first. Holding a text keeps it from changing.
-    known: VecDeque<(Text, Vec<Cursor>)>,
-}
-
 thread_local! {
-    static SURVEY: RefCell<Survey> =
-        const { RefCell::new(Survey { walked: 0, known: VecDeque::new() }) };
+    /// How far the thread has walked without an index since it last made one.
+    static WALKED: Cell<usize> = const { Cell::new(0) };
+    /// Holding a text keeps it from changing.
+    static INDEXES: RefCell<Recent<(Text, Vec<Cursor>), TEXTS_KEPT>> =
+        const { RefCell::new(Recent::new()) };
 }
 
-/// The last milestone that `is_before` the target, in place of a `walk` of that length.
+/// The last known position that `is_before` the target, in place of a `walk` of that length.
 #[cold]
 pub(super) fn before(
     text: &Text,
     walk: usize,
     is_before: impl Fn(&Cursor) -> bool,
 ) -> Option<Cursor> {
-    SURVEY.with_borrow_mut(|Survey { walked, known }| {
-        let index = known.iter().position(|(other, _)| other.is(text)).or_else(|| {
-            *walked += walk;
-            (*walked > text.len() * 4).then(|| {
-                *walked = 0;
-                known.truncate(TEXTS_KEPT - 1);
-                known.push_front((text.clone(), measure(text)));
-                0
-            })
-        })?;
-        let (_, milestones) = &known[index];
-        milestones[..milestones.partition_point(is_before)].last().copied()
+    INDEXES.with_borrow_mut(|indexes| {
+        let (_, positions) = match indexes.find(|(other, _)| other.is(text)) {
+            Some(known) => known,
+            None if WALKED.get() + walk > text.len() * 4 => {
+                WALKED.set(0);
+                indexes.add((text.clone(), measure(text)))
+            }
+            None => {
+                WALKED.set(WALKED.get() + walk);
+                return None;
+            }
+        };
+        positions[..positions.partition_point(is_before)].last().copied()
     })
 }
 
@@ -62,7 +59,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn jumps_in_a_long_text_come_to_use_milestones_and_land_where_counting_does() {
+    fn jumps_in_a_long_text_come_to_use_an_index_and_land_where_counting_does() {
         let mut random = fastrand::Rng::with_seed(1);
         let letters = (0..5_000).filter_map(|_| random.choice(['a', 'é', '€', '😀']));
         let text = Text::from(String::from_iter(letters));
