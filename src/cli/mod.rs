@@ -10,6 +10,7 @@ mod race;
 mod repl;
 mod run;
 mod serve;
+mod signals;
 
 use std::process::ExitCode;
 

@@ -3,17 +3,15 @@
 use std::io::{IsTerminal, stderr};
 use std::net::ToSocketAddrs;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
 use super::Status;
 use super::output::tell;
+use super::signals::{self, Signal};
 use crate::database::{Databases, Datasource};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::serve::WebServer;
+use crate::serve::{self, WebServer};
 use crate::server::Site;
 use crate::syntax::Dialect;
 use crate::{concurrency, limits};
@@ -51,26 +49,22 @@ pub fn run(
     let addresses = (host.as_str(), port).to_socket_addrs().with_context(cannot_listen)?;
     let address = addresses.min_by_key(|address| address.is_ipv6()).with_context(cannot_listen)?;
 
-    let stopping = Arc::default();
-    for signal in [SIGINT, SIGTERM] {
+    let web = WebServer::bind(&site, Databases::new(datasources), address, stderr().is_terminal())
+        .map_err(|cause| {
+            let report = Diagnostic::error(format!("{}: {cause}", cannot_listen()));
+            report.help("choose another with `--port N`, or any free one with `--port 0`")
+        })?;
+    let (runtime, running) = (serve::runtime()?, web.clone());
+    signals::handle(&runtime, &[Signal::Interrupt, Signal::Terminate], move |signal| {
         // The first signal asks the server to stop, and a second does not wait for it.
-        flag::register_conditional_default(signal, Arc::clone(&stopping))?;
-        flag::register(signal, Arc::clone(&stopping))?;
-    }
-    let web = WebServer::bind(
-        &site,
-        Databases::new(datasources),
-        address,
-        stderr().is_terminal(),
-        stopping,
-    )
-    .map_err(|cause| {
-        let report = Diagnostic::error(format!("{}: {cause}", cannot_listen()));
-        report.help("choose another with `--port N`, or any free one with `--port 0`")
+        if running.is_stopping() {
+            std::process::exit(signal.exit_status());
+        }
+        running.stop();
     })?;
     tell(format!("Serving {} at http://{}/", root.display(), web.address()));
 
-    if !concurrency::with_big_stack(|| web.run())? {
+    if !concurrency::with_big_stack(|| web.run(&runtime))? {
         let seconds = limits::STOP_TIME.as_secs();
         let message =
             format!("requests or threads were still running after {seconds} s, and were cut off");

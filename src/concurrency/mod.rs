@@ -8,7 +8,6 @@
 //! strategy choose who runs at each shared access. They differ only in how a task is started, parked
 //! and woken and in what the clock says, so joins, sleeps and locks are written once.
 
-mod blocking;
 mod clock;
 mod hooks;
 mod locks;
@@ -19,7 +18,6 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-pub use blocking::{about_to_block, before_blocking};
 pub use clock::{deadline, now, set_deadline};
 pub use hooks::{Access, AccessKind, Event, Part, Seen};
 pub use hooks::{
@@ -33,4 +31,4 @@ pub use stack::{
     workers,
 };
 pub use task::{Interrupt, Task, TaskId};
-pub use task::{checkpoint, current, current_task, name_current, random, sleep, spawn};
+pub use task::{checkpoint, current, current_task, enqueue, name_current, random, sleep, spawn};

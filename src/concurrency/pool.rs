@@ -6,10 +6,6 @@
 //!
 //! A called worker may be stuck behind a busy one on the same core. So a task that is about to wait,
 //! and thus to free a core, calls one more.
-//!
-//! Busy requests can queue tasks faster than those few workers take them, and each queued task keeps
-//! its request's scopes alive. So a server's thread that finds the queue long waits for it to
-//! drain. It does not tell the server that it blocks, since a replacement would only queue more.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,16 +13,12 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::task::{Job, Task, TooManyTasks, set_current};
-use super::{blocking, clock, stack};
+use super::task::{Job, Task, TaskId, TooManyTasks, set_current};
+use super::{clock, stack};
 use crate::limits;
 
 /// How long a worker waits for a task before it gives its memory back.
 const IDLE_LIFE: Duration = Duration::from_secs(10);
-
-/// How many tasks may be queued before a server has to wait, and for how long at most.
-const BACKLOG: usize = 8;
-const BACKLOG_WAIT: Duration = Duration::from_millis(50);
 
 struct Pool {
     queue: VecDeque<(Task, Job)>,
@@ -42,11 +34,34 @@ static POOL: Mutex<Pool> =
 static IDLE: Condvar = Condvar::new();
 static DRAINED: Condvar = Condvar::new();
 
-pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
-    let mut pool = POOL.lock();
-    if pool.queue.len() >= BACKLOG && pool.called > 0 && blocking::is_watched() {
-        DRAINED.wait_for(&mut pool, BACKLOG_WAIT);
+/// A task that is queued with no thread on its way, because the system has no more.
+pub struct Waiting(TaskId);
+
+impl Waiting {
+    /// Takes the task off the queue. Returns false if it has started meanwhile.
+    pub fn withdraw(self) -> bool {
+        let mut pool = POOL.lock();
+        let withdrawn = self.index(&pool).and_then(|index| pool.queue.remove(index));
+        // Dropping a job may run any code.
+        drop(pool);
+        withdrawn.is_some()
     }
+
+    fn index(&self, pool: &Pool) -> Option<usize> {
+        pool.queue.iter().position(|(task, _)| task.id() == self.0)
+    }
+}
+
+/// Queues a task. If there is no thread for it, waits a while for one to come free.
+pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
+    let Some(waiting) = enqueue(task, job)? else { return Ok(()) };
+    let is_queued = |pool: &mut Pool| waiting.index(pool).is_some();
+    DRAINED.wait_while_for(&mut POOL.lock(), is_queued, limits::THREAD_WAIT);
+    if waiting.withdraw() { Err(TooManyTasks::RefusedBySystem) } else { Ok(()) }
+}
+
+pub(super) fn enqueue(task: Task, job: Job) -> Result<Option<Waiting>, TooManyTasks> {
+    let mut pool = POOL.lock();
     while pool.running + pool.queue.len() >= limits::TASKS {
         if pool.called == 0 {
             return Err(TooManyTasks::OverLimit);
@@ -59,16 +74,7 @@ pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     // Where threads are scarce, a task that is left for a later call may never get one.
     let is_scarce = pool.was_refused || stack::may_run_short(pool.running + pool.queue.len());
     let is_called = if is_scarce { call_for_each(pool) } else { call_worker(pool, 1) };
-    if is_called {
-        return Ok(());
-    }
-    let place = |pool: &Pool| pool.queue.iter().position(|(task, _)| task.id() == id);
-    let mut pool = POOL.lock();
-    DRAINED.wait_while_for(&mut pool, |pool| place(pool).is_some(), limits::THREAD_WAIT);
-    let unstarted = place(&pool);
-    let refused = unstarted.and_then(|index| pool.queue.remove(index));
-    drop(pool);
-    refused.map_or(Ok(()), |_| Err(TooManyTasks::RefusedBySystem))
+    Ok((!is_called).then_some(Waiting(id)))
 }
 
 /// For a task that is about to wait.

@@ -244,7 +244,6 @@ impl Task {
         }
         pocket::empty();
         pool::offer_core();
-        super::about_to_block();
         let left = Duration::from_nanos(until.saturating_sub(clock::ticks()));
         let mut woken = self.0.woken.lock();
         self.0.wakeup.wait_while_for(&mut woken, |woken| !*woken, left);
@@ -304,7 +303,7 @@ pub fn current_task() -> Task {
     with_current(Task::clone)
 }
 
-/// Sets what messages call the current task, for one that serves request after request.
+/// Sets what messages call the current task.
 pub fn name_current(name: &str) {
     with_current(|task| *task.0.name.lock() = name.into());
 }
@@ -317,6 +316,12 @@ pub fn spawn(name: &str, job: Box<dyn FnOnce() + Send>) -> Result<Task, TooManyT
     let task = Task::real(name);
     pool::submit(task.clone(), job)?;
     Ok(task)
+}
+
+/// Starts a real task, for a caller that must not block. If there is no thread for the task, it is up
+/// to the caller how long that may wait for one.
+pub fn enqueue(name: &str, job: Job) -> Result<Option<pool::Waiting>, TooManyTasks> {
+    pool::enqueue(Task::real(name), job)
 }
 
 /// Where a busy task learns that it must stop.

@@ -7,8 +7,8 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 
 use super::connection::{Connection, Patience};
+use crate::limits;
 use crate::value::Result;
-use crate::{concurrency, limits};
 
 pub type Connect = Box<dyn Fn() -> Result<Box<dyn Connection>> + Send + Sync>;
 
@@ -42,7 +42,6 @@ impl Pool {
     fn reserve(&self, timeout: Option<Duration>) -> Result<Option<Box<dyn Connection>>> {
         let mut stock = self.stock.lock();
         if stock.spare == 0 {
-            concurrency::about_to_block();
             let patience = Patience::new(timeout.or(Some(limits::DATABASE_WAIT)));
             while stock.spare == 0 {
                 patience.check().map_err(|error| error.detail(self.why_busy()))?;

@@ -17,7 +17,6 @@ use super::connection::{Connection, Control, Patience, Statement};
 use super::heading::Epoch;
 use super::sql::Verb;
 use super::{Datasource, Parameter, Reply, refusal, reply};
-use crate::concurrency;
 use crate::heap::budget::{self, Exhausted};
 use crate::value::{Cells, Error, Result, Value};
 
@@ -67,7 +66,6 @@ impl Sqlite {
         connection.busy_handler(Some(move |tries| {
             if tries == 0 {
                 since = Instant::now();
-                concurrency::about_to_block();
             }
             std::thread::sleep(Duration::from_millis(1));
             !must_stop() && PATIENCE.get().outlasts(since.elapsed())

@@ -9,78 +9,85 @@ use bytes::Bytes;
 use http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use http::request::Parts;
 use http::uri::Authority;
-use http::{Response, StatusCode, Version};
-use parking_lot::Mutex;
+use http::{Method, Response, StatusCode, Uri, Version};
+use hyper::body::{Body, Incoming};
+use tokio::time::timeout;
 
-use super::connection::{Connection, Stop};
-use super::lobby::Client;
 use super::notice::Reason;
+use super::responder::{self, Responder, ResponseBody};
 use super::route::Route;
-use super::{Counted, WebServer, assets, log, notice};
-use crate::concurrency;
+use super::{WebServer, assets, body, log, notice};
 use crate::heap::budget;
 use crate::interpreter::Head;
 use crate::server::{Page, Request, Sink};
+use crate::{concurrency, limits};
 
 /// Top-level domains under which nobody can register a name.
 const PRIVATE_DOMAINS: [&str; 4] = ["localhost", "local", "test", "internal"];
 
-type Line = Mutex<Connection>;
+/// What the log says of a request, and when it came.
+type LogEntry = (Method, Uri, Instant);
 
-impl Sink for Line {
+impl Sink for Responder {
     fn send(&self, head: &Head, bytes: Vec<u8>) {
-        self.lock().send_part(|| with_head(head.clone(), ()), bytes.into());
+        self.send_part(|| with_head(head.clone(), ()), bytes.into());
     }
 }
 
 impl WebServer {
-    /// Answers the requests that have come, and returns whether the connection stays open for more.
-    pub(super) fn converse(&self, &Client { ref line, address: client, .. }: &Client) -> bool {
-        line.lock().expect_input();
-        loop {
-            let request = match line.lock().next_request() {
-                Ok(request) => request,
-                Err(Stop::Quiet) => return true,
-                Err(Stop::Closed | Stop::TooSlow) => break,
-            };
-            let _answering = Counted::new(&self.answering);
-            let (head, body) = request.into_parts();
-            let logged =
-                self.logs_requests.then(|| (head.method.clone(), head.uri.clone(), Instant::now()));
-            let body = self.admit(&head).and_then(|()| line.lock().read_body(body));
-            let answer = body.and_then(|body| {
-                let answer = AssertUnwindSafe(|| self.answer(head, body, client, line));
-                catch_unwind(answer).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
-            });
-            let is_last = answer.is_err() || self.is_stopping();
-            let mut response = answer.unwrap_or_else(notice::plain);
-            if is_last {
-                response
-                    .headers_mut()
-                    .insert(header::CONNECTION, HeaderValue::from_static("close"));
-            }
-            if let Some((method, uri, began)) = logged {
-                log::request(&method, &uri, response.status(), began.elapsed());
-            }
-            line.lock().respond(response);
-            budget::end_job();
-            if is_last {
-                break;
-            }
-        }
-        line.lock().close();
-        false
+    pub(super) async fn respond(
+        self: Arc<Self>,
+        request: http::Request<Incoming>,
+        client: SocketAddr,
+    ) -> Response<ResponseBody> {
+        let entry = self
+            .logs_requests
+            .then(|| (request.method().clone(), request.uri().clone(), Instant::now()));
+        self.hand_to_task(request, client, entry.clone()).await.unwrap_or_else(|status| {
+            log_response(entry, status);
+            responder::whole(refusal(status))
+        })
     }
 
-    fn admit(&self, head: &Parts) -> Result<(), StatusCode> {
+    /// Reads the body, starts a task for the request, and waits for the head of its response.
+    async fn hand_to_task(
+        self: Arc<Self>,
+        request: http::Request<Incoming>,
+        client: SocketAddr,
+        entry: Option<LogEntry>,
+    ) -> Result<Response<ResponseBody>, StatusCode> {
+        const BUSY: StatusCode = StatusCode::SERVICE_UNAVAILABLE;
+        let (head, body) = request.into_parts();
         let hosts = head.headers.get_all(header::HOST).iter().count();
         if hosts > 1 || hosts == 0 && head.version == Version::HTTP_11 {
-            Err(StatusCode::BAD_REQUEST)
-        } else if self.is_stopping() || !self.has_room() {
-            Err(StatusCode::SERVICE_UNAVAILABLE)
-        } else {
-            Ok(())
+            return Err(StatusCode::BAD_REQUEST);
         }
+        if self.is_stopping() || !body.is_end_stream() && !self.has_room() {
+            return Err(BUSY);
+        }
+        let body = body::read(body).await?;
+        let (responder, mut response) = Responder::new();
+        let job = move || {
+            let responder = Arc::new(responder);
+            let answer = AssertUnwindSafe(|| match self.has_room() {
+                true => self.answer(head, body, client, &responder),
+                false => refusal(BUSY),
+            });
+            let response =
+                catch_unwind(answer).unwrap_or_else(|_| refusal(StatusCode::INTERNAL_SERVER_ERROR));
+            log_response(entry, response.status());
+            responder.finish(response);
+            budget::end_job();
+        };
+        let lost = |_| StatusCode::INTERNAL_SERVER_ERROR;
+        if let Some(waiting) = concurrency::enqueue("a request", Box::new(job)).map_err(|_| BUSY)? {
+            match timeout(limits::THREAD_WAIT, &mut response).await {
+                Ok(response) => return response.map_err(lost),
+                Err(_) if waiting.withdraw() => return Err(BUSY),
+                Err(_) => {}
+            }
+        }
+        response.await.map_err(lost)
     }
 
     fn answer(
@@ -88,15 +95,15 @@ impl WebServer {
         head: Parts,
         body: Bytes,
         client: SocketAddr,
-        line: &Arc<Line>,
+        responder: &Arc<Responder>,
     ) -> Response<Bytes> {
         let not_found = || {
             let sought = self.router.sought(head.uri.path(), self.is_local(client, &head.headers));
             notice::explained(StatusCode::NOT_FOUND, &Reason::Missing(sought))
         };
         match self.router.route(head.uri.path()) {
-            Route::Page(page) => self.run_page(page, head, body, client, line),
-            Route::Asset(file) => match assets::send(&file, &head, &mut line.lock()) {
+            Route::Page(page) => self.run_page(page, head, body, client, responder),
+            Route::Asset(file) => match assets::send(&file, &head, responder) {
                 gone if gone.status() == StatusCode::NOT_FOUND => not_found(),
                 response => response,
             },
@@ -117,7 +124,7 @@ impl WebServer {
         Parts { method, uri, version, headers, .. }: Parts,
         body: Bytes,
         client: SocketAddr,
-        line: &Arc<Line>,
+        responder: &Arc<Responder>,
     ) -> Response<Bytes> {
         let is_local = self.is_local(client, &headers);
         concurrency::name_current(&["the request for ", &page.script_name].concat());
@@ -130,7 +137,7 @@ impl WebServer {
             body,
             client,
             listener: self.address,
-            sink: Some(line.clone()),
+            sink: Some(responder.clone()),
             issued: None,
         });
         let (mut head, mut body) = (response.head, response.body);
@@ -141,7 +148,7 @@ impl WebServer {
                 Some(report) if is_local => Reason::Failed(report),
                 Some(_) => Reason::Withheld,
             };
-            if line.lock().has_begun() {
+            if responder.has_sent_head() {
                 notice::interrupt(&head, &mut body, &reason);
             } else {
                 notice::replace(&mut head, &mut body, &reason);
@@ -149,6 +156,19 @@ impl WebServer {
             report.into_iter().for_each(log::report);
         }
         with_head(head, body.into())
+    }
+}
+
+/// A response that ends its connection.
+fn refusal(status: StatusCode) -> Response<Bytes> {
+    let mut response = notice::plain(status);
+    response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+    response
+}
+
+fn log_response(entry: Option<LogEntry>, status: StatusCode) {
+    if let Some((method, uri, began)) = entry {
+        log::request(&method, &uri, status, began.elapsed());
     }
 }
 

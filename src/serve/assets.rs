@@ -11,26 +11,22 @@ use http::{HeaderMap, HeaderName, Method, Response, StatusCode, header};
 use http_range::HttpRange;
 use mime_guess::mime;
 
-use super::connection::Connection;
 use super::notice;
+use super::responder::Responder;
 
 const CHUNK_BYTES: u64 = 64 << 10;
 
 /// Sends all but the last chunk of a file, and returns the response that ends it.
-pub fn send(path: &Path, request: &Parts, connection: &mut Connection) -> Response<Bytes> {
+pub fn send(path: &Path, request: &Parts, responder: &Responder) -> Response<Bytes> {
     if request.method != Method::GET && request.method != Method::HEAD {
         let mut response = notice::plain(StatusCode::METHOD_NOT_ALLOWED);
         response.headers_mut().insert(header::ALLOW, header::HeaderValue::from_static("GET, HEAD"));
         return response;
     }
-    stream(path, request, connection).unwrap_or_else(|_| notice::plain(StatusCode::NOT_FOUND))
+    stream(path, request, responder).unwrap_or_else(|_| notice::plain(StatusCode::NOT_FOUND))
 }
 
-fn stream(
-    path: &Path,
-    request: &Parts,
-    connection: &mut Connection,
-) -> io::Result<Response<Bytes>> {
+fn stream(path: &Path, request: &Parts, responder: &Responder) -> io::Result<Response<Bytes>> {
     let mut file = File::open(path)?;
     let metadata = file.metadata()?;
     let age = metadata.modified()?.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
@@ -70,7 +66,7 @@ fn stream(
         let is_last =
             rest.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk)? == 0 || rest.limit() == 0;
         let chunk = Bytes::from(chunk);
-        if is_last || !connection.send_part(|| head.clone(), chunk.clone()) {
+        if is_last || !responder.send_part(|| head.clone(), chunk.clone()) {
             return Ok(head.map(|()| chunk));
         }
     }

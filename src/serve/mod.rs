@@ -1,42 +1,41 @@
 //! `cfmini serve`: a site over HTTP.
 //!
-//! Waking a thread costs more than a small page does, so no connection has a thread of its own.
-//! Between requests it stays in the `lobby`, where one wake-up finds all those that have sent
-//! something. A thread of the `crew` then gives each a *turn*: it reads the request, runs it and
-//! writes the response, in plain calls that may block. If one does, or the page runs long, that thread
-//! stays with its request and another takes over the rest. So quick pages share a thread for each
-//! core, and a page that sleeps, waits or spins holds up no other.
+//! tokio and hyper read requests and write responses, and never run CFML. Each request that has come
+//! in whole is a task of [`concurrency`], as a `cfthread` is. So a page that sleeps, waits or spins
+//! holds up no other, and a client that is slow to send needs no thread.
 
 mod answer;
 mod assets;
 mod body;
 mod connection;
-mod crew;
 mod listener;
-mod lobby;
 mod log;
 mod notice;
+mod responder;
 mod route;
-mod wire;
+mod socket;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use self::crew::Crew;
-use self::lobby::Lobby;
+use tokio::runtime::{self, Runtime};
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+
+use self::listener::Listener;
 use self::route::Router;
 use crate::database::Databases;
 use crate::heap::budget;
 use crate::server::{Server, Site};
 use crate::{concurrency, limits, value};
 
-/// How often the main thread looks for the signal to stop.
-const TICK: Duration = Duration::from_millis(50);
-const TICKS_BETWEEN_EXPIRIES: u32 = 20;
+/// How often sessions and applications are checked for their timeouts.
+const EXPIRY_INTERVAL: Duration = Duration::from_secs(1);
+
+/// How often a server that is stopping checks whether its last threads have ended.
+const IDLE_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct WebServer {
     listener: TcpListener,
@@ -44,19 +43,17 @@ pub struct WebServer {
     server: Arc<Server>,
     router: Router,
     logs_requests: bool,
-    stopping: Arc<AtomicBool>,
-    /// The requests that are being answered.
-    answering: AtomicUsize,
+    /// Each connection holds a receiver until it has sent its last response.
+    stopping: watch::Sender<bool>,
 }
 
 impl WebServer {
-    /// It serves nothing until it is [run](Self::run), and stops when `stopping` turns true.
+    /// It serves nothing until it is [run](Self::run).
     pub fn bind(
         site: &Arc<Site>,
         databases: Arc<Databases>,
         address: SocketAddr,
         logs_requests: bool,
-        stopping: Arc<AtomicBool>,
     ) -> io::Result<Arc<Self>> {
         let listener = listener::bind(address)?;
         Ok(Arc::new(Self {
@@ -65,8 +62,7 @@ impl WebServer {
             server: Server::reporting(site, databases, log::report),
             router: Router::new(site.root()),
             logs_requests,
-            stopping,
-            answering: 0.into(),
+            stopping: watch::Sender::new(false),
         }))
     }
 
@@ -75,28 +71,46 @@ impl WebServer {
     }
 
     /// Serves until it is told to stop, and returns whether all that was running then has ended.
-    pub fn run(self: &Arc<Self>) -> io::Result<bool> {
-        self.start_serving()?;
+    pub fn run(self: &Arc<Self>, runtime: &Runtime) -> io::Result<bool> {
+        let _context = runtime.enter();
+        let listener = Listener::new(self.listener.try_clone()?)?;
         self.start_expiring()?;
-        while !self.is_stopping() {
-            std::thread::sleep(TICK);
-        }
-        let began = Instant::now();
-        let is_idle = || self.answering.load(SeqCst) == 0 && self.server.is_idle();
-        while !is_idle() && began.elapsed() < limits::STOP_TIME {
-            std::thread::sleep(TICK);
-        }
-        let all_ended = is_idle();
+        let all_ended = runtime.block_on(runtime.spawn(self.clone().serve(listener)))?;
         self.server.shut_down();
         Ok(all_ended)
     }
 
-    fn start_serving(self: &Arc<Self>) -> io::Result<()> {
-        let (lobby, doorbell) = Lobby::new()?;
-        let (lobby, web) = (Arc::new(lobby), self.clone());
-        Crew::start(lobby.clone(), doorbell, Box::new(move |client| web.converse(client)))?;
-        let web = self.clone();
-        std::thread::Builder::new().spawn(move || listener::accept(&web.listener, &lobby)).map(drop)
+    pub fn stop(&self) {
+        self.stopping.send_replace(true);
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        *self.stopping.borrow()
+    }
+
+    async fn serve(self: Arc<Self>, listener: Listener) -> bool {
+        let mut stopping = self.stopping.subscribe();
+        loop {
+            let (stream, client, permit) = tokio::select! {
+                accepted = listener.accept() => accepted,
+                _ = stopping.wait_for(|&is_stopping| is_stopping) => break,
+            };
+            let (web, stopping) = (self.clone(), stopping.clone());
+            tokio::spawn(async move {
+                let respond = move |request| web.clone().respond(request, client);
+                connection::serve(stream, stopping, respond).await;
+                drop(permit);
+            });
+        }
+        drop(stopping);
+        tokio::spawn(listener.refuse_all());
+        let all_ended = async {
+            self.stopping.closed().await;
+            while !self.server.is_idle() {
+                sleep(IDLE_CHECK_INTERVAL).await;
+            }
+        };
+        timeout(limits::STOP_TIME, all_ended).await.is_ok()
     }
 
     /// On a thread of its own, since `onSessionEnd` may take long.
@@ -104,7 +118,7 @@ impl WebServer {
         let web = self.clone();
         concurrency::spawn_thread(move || {
             while !web.is_stopping() {
-                std::thread::sleep(TICK * TICKS_BETWEEN_EXPIRIES);
+                std::thread::sleep(EXPIRY_INTERVAL);
                 budget::begin_job();
                 web.server.expire();
                 value::reclaim_if_rationed();
@@ -117,24 +131,12 @@ impl WebServer {
         budget::ration();
         budget::rationed().is_none() || !budget::is_full() || self.server.is_idle()
     }
-
-    fn is_stopping(&self) -> bool {
-        self.stopping.load(SeqCst)
-    }
 }
 
-/// Counts something for as long as this lives.
-struct Counted<'a>(&'a AtomicUsize);
-
-impl<'a> Counted<'a> {
-    fn new(count: &'a AtomicUsize) -> Self {
-        count.fetch_add(1, SeqCst);
-        Self(count)
-    }
-}
-
-impl Drop for Counted<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, SeqCst);
-    }
+/// The threads for the network. They leave half of the cores to the pages, and under `ulimit -v` as
+/// much room as they can.
+pub fn runtime() -> io::Result<Runtime> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = if budget::address_limit().is_some() { 1 } else { cores.div_ceil(2) };
+    runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()
 }

@@ -1,6 +1,6 @@
 //! A server to which the system allows few files or threads.
 
-use std::io::Write;
+use std::io::{Read, Write};
 
 use crate::client::{Reply, Served};
 
@@ -22,16 +22,27 @@ fn a_connection_past_the_hard_limit_on_files_is_refused() {
 
 #[test]
 fn a_request_is_refused_while_every_thread_is_stuck() {
-    let served = Served::under_ulimit("-v 524288", SITE);
+    let stuck = "<cfflush><cfloop condition=\"not fileExists(expandPath('go.txt'))\">\
+        <cfset sleep(20)></cfloop>";
+    let served = Served::under_ulimit("-v 524288", &[SITE[0], ("stuck.cfm", stuck)]);
     assert_eq!(served.text("/"), "ok");
+    let mut statuses = (0..20).map(|_| {
+        let (mut socket, mut status) = (served.connect(), [0; 12]);
+        socket.write_all(b"GET /stuck.cfm HTTP/1.1\r\nHost: a\r\n\r\n").unwrap();
+        socket.read_exact(&mut status).unwrap();
+        status
+    });
+    assert_eq!(statuses.find(|status| status != b"HTTP/1.1 200"), Some(*b"HTTP/1.1 503"));
+    served.site.write("go.txt", "");
+    served.eventually("/", "ok");
+}
+
+#[test]
+fn clients_that_are_slow_to_send_take_no_threads() {
+    let served = Served::under_ulimit("-v 524288", SITE);
     let mut stalled = Vec::from_iter((0..20).map(|_| served.connect()));
     for socket in &mut stalled {
         socket.write_all(b"GET / HTTP/1.1\r\nHo").unwrap();
     }
-    // Their requests are unread, so the connections may be reset after the status.
-    let mut status = [0; 12];
-    std::io::Read::read_exact(&mut stalled[19], &mut status).unwrap();
-    assert_eq!(&status, b"HTTP/1.1 503");
-    drop(stalled);
-    served.eventually("/", "ok");
+    assert_eq!(served.text("/"), "ok");
 }

@@ -166,6 +166,26 @@ fn a_signal_lets_running_work_finish_and_ends_the_application() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_server_that_is_stopping_answers_503_and_a_second_signal_ends_it() {
+    let served = Served::new(&[("index.cfm", "up"), ("slow.cfm", "<cfflush><cfset sleep(60000)>")]);
+    let mut socket = BufReader::new(served.connect());
+    socket.get_mut().write_all(b"GET /slow.cfm HTTP/1.1\r\nHost: a\r\n\r\n").unwrap();
+    socket.fill_buf().unwrap();
+    served.signal("INT");
+    // A connection that opens just before the signal arrives may be closed with no response.
+    let is_refused = |_| {
+        let (mut socket, mut reply) = (served.connect(), String::new());
+        let _ = socket.write_all(b"GET / HTTP/1.0\r\n\r\n");
+        let _ = socket.read_to_string(&mut reply);
+        reply.contains(" 503 ")
+    };
+    assert!((0..10_000).any(is_refused));
+    served.signal("INT");
+    assert_eq!(served.wait().0, Some(130));
+}
+
 #[test]
 fn a_missing_root_or_a_taken_port_is_explained() {
     let served = Served::new(&[]);

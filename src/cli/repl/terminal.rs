@@ -18,6 +18,7 @@ use super::session::Session;
 use super::{colour, complete, extent};
 use crate::cli::Status;
 use crate::cli::output::tell;
+use crate::cli::signals::{self, Signal};
 use crate::concurrency;
 use crate::syntax::Extent;
 
@@ -43,7 +44,9 @@ pub fn run(session: Session) -> Result<Status> {
 
     let task = concurrency::current_task();
     let running = task.clone();
-    ctrlc::set_handler(move || running.cancel())?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_io().build()?;
+    signals::handle(&runtime, &[Signal::Interrupt], move |_| running.cancel())?;
     tell(concat!(
         "cfmini ",
         env!("CARGO_PKG_VERSION"),

@@ -25,8 +25,8 @@ use super::connection::{Connection, Control, Patience, Statement};
 use super::pool::Connect;
 use super::sql::Verb;
 use super::{Datasource, Parameter, Reply, failure};
+use crate::limits;
 use crate::value::{Error, Result};
-use crate::{concurrency, limits};
 
 /// How long a task waits for the server to hear that a statement is to stop.
 const STOP_WAIT: Duration = Duration::from_secs(2);
@@ -123,7 +123,6 @@ impl<D: Driver> Remote<D> {
 
 fn wait<T>(answered: &mpsc::Receiver<T>, timeout: Option<Duration>) -> Result<T> {
     let patience = Patience::new(timeout);
-    concurrency::about_to_block();
     loop {
         match answered.recv_timeout(Patience::POLL) {
             Ok(answer) => return Ok(answer),
