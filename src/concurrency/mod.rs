@@ -27,8 +27,8 @@ pub use hooks::{
 pub use locks::{Held, Holder, LockFailure, LockId, LockMode, LockRequest, LockScope, LockTable};
 pub use simulation::{is_simulated, simulate_seeded};
 pub use stack::{
-    on_os_stack, running_stack_bytes, spawn_thread, stack_left, stack_pointer, with_big_stack,
-    workers,
+    on_os_stack, running_stack_bytes, spawn_thread, stack_left, stack_pointer, threads_allowed,
+    with_big_stack, workers,
 };
 pub use task::{Interrupt, Task, TaskId};
 pub use task::{checkpoint, current, current_task, enqueue, name_current, random, sleep, spawn};

@@ -32,7 +32,8 @@ struct Pool {
 static POOL: Mutex<Pool> =
     Mutex::new(Pool { queue: VecDeque::new(), running: 0, called: 0, was_refused: false });
 static IDLE: Condvar = Condvar::new();
-static DRAINED: Condvar = Condvar::new();
+/// Tells those who wait for a thread that a task has left the queue.
+static STARTED: Condvar = Condvar::new();
 
 /// A task that is queued with no thread on its way, because the system has no more.
 pub struct Waiting(TaskId);
@@ -56,7 +57,7 @@ impl Waiting {
 pub(super) fn submit(task: Task, job: Job) -> Result<(), TooManyTasks> {
     let Some(waiting) = enqueue(task, job)? else { return Ok(()) };
     let is_queued = |pool: &mut Pool| waiting.index(pool).is_some();
-    DRAINED.wait_while_for(&mut POOL.lock(), is_queued, limits::THREAD_WAIT);
+    STARTED.wait_while_for(&mut POOL.lock(), is_queued, limits::THREAD_WAIT);
     if waiting.withdraw() { Err(TooManyTasks::RefusedBySystem) } else { Ok(()) }
 }
 
@@ -112,8 +113,8 @@ fn work() {
         pool.called -= 1;
         while let Some((task, job)) = pool.queue.pop_front() {
             pool.running += 1;
-            if pool.queue.is_empty() {
-                DRAINED.notify_all();
+            if pool.was_refused {
+                STARTED.notify_all();
             }
             call_worker(pool, 1);
             run(task, job);

@@ -1,6 +1,7 @@
 //! The stack that a task runs on.
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{io, thread};
@@ -97,7 +98,7 @@ pub fn spawn_thread(job: impl FnOnce() + Send + 'static) -> io::Result<()> {
         }
     }
     let (others, counted) = (THREADS.fetch_add(1, Relaxed), Counted);
-    if address_limit().is_some_and(|room| others >= room / 2 / stack_bytes()) {
+    if stacks_allowed().is_some_and(|allowed| others >= allowed) {
         return Err(io::Error::other("`ulimit` leaves no room for the stack of another thread"));
     }
     let run = move || {
@@ -108,20 +109,27 @@ pub fn spawn_thread(job: impl FnOnce() + Send + 'static) -> io::Result<()> {
     thread::Builder::new().stack_size(stack_bytes()).spawn(run).map(drop)
 }
 
-/// Whether a `ulimit` may leave too few threads for so many tasks. `ulimit -u` also counts the user's
-/// other threads, which are taken to need up to half of it.
-#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-pub(super) fn may_run_short(tasks: usize) -> bool {
-    #[cfg(target_os = "linux")]
-    {
-        static THREADS: std::sync::LazyLock<u64> = std::sync::LazyLock::new(|| {
-            rlimit::Resource::NPROC.get_soft().unwrap_or(rlimit::INFINITY)
-        });
-        if tasks as u64 >= *THREADS / 2 {
-            return true;
+fn stacks_allowed() -> Option<usize> {
+    address_limit().map(|room| room / 2 / stack_bytes())
+}
+
+/// How many threads a `ulimit` can be relied on to leave. `ulimit -u` also counts the user's other
+/// threads, which are taken to need up to half of it.
+pub fn threads_allowed() -> usize {
+    static ALLOWED: LazyLock<usize> = LazyLock::new(|| {
+        let allowed = stacks_allowed().unwrap_or(usize::MAX);
+        #[cfg(target_os = "linux")]
+        if let Ok(threads) = rlimit::Resource::NPROC.get_soft() {
+            return allowed.min(usize::try_from(threads / 2).unwrap_or(usize::MAX));
         }
-    }
-    address_limit().is_some()
+        allowed
+    });
+    *ALLOWED
+}
+
+/// Whether a `ulimit` may leave too few threads for so many tasks.
+pub(super) fn may_run_short(tasks: usize) -> bool {
+    tasks >= threads_allowed() || address_limit().is_some()
 }
 
 /// Threads with such stacks for a tool's own work: one for each core, or fewer under `ulimit -v`.

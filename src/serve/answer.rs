@@ -11,7 +11,7 @@ use http::request::Parts;
 use http::uri::Authority;
 use http::{Method, Response, StatusCode, Uri, Version};
 use hyper::body::{Body, Incoming};
-use tokio::time::timeout;
+use tokio::time::{self, timeout_at};
 
 use super::notice::Reason;
 use super::responder::{self, Responder, ResponseBody};
@@ -66,6 +66,9 @@ impl WebServer {
             return Err(BUSY);
         }
         let body = body::read(body).await?;
+        let deadline = time::Instant::now() + limits::THREAD_WAIT;
+        let permit = timeout_at(deadline, self.request_permits.clone().acquire_owned());
+        let Ok(Ok(permit)) = permit.await else { return Err(BUSY) };
         let (responder, mut response) = Responder::new();
         let job = move || {
             let responder = Arc::new(responder);
@@ -78,10 +81,11 @@ impl WebServer {
             log_response(entry, response.status());
             responder.finish(response);
             budget::end_job();
+            drop(permit);
         };
         let lost = |_| StatusCode::INTERNAL_SERVER_ERROR;
         if let Some(waiting) = concurrency::enqueue("a request", Box::new(job)).map_err(|_| BUSY)? {
-            match timeout(limits::THREAD_WAIT, &mut response).await {
+            match timeout_at(deadline, &mut response).await {
                 Ok(response) => return response.map_err(lost),
                 Err(_) if waiting.withdraw() => return Err(BUSY),
                 Err(_) => {}

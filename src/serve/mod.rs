@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::runtime::{self, Runtime};
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use tokio::time::{sleep, timeout};
 
 use self::listener::Listener;
@@ -43,6 +43,8 @@ pub struct WebServer {
     server: Arc<Server>,
     router: Router,
     logs_requests: bool,
+    /// A permit for each further request that may run.
+    request_permits: Arc<Semaphore>,
     /// Each connection holds a receiver until it has sent its last response.
     stopping: watch::Sender<bool>,
 }
@@ -62,6 +64,7 @@ impl WebServer {
             server: Server::reporting(site, databases, log::report),
             router: Router::new(site.root()),
             logs_requests,
+            request_permits: Semaphore::new(requests_allowed()).into(),
             stopping: watch::Sender::new(false),
         }))
     }
@@ -131,6 +134,12 @@ impl WebServer {
         budget::ration();
         budget::rationed().is_none() || !budget::is_full() || self.server.is_idle()
     }
+}
+
+/// Where threads are few, one is kept for expiry and one for `cfthread`s. Otherwise requests could take
+/// them all, and each wait for a thread that cannot start.
+fn requests_allowed() -> usize {
+    concurrency::threads_allowed().saturating_sub(2).clamp(1, limits::TASKS)
 }
 
 /// The threads for the network. They leave half of the cores to the pages, and under `ulimit -v` as

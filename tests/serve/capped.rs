@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use crate::client::{Reply, Served};
+use crate::client::{Reply, Served, together};
 
 const SITE: &[(&str, &str)] = &[("index.cfm", "ok")];
 
@@ -35,6 +35,15 @@ fn a_request_is_refused_while_every_thread_is_stuck() {
     assert_eq!(statuses.find(|status| status != b"HTTP/1.1 200"), Some(*b"HTTP/1.1 503"));
     served.site.write("go.txt", "");
     served.eventually("/", "ok");
+}
+
+#[test]
+fn a_crowd_of_requests_leaves_a_thread_for_those_that_they_start() {
+    let page =
+        "<cfset sleep(20)><cfthread name='t'></cfthread><cfthread action='join' name='t'/>ok";
+    let served = Served::under_ulimit("-v 524288", &[("index.cfm", page)]);
+    assert_eq!(served.text("/"), "ok");
+    assert_eq!(together(24, |_| served.text("/")), ["ok"; 24]);
 }
 
 #[test]
