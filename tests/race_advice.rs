@@ -266,6 +266,8 @@ fn advice_on_new_rows() {
         &whose("q('SELECT MAX(id) AS id FROM orders').id"),
         &whose("made.generatedKey"),
     );
+    let newest = whose("q('SELECT id FROM orders ORDER BY id DESC LIMIT 1').id");
+    mends("`result.generatedKey`", &newest, &whose("made.generatedKey"));
     let numbered = "n = q('SELECT COALESCE(MAX(number), 0) + 1 AS n FROM orders').n;\nq('INSERT INTO orders (number) VALUES (#n#)'); echo(n);";
     mends("AUTO_INCREMENT", numbered, &format!("{insert} echo(made.generatedKey);"));
     let update = "queryExecute('UPDATE hits SET n = n + 1 WHERE page = 1', {}, { result: 'r' });";
@@ -280,6 +282,15 @@ fn advice_on_new_rows() {
         once,
         &format!("try {{ {} }} catch (database e) {{}}", once.replace("hits", "unique_hits")),
     );
+}
+
+#[test]
+fn advice_on_a_write_ahead_of_its_guard() {
+    let look = "if (q('SELECT n FROM stock WHERE id = 1').n < 5) { echo('gone'); abort; }";
+    let order = "q('INSERT INTO orders (number) VALUES (1)');";
+    let take = "queryExecute('UPDATE stock SET n = 4 WHERE id = 1 AND n = 5', {}, { result: 'r' });
+        if (!r.recordCount) { echo('just gone'); abort; }";
+    mends("the first write", &[look, order, take].join("\n"), &[look, take, order].join("\n"));
 }
 
 #[test]

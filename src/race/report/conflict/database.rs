@@ -29,8 +29,11 @@ impl Case<'_> {
         let read =
             if self.conflict.stale_use.is_some() { self.conflict.first } else { self.victim };
         let fix = match (self.kind(self.victim), self.kind(self.culprit)) {
+            (Read, _) if self.writes_before_its_guard() => {
+                "make the statement that can be turned down the first write, and do the others only if it succeeds"
+            }
             (Read, _) if self.asks_for_largest(read) => {
-                "take the new row's key from the INSERT's own result, as `result.generatedKey`, and not from `MAX(…)`"
+                "take the new row's key from the INSERT's own result, as `result.generatedKey`, and not from the table"
             }
             _ if self.asks_for_largest(read) => {
                 "have it generate the number, with an AUTO_INCREMENT or SERIAL column, and not `MAX(…) + 1`"
@@ -51,7 +54,18 @@ impl Case<'_> {
 
     fn asks_for_largest(&self, index: usize) -> bool {
         let sql = self.scene.statement(index).unwrap_or_default().to_lowercase();
-        sql.split_whitespace().collect::<String>().contains("max(")
+        let sql = String::from_iter(sql.split_whitespace());
+        sql.contains("max(") || sql.ends_with("desclimit1")
+    }
+
+    /// Whether the victim goes on to change a table, and only then has a guarded write turned down.
+    fn writes_before_its_guard(&self) -> bool {
+        let (history, task) = (self.scene.history, self.scene.entry(self.victim).task);
+        let mut later = history.raced().filter(|&(index, entry)| {
+            index > self.victim && entry.task == task && history.is_in_database(index)
+        });
+        later.any(|(_, entry)| entry.access().is_some_and(|(_, kind)| kind != Read))
+            && later.any(|(_, entry)| entry.seen == Seen::Declined)
     }
 
     /// Says so if each side held its own server's lock of one name.
