@@ -18,6 +18,8 @@ mod interpreter;
 
 mod database;
 
+mod project;
+
 mod value;
 
 mod concurrency;
@@ -42,6 +44,6 @@ pub mod fuzzing {
     };
     pub use crate::concurrency::with_big_stack;
     pub use crate::database::Databases;
-    pub use crate::server::{Page, Server, Site, Visitor};
+    pub use crate::server::{Page, Server, Visitor, open_web_root};
     pub use crate::value::collect_cycles;
 }

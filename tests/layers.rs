@@ -56,6 +56,15 @@ fn each_module_uses_only_the_layers_below_it() {
     assert!(downward > 0, "no imports were found");
 }
 
+/// So that a tool can find files and components without running code.
+#[test]
+fn project_lies_below_all_that_runs_code() {
+    let depths = depths();
+    for runner in ["server", "interpreter", "database"] {
+        assert!(depths["project"] > depths[runner], "`project` may use `{runner}`");
+    }
+}
+
 #[test]
 fn imports_are_found_in_every_form() {
     let code = "use crate::a::X; use crate::{b, c::Y}; fn f() { crate::d::g() }";

@@ -54,12 +54,12 @@ fn run(folder: &Path, text: &str) -> Corpus {
         text.split_once("<!--- Fuzz.cfc --->").unwrap_or((text, "component {}"));
     fs::write(folder.join("page.cfm"), page).unwrap();
     fs::write(folder.join("Fuzz.cfc"), component).unwrap();
-    let site = Site::served(folder, Dialect::Lucee).unwrap();
-    let page = Page::at(site.root(), site.root().join("page.cfm")).into();
+    let project = open_web_root(folder, Dialect::Lucee).unwrap();
+    let page = Page::at(project.root(), project.root().join("page.cfm")).into();
     let mut strategy = Budgeted { inner: Seeded::new(text.len() as u64), steps: STEPS };
     let run = simulate(Settings::default(), &mut strategy, || {
         let server =
-            Server::reporting(&site, Databases::new(&[]), |report| drop(report.to_string()));
+            Server::reporting(&project, Databases::new(&[]), |report| drop(report.to_string()));
         let response = server.handle(Visitor::new().request(&page));
         let _ = outlive_others();
         response.threads.report_unread_errors();

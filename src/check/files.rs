@@ -14,7 +14,7 @@ use super::facts::{Root, Word};
 use super::{Options, check_source, gather};
 use crate::concurrency;
 use crate::diagnostic::{Diagnostic, Severity, Source, Span, file, repository};
-use crate::server::paths;
+use crate::project::paths;
 use crate::syntax::tree::Scope;
 
 #[derive(Default)]

@@ -13,7 +13,8 @@ use super::Status;
 use super::messages::give_up;
 use crate::check::Baseline;
 use crate::interpreter::Head;
-use crate::server::{Sink, paths};
+use crate::project::paths;
+use crate::server::Sink;
 
 /// The first lines of every timeline, and enough bytes to hold them and the start of the next.
 const TIMELINE_HEAD: [&str; 4] = [

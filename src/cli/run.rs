@@ -12,8 +12,9 @@ use super::messages::{no_overlap_note, note_stand_ins, plain_hash_note, report};
 use super::output::{Stdout, file_to_write, save};
 use crate::database::{Databases, Datasource};
 use crate::interpreter::Threads;
+use crate::project::Project;
 use crate::race::timeline;
-use crate::server::{Page, Server, Site, Visitor};
+use crate::server::{Page, Server, Visitor, open_pages};
 use crate::syntax::Dialect;
 use crate::value::Error;
 use crate::{check, concurrency};
@@ -44,10 +45,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -> Result<Status> {
-    let (site, pages) = Site::for_pages(&arguments.pages, dialect).map_err(|report| *report)?;
+    let (project, pages) = open_pages(&arguments.pages, dialect).map_err(|report| *report)?;
     let databases = Databases::new(datasources);
-    let server = Server::new(&site, databases.clone());
-    let job = || run_pages(&site, &server, &pages);
+    let server = Server::new(&project, databases.clone());
+    let job = || run_pages(&project, &server, &pages);
     let status = concurrency::with_big_stack(|| match (&arguments.timeline, arguments.seed) {
         (Some(file), seed) => {
             let seed = seed.unwrap_or(1);
@@ -60,16 +61,20 @@ pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -
         (None, None) => Ok(job().0),
     })?;
     note_stand_ins(databases.replaced());
-    if let Some(location) = site.plain_hash() {
+    if let Some(location) = project.plain_hash() {
         plain_hash_note(location.span).emit();
     }
     // Freeing every tree would only delay the end of the process.
-    std::mem::forget(site);
+    std::mem::forget(project);
     Ok(status)
 }
 
 /// Stops at the first page that fails. Until then, threads outlive their page, as on a server.
-fn run_pages(site: &Site, server: &Arc<Server>, pages: &[Arc<Page>]) -> (Status, Option<Error>) {
+fn run_pages(
+    project: &Project,
+    server: &Arc<Server>,
+    pages: &[Arc<Page>],
+) -> (Status, Option<Error>) {
     let stdout = Arc::new(Stdout::default());
     let mut visitor = Visitor::new();
     let mut threads: Vec<Threads> = vec![];
@@ -94,7 +99,7 @@ fn run_pages(site: &Site, server: &Arc<Server>, pages: &[Arc<Page>]) -> (Status,
     if outcome.is_ok()
         && !concurrency::is_simulated()
         && threads.iter().any(Threads::never_overlapped)
-        && let Some(update) = check::first_unguarded_update(&site.sources(), site.dialect())
+        && let Some(update) = check::first_unguarded_update(&project.sources(), project.dialect())
     {
         no_overlap_note(update).emit();
     }

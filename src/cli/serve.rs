@@ -12,7 +12,7 @@ use super::signals::{self, Signal};
 use crate::database::{Databases, Datasource};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::serve::{self, WebServer};
-use crate::server::Site;
+use crate::server::open_web_root;
 use crate::syntax::Dialect;
 use crate::{concurrency, limits};
 
@@ -44,16 +44,17 @@ pub fn run(
     dialect: Dialect,
     datasources: &[Datasource],
 ) -> Result<Status> {
-    let site = Site::served(&root, dialect).map_err(|report| *report)?;
+    let project = open_web_root(&root, dialect).map_err(|report| *report)?;
     let cannot_listen = || format!("cannot listen on {host}, port {port}");
     let addresses = (host.as_str(), port).to_socket_addrs().with_context(cannot_listen)?;
     let address = addresses.min_by_key(|address| address.is_ipv6()).with_context(cannot_listen)?;
 
-    let web = WebServer::bind(&site, Databases::new(datasources), address, stderr().is_terminal())
-        .map_err(|cause| {
-            let report = Diagnostic::error(format!("{}: {cause}", cannot_listen()));
-            report.help("choose another with `--port N`, or any free one with `--port 0`")
-        })?;
+    let web =
+        WebServer::bind(&project, Databases::new(datasources), address, stderr().is_terminal())
+            .map_err(|cause| {
+                let report = Diagnostic::error(format!("{}: {cause}", cannot_listen()));
+                report.help("choose another with `--port N`, or any free one with `--port 0`")
+            })?;
     let (runtime, running) = (serve::runtime()?, web.clone());
     signals::handle(&runtime, &[Signal::Interrupt, Signal::Terminate], move |signal| {
         // The first signal asks the server to stop, and a second does not wait for it.

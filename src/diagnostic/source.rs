@@ -12,19 +12,42 @@ use parking_lot::Mutex;
 /// The sources that are alive, by id, so that a [`Span`] can stay a few plain numbers.
 static SOURCES: LazyLock<Mutex<HashMap<u32, Weak<Source>>>> = LazyLock::new(Default::default);
 
+/// Set in the id of an alias, so that any other span is known to be an original without a lookup.
+const ALIAS_BIT: u32 = 1;
+
 pub struct Source {
     id: u32,
     path: PathBuf,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// For an alias, the same file as it was first read, by another path.
+    original: Option<Arc<Source>>,
 }
 
 impl Source {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        static NEXT_ID: AtomicU32 = AtomicU32::new(1);
-        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        let (path, text) = (path.into(), text.into());
-        let source = Arc::new(Self { id, path, text, line_starts: OnceLock::new() });
+        Self::register(path.into(), text.into(), None)
+    }
+
+    /// The same file, as it is reached by another path.
+    pub fn alias(self: Arc<Self>, path: &Path) -> Arc<Self> {
+        Self::register(path.into(), self.text.clone(), self.original.clone().or(Some(self)))
+    }
+
+    /// Whether both are one version of one file, by whichever paths.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.original_id() == other.original_id()
+    }
+
+    fn original_id(&self) -> u32 {
+        self.original.as_ref().map_or(self.id, |original| original.id)
+    }
+
+    fn register(path: PathBuf, text: String, original: Option<Arc<Self>>) -> Arc<Self> {
+        static NEXT_ID: AtomicU32 = AtomicU32::new(2);
+        let mark = if original.is_some() { ALIAS_BIT } else { 0 };
+        let id = NEXT_ID.fetch_add(2, Ordering::Relaxed) | mark;
+        let source = Arc::new(Self { id, path, text, line_starts: OnceLock::new(), original });
         SOURCES.lock().insert(id, Arc::downgrade(&source));
         source
     }
@@ -133,6 +156,15 @@ impl Span {
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Self) -> Self {
         Self { end: last.end, ..self }
+    }
+
+    /// The same place, in a form that is equal for every path to its file.
+    #[inline]
+    pub fn original(self) -> Self {
+        if self.source & ALIAS_BIT == 0 {
+            return self;
+        }
+        self.locate().map_or(self, |at| Self { source: at.source.original_id(), ..self })
     }
 
     /// Finds the source, unless the span points nowhere or its source has been dropped.

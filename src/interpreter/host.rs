@@ -1,7 +1,6 @@
 //! What the interpreter asks of whoever runs it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use http::{HeaderMap, StatusCode};
@@ -11,7 +10,8 @@ use super::{Classes, Frame};
 use crate::concurrency::LockTable;
 use crate::database::{Cache, Databases};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::tree::{Scope, Template};
+use crate::project::Lookup;
+use crate::syntax::tree::Scope;
 use crate::text::Text;
 use crate::value::{Result, Struct, Value};
 
@@ -37,7 +37,13 @@ pub trait Host: Send + Sync {
 
     /// Finds a page or a component's file, whatever its letter case, and gives it parsed and
     /// resolved. A relative path starts in `folder`, and an absolute one at a mapping or the root.
-    fn template(&self, path: &str, folder: &Path) -> Result<Option<Arc<Template>>>;
+    fn template(&self, path: &str, folder: &Path) -> Lookup;
+
+    /// The file that a component's name means in the file `from`.
+    fn component(&self, name: &str, from: Option<&Path>) -> Lookup;
+
+    /// The dotted names of a component's file, shortest first. There is at least one.
+    fn component_names(&self, file: &Path) -> Vec<String>;
 
     /// The folder that dotted component names start from.
     fn root(&self) -> &Path;

@@ -7,11 +7,12 @@ use parking_lot::Mutex;
 
 use crate::database::Datasource;
 use crate::limits;
-use crate::server::{Page, Site};
+use crate::project::Project;
+use crate::server::Page;
 
 #[derive(Clone)]
 pub struct Program {
-    pub site: Arc<Site>,
+    pub project: Arc<Project>,
     pub before: Vec<Arc<Page>>,
     /// Runs once in each raced request's session.
     pub login: Option<Arc<Page>>,

@@ -9,7 +9,7 @@ use super::analysis::deadlock;
 use super::cause::Cause;
 use super::turn::Turn;
 use super::*;
-use crate::server::Site;
+use crate::server::open_pages;
 use crate::syntax::Dialect;
 
 /// A program with more schedules than this takes too long to enumerate.
@@ -79,9 +79,9 @@ fn program(folder: &std::path::Path, requests: &[String]) -> Program {
         path.display().to_string()
     };
     let paths: Vec<_> = bodies.chain([SETUP.into()]).enumerate().map(write).collect();
-    let (site, mut pages) = Site::for_pages(&paths, Dialect::Lucee).unwrap();
+    let (project, mut pages) = open_pages(&paths, Dialect::Lucee).unwrap();
     Program {
-        site,
+        project,
         before: pages.split_off(requests.len()),
         login: None,
         pages,

@@ -28,7 +28,8 @@ use self::listener::Listener;
 use self::route::Router;
 use crate::database::Databases;
 use crate::heap::budget;
-use crate::server::{Server, Site};
+use crate::project::Project;
+use crate::server::Server;
 use crate::{concurrency, limits, value};
 
 /// How often sessions and applications are checked for their timeouts.
@@ -52,7 +53,7 @@ pub struct WebServer {
 impl WebServer {
     /// It serves nothing until it is [run](Self::run).
     pub fn bind(
-        site: &Arc<Site>,
+        project: &Arc<Project>,
         databases: Arc<Databases>,
         address: SocketAddr,
         logs_requests: bool,
@@ -61,8 +62,8 @@ impl WebServer {
         Ok(Arc::new(Self {
             address: listener.local_addr()?,
             listener,
-            server: Server::reporting(site, databases, log::report),
-            router: Router::new(site.root()),
+            server: Server::reporting(project, databases, log::report),
+            router: Router::new(project.root()),
             logs_requests,
             request_permits: Semaphore::new(requests_allowed()).into(),
             stopping: watch::Sender::new(false),

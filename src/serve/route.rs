@@ -8,7 +8,8 @@ use http::StatusCode;
 use percent_encoding::percent_decode_str;
 
 use crate::limits;
-use crate::server::{Memo, Page, paths};
+use crate::project::{DiskCache, paths};
+use crate::server::Page;
 use crate::text::caseless_eq;
 
 const PAGES: &[&str] = &["cfm", "cfml"];
@@ -86,12 +87,12 @@ enum Kind {
 pub struct Router {
     /// Without symbolic links.
     root: PathBuf,
-    routes: Memo<Route>,
+    routes: DiskCache<Route>,
 }
 
 impl Router {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.into(), routes: Memo::new(true) }
+        Self { root: root.into(), routes: DiskCache::new(true) }
     }
 
     pub fn route(&self, encoded: &str) -> Route {
@@ -165,7 +166,7 @@ impl Router {
 
     /// The path from the root behind any symbolic links, unless that is outside it or private.
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        let real = path.canonicalize().ok()?.strip_prefix(&self.root).ok()?.to_path_buf();
+        let real = paths::real(path).ok()?.strip_prefix(&self.root).ok()?.to_path_buf();
         real.iter().all(|part| !is_private(&part.to_string_lossy())).then_some(real)
     }
 }

@@ -1,6 +1,6 @@
 //! One request and its response, as the interpreter sees them.
 
-use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -10,7 +10,6 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use super::cookies::Jar;
 use super::membership::Membership;
-use super::paths::{self, SLASHES};
 use super::response::Draft;
 use super::settings::Settings;
 use super::{Request, Server, fields, life_cycle, scopes, script_protect};
@@ -18,7 +17,8 @@ use crate::concurrency::{self, LockTable};
 use crate::database::{Cache, Databases};
 use crate::diagnostic::Diagnostic;
 use crate::interpreter::{Classes, Frame, Head, Host};
-use crate::syntax::tree::{Scope, Template};
+use crate::project::{Lookup, Resolver};
+use crate::syntax::tree::Scope;
 use crate::text::Text;
 use crate::value::{Error, Result, Struct, Value};
 
@@ -70,6 +70,11 @@ impl Exchange {
         }
     }
 
+    fn resolver<'a>(&'a self, settings: &'a Settings) -> Resolver<'a> {
+        let (project, page_folder) = (&*self.server.project, self.request.page.folder());
+        Resolver { project, mappings: &settings.mappings, page_folder }
+    }
+
     fn jar(&self) -> &Jar {
         let filter = || script_protect::filter(&self.settings(), Scope::Cookie);
         self.jar.get_or_init(|| Jar::new(&self.request.headers, filter()))
@@ -99,41 +104,24 @@ impl Host for Exchange {
         &self.server.classes
     }
 
-    fn template(&self, path: &str, folder: &Path) -> Result<Option<Arc<Template>>> {
-        let site = &self.server.site;
-        if !path.starts_with(SLASHES) {
-            return site.template(folder, path);
-        }
-        let settings = self.settings();
-        let mapped = settings
-            .mapped(path)
-            .find_map(|(folder, rest)| site.template(folder, rest).transpose());
-        mapped.map_or_else(|| site.rooted(path, &settings.home), |found| found.map(Some))
+    fn template(&self, path: &str, folder: &Path) -> Lookup {
+        self.resolver(&self.settings()).template(path, folder)
+    }
+
+    fn component(&self, name: &str, from: Option<&Path>) -> Lookup {
+        self.resolver(&self.settings()).component(name, from)
+    }
+
+    fn component_names(&self, file: &Path) -> Vec<String> {
+        self.resolver(&self.settings()).component_names(file)
     }
 
     fn root(&self) -> &Path {
-        self.server.site.root()
+        self.server.project.root()
     }
 
     fn expand_path(&self, path: &str) -> PathBuf {
-        let mut expanded = if path.starts_with(SLASHES) {
-            let settings = self.settings();
-            let mut mapped: Vec<_> =
-                settings.mapped(path).map(|(folder, rest)| paths::join(folder, rest)).collect();
-            let on_disk = paths::normalize(path.as_ref());
-            if on_disk.starts_with(self.root()) {
-                mapped.push(on_disk.clone());
-            }
-            mapped.push(paths::join(self.root(), path));
-            let existing = mapped.iter().chain([&on_disk]).find(|one| one.exists());
-            existing.unwrap_or(&mapped[0]).clone()
-        } else {
-            paths::join(self.request.page.folder(), path)
-        };
-        if path.ends_with(SLASHES) && expanded.parent().is_some() {
-            expanded.as_mut_os_string().push(MAIN_SEPARATOR_STR);
-        }
-        expanded
+        self.resolver(&self.settings()).expand(path)
     }
 
     fn scope(&self, scope: Scope) -> Result<Struct> {
@@ -208,7 +196,8 @@ impl Host for Exchange {
     fn configure(&self, attributes: Vec<(Text, Value)>, update: bool) -> Result<()> {
         let old = self.settings();
         let kept = if update { old.given.to_vec() } else { vec![] };
-        self.join(Settings::read(old.home.clone(), self.root(), [kept, attributes].concat())?);
+        let folder = old.mappings.application_folder.clone();
+        self.join(Settings::read(folder, self.root(), [kept, attributes].concat())?);
         Ok(())
     }
 

@@ -10,9 +10,10 @@ use super::application::Application;
 use super::exchange::Exchange;
 use super::session::Session;
 use super::settings::Settings;
-use super::{Page, Response, Server, Visitor, fields, paths};
+use super::{Page, Response, Server, Visitor, fields};
 use crate::concurrency::{self, Interrupt};
 use crate::interpreter::{Frame, Host, Interpreter};
+use crate::project::paths;
 use crate::syntax::tree::Template;
 use crate::text::Text;
 use crate::value::{self, Component, Ending, Error, Result, Value};
@@ -65,34 +66,36 @@ struct LifeCycle<'a> {
 impl LifeCycle<'_> {
     fn run(&mut self, frame: &mut Frame) -> Result<()> {
         let exchange = self.exchange;
-        let site = &exchange.server.site;
-        let file = site.application_file(exchange.request.page.folder());
-        let template = file.map(|file| site.template(&file, "")).transpose()?.flatten();
+        let project = &exchange.server.project;
+        let file = project.application_file(exchange.request.page.folder());
+        let template = file.map(|file| project.template_at(&file)).transpose()?.flatten();
         let is_component = |it: &Arc<Template>| paths::has_extension(it.source.path(), &["cfc"]);
         if self.extent != Extent::Page && !template.as_ref().is_some_and(is_component) {
             return Ok(());
         }
         let Some(template) = template else { return self.page(frame) };
         let path = template.source.path();
-        let home: Arc<Path> = path.parent().unwrap_or(path).into();
-        exchange.membership.lock().settings = Arc::new(Settings::new(home.clone()));
+        let folder: Arc<Path> = path.parent().unwrap_or(path).into();
+        exchange.membership.lock().settings = Arc::new(Settings::new(folder.clone()));
         if is_component(&template) {
-            return self.with_handlers(frame, &template, home);
+            return self.with_handlers(frame, &template, folder);
         }
         frame.run(&template)?;
         self.page(frame)?;
-        site.template(&home, "OnRequestEnd.cfm")?.map_or(Ok(()), |end| frame.run(&end).map(drop))
+        project
+            .template_in(&folder, "OnRequestEnd.cfm")?
+            .map_or(Ok(()), |end| frame.run(&end).map(drop))
     }
 
     fn with_handlers(
         &mut self,
         frame: &mut Frame,
         template: &Arc<Template>,
-        home: Arc<Path>,
+        folder: Arc<Path>,
     ) -> Result<()> {
         let handlers = frame.instantiate(template)?;
         let given = handlers.this().inspect(usize::MAX);
-        self.exchange.join(Settings::read(home, self.exchange.root(), given)?);
+        self.exchange.join(Settings::read(folder, self.exchange.root(), given)?);
         frame.forget_application();
 
         let outcome = match self.extent {
@@ -217,7 +220,7 @@ impl LifeCycle<'_> {
     }
 
     fn template(&self) -> Result<Option<Arc<Template>>> {
-        self.exchange.server.site.template(&self.exchange.request.page.file, "")
+        self.exchange.server.project.template_at(&self.exchange.request.page.file)
     }
 
     fn target(&self) -> Value {
@@ -272,7 +275,7 @@ fn call_alone(
     arguments: &[Value],
 ) {
     let file = handlers.class().blueprint.template.source.path();
-    let page = Arc::new(Page::at(server.site.root(), file.into()));
+    let page = Arc::new(Page::at(server.project.root(), file.into()));
     let exchange = Exchange::new(server, Visitor::new().request(&page));
     {
         let mut membership = exchange.membership.lock();

@@ -1,6 +1,6 @@
 //! Applications, sessions and the life cycle of a request, for `run`, `serve` and `race` alike.
 //!
-//! A [`Site`] is what lies on disk, and many servers may share one. A [`Server`] is what requests
+//! A [`Project`] is what lies on disk, and many servers may share one. A [`Server`] is what requests
 //! share while they run: scopes, locks and loaded components. Each request sees both through an
 //! `Exchange`, which is the interpreter's `Host`.
 
@@ -10,19 +10,16 @@ mod cookies;
 mod exchange;
 mod expiring;
 mod fields;
-mod files;
 mod gate;
 mod life_cycle;
 mod membership;
-mod memo;
-pub mod paths;
+mod open;
 mod request;
 mod response;
 mod scopes;
 mod script_protect;
 mod session;
 mod settings;
-mod site;
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
@@ -31,12 +28,11 @@ use std::sync::{Arc, OnceLock};
 pub use checkpoint::Checkpoint;
 pub use cookies::SESSION as SESSION_COOKIE;
 pub use life_cycle::Extent;
-pub use memo::Memo;
+pub use open::{open_pages, open_web_root, open_working_folder};
 use parking_lot::Mutex;
 pub use request::{Page, Request, Visitor};
 pub use response::{Response, Sink};
 pub use session::{ENGINE_KEYS, SessionId};
-pub use site::Site;
 
 use self::application::Application;
 use self::exchange::Exchange;
@@ -48,10 +44,11 @@ use crate::diagnostic::Diagnostic;
 use crate::heap::{Shared, budget};
 use crate::interpreter::{Classes, Interpreter};
 use crate::limits;
+use crate::project::Project;
 use crate::value::{self, Struct};
 
 pub struct Server {
-    site: Arc<Site>,
+    project: Arc<Project>,
     locks: LockTable,
     /// The engine's own locks, apart from those that CFML can name.
     gates: LockTable,
@@ -81,17 +78,17 @@ pub struct SharedScope {
 
 impl Server {
     /// A server that prints what is no part of a response on stderr.
-    pub fn new(site: &Arc<Site>, databases: Arc<Databases>) -> Arc<Self> {
-        Self::reporting(site, databases, |report| report.emit())
+    pub fn new(project: &Arc<Project>, databases: Arc<Databases>) -> Arc<Self> {
+        Self::reporting(project, databases, |report| report.emit())
     }
 
     pub fn reporting(
-        site: &Arc<Site>,
+        project: &Arc<Project>,
         databases: Arc<Databases>,
         reporter: impl Fn(Diagnostic) + Send + Sync + 'static,
     ) -> Arc<Self> {
         Arc::new(Self {
-            site: site.clone(),
+            project: project.clone(),
             locks: LockTable::default(),
             gates: LockTable::default(),
             classes: Classes::default(),
@@ -120,7 +117,7 @@ impl Server {
 
     /// An interpreter for a request that has no page and no end, as the REPL's.
     pub fn interpreter(self: &Arc<Self>, sink: Arc<dyn Sink>) -> Interpreter {
-        let page = Arc::new(Page::at(self.site.root(), self.site.root().join("repl")));
+        let page = Arc::new(Page::at(self.project.root(), self.project.root().join("repl")));
         let request = Request { sink: Some(sink), ..Visitor::new().request(&page) };
         Interpreter::new(Exchange::new(self, request))
     }
@@ -188,6 +185,6 @@ impl Server {
     }
 
     fn scope(&self) -> Struct {
-        Struct::clone(self.scope.get_or_init(|| Shared::new(scopes::server(self.site.root()))))
+        Struct::clone(self.scope.get_or_init(|| Shared::new(scopes::server(self.project.root()))))
     }
 }

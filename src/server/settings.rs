@@ -1,12 +1,11 @@
 //! What `this` in `Application.cfc`, or the attributes of `cfapplication`, say of a request.
 
-use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::paths::{self, SLASHES};
 use crate::heap::Shared;
+use crate::project::Mappings;
 use crate::text::{Text, caseless_eq};
 use crate::value::{Error, Result, Struct, Timespan, Value, date};
 
@@ -16,33 +15,33 @@ pub struct Settings {
     pub session_management: bool,
     pub session_timeout: Duration,
     pub request_timeout: Option<Duration>,
-    /// The folder of the application's file, or of the page if there is none.
-    pub home: Arc<Path>,
-    /// Prefixes without their slashes, longest first.
-    mappings: Vec<(String, PathBuf)>,
+    pub mappings: Mappings,
     /// Everything that was set, as it was set.
     pub given: Shared<Vec<(Text, Value)>>,
 }
 
 impl Settings {
     /// Lucee's defaults.
-    pub fn new(home: Arc<Path>) -> Self {
+    pub fn new(application_folder: Arc<Path>) -> Self {
         Self {
             name: String::new(),
             application_timeout: Duration::from_hours(24),
             session_management: true,
             session_timeout: Duration::from_mins(30),
             request_timeout: None,
-            home,
-            mappings: vec![],
+            mappings: Mappings::new(application_folder),
             given: Shared::default(),
         }
     }
 
     /// Where a name comes twice, the later one counts.
-    pub fn read(home: Arc<Path>, root: &Path, mut given: Vec<(Text, Value)>) -> Result<Self> {
+    pub fn read(
+        application_folder: Arc<Path>,
+        root: &Path,
+        mut given: Vec<(Text, Value)>,
+    ) -> Result<Self> {
         given.retain(|(_, value)| !matches!(value, Value::Function(_) | Value::Null));
-        let mut settings = Self::new(home);
+        let mut settings = Self::new(application_folder);
         for (name, value) in &given {
             let mut name = compact_str::CompactString::new(name);
             name.make_ascii_lowercase();
@@ -56,7 +55,8 @@ impl Settings {
                 "requesttimeout" => {
                     settings.request_timeout = Some(value.to_timespan()?.duration())
                 }
-                "mappings" => settings.mappings = mappings(value, &settings.home, root)?,
+                "mappings" => read_mappings(&mut settings.mappings, value, root)?,
+                "componentpaths" => settings.mappings.component_folders = component_folders(value),
                 name => refuse_if_unsupported(name, value)?,
             }
         }
@@ -71,20 +71,10 @@ impl Settings {
         self.get(name)?.as_bool()
     }
 
-    /// Each folder that an absolute path may lead into, with the rest of the path.
-    pub fn mapped<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a Path, &'a str)> {
-        let path = path.trim_start_matches(SLASHES);
-        self.mappings.iter().filter_map(move |(prefix, folder)| {
-            let (start, rest) = path.split_at_checked(prefix.len())?;
-            let whole = prefix.is_empty() || rest.is_empty() || rest.starts_with(SLASHES);
-            (whole && caseless_eq(start, prefix)).then_some((&**folder, rest))
-        })
-    }
-
     /// As `getApplicationSettings` gives them.
     pub fn to_struct(&self) -> Result<Struct> {
         let span = |timeout: Duration| Value::from(Timespan::from(timeout));
-        let mapping = |(prefix, folder): &(String, PathBuf)| {
+        let mapping = |(prefix, folder): (&str, &Path)| {
             (format!("/{prefix}"), folder.display().to_string().into())
         };
         let all = Struct::from([
@@ -103,26 +93,28 @@ impl Settings {
     }
 }
 
-fn mappings(value: &Value, home: &Path, root: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let mut mappings = vec![];
-    for (prefix, target) in value.as_struct().ok_or_else(|| value.cannot_cast("struct"))?.entries()
-    {
-        let physical = target.as_struct().and_then(|parts| parts.get(&"physical".into()));
-        let target = physical.unwrap_or(target).to_text()?;
-        let prefix = prefix.trim_matches(SLASHES).to_string();
-        let on_disk = Path::new(target.as_str());
-        if !on_disk.has_root() {
-            mappings.push((prefix, paths::join(home, &target)));
-            continue;
-        }
-        // It may be a path on disk or one from the root, and lookups try both.
-        mappings.push((prefix.clone(), paths::normalize(on_disk)));
-        if !on_disk.starts_with(root) {
-            mappings.push((prefix, paths::join(root, &target)));
-        }
+fn read_mappings(mappings: &mut Mappings, value: &Value, root: &Path) -> Result<()> {
+    let targets = value.as_struct().ok_or_else(|| value.cannot_cast("struct"))?;
+    mappings.clear();
+    for (prefix, target) in targets.entries() {
+        mappings.add(&prefix, &folder_in(target)?, root);
     }
-    mappings.sort_by_key(|(prefix, _)| Reverse(prefix.len()));
-    Ok(mappings)
+    Ok(())
+}
+
+fn component_folders(setting: &Value) -> Vec<String> {
+    let entries = match setting {
+        Value::Array(entries) => entries.to_vec(),
+        Value::Text(list) => list.split(',').map(Value::from).collect(),
+        _ => vec![],
+    };
+    entries.into_iter().filter_map(|entry| Some(folder_in(entry).ok()?.to_string())).collect()
+}
+
+/// A folder is given as a path, or as a struct with a `physical` one.
+fn folder_in(entry: Value) -> Result<Text> {
+    let physical = entry.as_struct().and_then(|parts| parts.get(&"physical".into()));
+    physical.unwrap_or(entry).to_text()
 }
 
 /// Refuses the settings that would make code mean something else than it does here. The others

@@ -18,7 +18,7 @@ use crate::check;
 use crate::database::Datasource;
 use crate::diagnostic::Diagnostic;
 use crate::race::{self, Options, Program, Progress};
-use crate::server::Site;
+use crate::server::open_pages;
 use crate::syntax::Dialect;
 
 const EXAMPLES: &str = "\
@@ -92,12 +92,12 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, dialect: Dialect, datasources: &[Datasource]) -> Result<Status> {
     let Arguments { pages, before, login, after, .. } = &arguments;
     let written = Vec::from_iter(pages.iter().chain(before).chain(login).chain(after));
-    let (site, mut pages) = Site::for_pages(&written, dialect).map_err(|report| *report)?;
+    let (project, mut pages) = open_pages(&written, dialect).map_err(|report| *report)?;
     let [after, login] = [after, login].map(|given| given.as_ref().and_then(|_| pages.pop()));
     let before = pages.split_off(arguments.pages.len());
     let (same_session, servers) = (arguments.same_session, arguments.servers.get());
     let program = Program {
-        site,
+        project,
         before,
         login,
         pages,
@@ -157,7 +157,7 @@ impl Arguments {
         let flags = [
             ("--same-session", self.same_session),
             ("--strict", self.strict),
-            ("--dialect=article", program.site.dialect() == Dialect::Article),
+            ("--dialect=article", program.project.dialect() == Dialect::Article),
         ];
         words.extend(flags.iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_string()));
         Vec::from_iter(words.iter().map(|word| quoted(word))).join(" ")

@@ -16,7 +16,8 @@ use crate::database::{Databases, Datasource};
 use crate::diagnostic::{Diagnostic, Source, nearest};
 use crate::heap::budget;
 use crate::interpreter::{self, Interpreter, View, builtins};
-use crate::server::{Server, Site};
+use crate::project::Project;
+use crate::server::{Server, open_working_folder};
 use crate::syntax::tree::{ExprKind, StmtKind, Template};
 use crate::syntax::{self, Dialect};
 use crate::value::{self, Ending, Error, Value};
@@ -48,7 +49,7 @@ Hold a lock in a thread, and watch the next input time out:
 
 pub struct Session {
     pub interpreter: Interpreter,
-    site: Arc<Site>,
+    project: Arc<Project>,
     datasources: Vec<Datasource>,
     stdout: Arc<Stdout>,
     /// Kept, since a later error may point into any of them.
@@ -59,12 +60,12 @@ pub struct Session {
 
 impl Session {
     pub fn new(dialect: Dialect, datasources: &[Datasource]) -> Result<Self> {
-        let site = Site::interactive(dialect).map_err(|report| *report)?;
+        let project = open_working_folder(dialect).map_err(|report| *report)?;
         let stdout = Arc::<Stdout>::default();
-        let interpreter = start(&site, datasources, &stdout);
+        let interpreter = start(&project, datasources, &stdout);
         Ok(Self {
             interpreter,
-            site,
+            project,
             datasources: datasources.into(),
             stdout,
             inputs: vec![],
@@ -74,7 +75,7 @@ impl Session {
     }
 
     pub fn dialect(&self) -> Dialect {
-        self.site.dialect()
+        self.project.dialect()
     }
 
     /// The worst way in which an input has ended.
@@ -95,7 +96,7 @@ impl Session {
             [":vars"] => echo(&self.interpreter.variables().clone().into())?,
             [":reset"] => {
                 self.interpreter.threads().cancel();
-                self.interpreter = start(&self.site, &self.datasources, &self.stdout);
+                self.interpreter = start(&self.project, &self.datasources, &self.stdout);
             }
             _ if input.starts_with(':') => {
                 self.refuse(format!("there is no command `{input}`"), nearest(input, COMMANDS));
@@ -126,7 +127,7 @@ impl Session {
     }
 
     fn next_path(&self) -> PathBuf {
-        self.site.root().join(format!("<input {}>", self.inputs.len() + 1))
+        self.project.root().join(format!("<input {}>", self.inputs.len() + 1))
     }
 
     fn has_variable(&self, name: &str) -> bool {
@@ -178,7 +179,7 @@ impl Session {
             Err(error) => self.fail(&error),
         }
 
-        let plain_hash = template.plain_hash.or_else(|| Some(self.site.plain_hash()?.span));
+        let plain_hash = template.plain_hash.or_else(|| Some(self.project.plain_hash()?.span));
         if let Some(span) = plain_hash.filter(|_| !self.noted_hash) {
             self.noted_hash = true;
             plain_hash_note(span).emit();
@@ -216,8 +217,8 @@ impl Session {
     }
 }
 
-fn start(site: &Arc<Site>, datasources: &[Datasource], stdout: &Arc<Stdout>) -> Interpreter {
-    Server::new(site, Databases::new(datasources)).interpreter(stdout.clone())
+fn start(project: &Arc<Project>, datasources: &[Datasource], stdout: &Arc<Stdout>) -> Interpreter {
+    Server::new(project, Databases::new(datasources)).interpreter(stdout.clone())
 }
 
 fn echo(value: &Value) -> Result<()> {

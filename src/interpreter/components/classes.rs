@@ -1,22 +1,23 @@
-//! Finding a component's file, and building its class once per server.
+//! Building a component's class, once per server.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 
 use super::accessors::accessors;
-use super::{contract, flag, listed_paths, text_attribute};
+use super::{contract, flag, listed_paths};
 use crate::concurrency::LockId;
 use crate::diagnostic::Span;
 use crate::heap::Shared;
-use crate::interpreter::{Frame, Host};
-use crate::syntax::tree::{self, Access, StmtKind, Template};
+use crate::interpreter::Frame;
+use crate::project::Lookup;
+use crate::syntax::tree::{self, Access, Template};
 use crate::text::Text;
 use crate::value::{At, Blueprint, Class, Error, Function, Result, Struct, Value};
 
-/// The classes that one server has loaded, by file.
+/// The classes that one server has loaded, by path. Those of one file share their static variables.
 #[derive(Default)]
 pub struct Classes(Mutex<HashMap<Origin, Arc<Class>>>);
 
@@ -37,7 +38,10 @@ impl Classes {
     /// Forgets the classes that came after these, so that their static blocks run again.
     pub fn return_to(&self, Loaded(earlier): &Loaded) {
         let mut later = std::mem::replace(&mut *self.0.lock(), earlier.clone());
-        later.retain(|origin, _| !earlier.contains_key(origin));
+        let kept: HashSet<_> = earlier.values().map(|it| it.blueprint.statics.address()).collect();
+        later.retain(|origin, class| {
+            !earlier.contains_key(origin) && !kept.contains(&class.blueprint.statics.address())
+        });
         drop(Self(later.into()));
     }
 
@@ -77,12 +81,12 @@ impl Frame<'_> {
         if let Some(class) = self.context.classes.get(&key) {
             return Ok(Some(class.clone()));
         }
-        let Some(template) = self.find_component_file(path, span)? else {
+        let Some(template) = self.component_file(path, span)? else {
             return match path.split_once('$') {
                 _ if is_lucees_own(path) => {
                     Err(Error::unsupported(format!("the built-in component [{path}]")))
                 }
-                Some((file, _)) if self.find_component_file(file, span)?.is_some() => {
+                Some((file, _)) if self.component_file(file, span)?.is_some() => {
                     Err(Error::unsupported(format!("the sub-component [{path}]")))
                 }
                 _ => Ok(None),
@@ -93,44 +97,8 @@ impl Frame<'_> {
         Ok(Some(class))
     }
 
-    /// Looks beside the running file, then from the root and the mappings, then in the application's
-    /// `componentPaths`, then in what it imports.
-    fn find_component_file(&mut self, path: &str, span: Span) -> Result<Option<Arc<Template>>> {
-        let (host, folder) = (self.host(), self.folder_of(span));
-        let find = |path: &str| {
-            let path = path.trim().trim_start_matches("cfml:");
-            let file = format!(
-                "{}.cfc",
-                if path.contains('/') { path.into() } else { path.replace('.', "/") }
-            );
-            match host.template(&file, &folder)? {
-                None if !file.starts_with('/') => host.template(&format!("/{file}"), &folder),
-                found => Ok(found),
-            }
-        };
-        if let Some(found) = find(path)? {
-            return Ok(Some(found));
-        }
-        for root in component_paths(host.setting("componentPaths")) {
-            let file = format!("{}.cfc", path.trim().replace('.', "/"));
-            let root = Some(PathBuf::from(&*root))
-                .filter(|it| it.is_absolute() && it.is_dir())
-                .unwrap_or_else(|| host.expand_path(&root));
-            if let Some(found) = host.template(&file, &root)? {
-                return Ok(Some(found));
-            }
-        }
-        let own =
-            span.locate().and_then(|at| Some(at.source.path().file_name()?.to_str()?.to_owned()));
-        let Some(own) = own.and_then(|name| host.template(&name, &folder).ok()?) else {
-            return Ok(None);
-        };
-        let imported = imports(&own).filter_map(|import| {
-            let (package, last) = import.rsplit_once('.')?;
-            (last == "*" || last.eq_ignore_ascii_case(path))
-                .then(|| find(&format!("{package}.{path}")))
-        });
-        imported.filter_map(Result::transpose).next().transpose()
+    fn component_file(&self, path: &str, span: Span) -> Lookup {
+        self.host().component(path, span.locate().as_ref().map(|at| at.source.path()))
     }
 
     /// The class of a file. It is built anew if the file, or one that it extends, has changed.
@@ -161,7 +129,8 @@ impl Frame<'_> {
         // Held until the static block has run, so that no other request sees the class half ready.
         let has_statics = !declaration.static_body.is_empty();
         let span = declaration.span;
-        let _loading = has_statics.then(|| self.hold(LockId::Site(span), span)).transpose()?;
+        let _loading =
+            has_statics.then(|| self.hold(LockId::Site(span.original()), span)).transpose()?;
         let mut loaded = self.host().classes().0.lock();
         let is_current = |class: &&Arc<Class>| {
             let Blueprint { template: loaded, parent: loaded_parent, .. } = &*class.blueprint;
@@ -171,8 +140,12 @@ impl Frame<'_> {
         if let Some(class) = loaded.get(origin).filter(is_current) {
             return Ok(class.clone());
         }
-        let statics = Shared::default();
-        let mut other_names = dotted_names(file, self.host());
+        let mut others = loaded.iter().filter(|(other, _)| *other != origin);
+        let same_file = others.find(|(_, other)| is_same_class(other, span, parent.as_deref()));
+        let must_run_statics = has_statics && same_file.is_none();
+        let statics =
+            same_file.map_or_else(Shared::default, |(_, it)| it.blueprint.statics.clone());
+        let mut other_names = self.host().component_names(file);
         if let Some(offset) = offset {
             other_names.iter_mut().for_each(|name| *name += &format!("$inline{offset}"));
         }
@@ -189,7 +162,9 @@ impl Frame<'_> {
         loaded.insert(origin.clone(), class.clone());
         drop(loaded);
 
-        if has_statics && let Err(error) = self.run_static_blocks(&class.blueprint, declaration) {
+        if must_run_statics
+            && let Err(error) = self.run_static_blocks(&class.blueprint, declaration)
+        {
             self.host().classes().0.lock().remove(origin);
             return Err(error);
         }
@@ -230,10 +205,10 @@ impl Frame<'_> {
         loading: &Loading,
     ) -> Result<Vec<Arc<Class>>> {
         let load = |path: &str| {
-            let found = match self.find_component_file(path, declaration.span)? {
+            let found = match self.component_file(path, declaration.span)? {
                 // `Application.cfc` may extend the one at the root by that same name.
                 Some(found) if Arc::ptr_eq(&found, template) => {
-                    self.find_component_file(&format!("/{path}"), declaration.span)?
+                    self.component_file(&format!("/{path}"), declaration.span)?
                 }
                 found => found,
             };
@@ -256,49 +231,12 @@ fn is_lucees_own(path: &str) -> bool {
     path.starts_with("org.lucee.cfml.") || IMPORTED.contains(&path.as_str())
 }
 
-/// Each is a path, or a struct with a `physical` one.
-fn component_paths(setting: Option<Value>) -> Vec<Text> {
-    let entries = match setting {
-        Some(Value::Array(entries)) => entries.to_vec(),
-        Some(Value::Text(list)) => list.split(',').map(Value::from).collect(),
-        _ => vec![],
-    };
-    let path = |entry: Value| {
-        let physical = entry.as_struct().and_then(|parts| parts.get(&"physical".into()));
-        physical.unwrap_or(entry).to_text().ok()
-    };
-    entries.into_iter().filter_map(path).collect()
-}
-
-fn imports(template: &Template) -> impl Iterator<Item = &Text> {
-    template.body.iter().filter_map(|statement| match &statement.kind {
-        StmtKind::Tag(tag) if tag.name.is("import") => text_attribute(&tag.attributes, "path"),
-        _ => None,
-    })
-}
-
-/// The paths that lead to a file from the root and from the mappings, shortest first. There is at
-/// least one.
-fn dotted_names(file: &Path, host: &dyn Host) -> Vec<String> {
-    let file = file.with_extension("");
-    let mut paths = Vec::from_iter(file.strip_prefix(host.root()).map(Path::to_owned));
-    let mappings = host.setting("mappings");
-    for prefix in mappings.iter().flat_map(Value::as_struct).flat_map(|it| it.inspect(usize::MAX)) {
-        let prefix = Path::new("/").join(prefix.0.as_str());
-        let folder = host.expand_path(&prefix.to_string_lossy());
-        paths.extend(file.strip_prefix(folder).map(|rest| prefix.join(rest)));
-    }
-    if paths.is_empty() {
-        paths.push(file);
-    }
-    let dotted = |path: &PathBuf| {
-        let parts =
-            path.components().filter(|part| matches!(part, std::path::Component::Normal(_)));
-        Vec::from_iter(parts.map(|part| part.as_os_str().to_string_lossy())).join(".")
-    };
-    let mut names = Vec::from_iter(paths.iter().map(dotted));
-    names.sort_by_key(|name| name.matches('.').count());
-    names
+/// Whether `class` has this declaration and this parent, by whichever paths they were loaded.
+fn is_same_class(class: &Class, declaration: Span, parent: Option<&Class>) -> bool {
+    let statics = |class: &Class| class.blueprint.statics.address();
+    let Blueprint { template, parent: own_parent, .. } = &*class.blueprint;
+    template.component.as_ref().is_some_and(|own| own.span.original() == declaration.original())
+        && own_parent.as_deref().map(statics) == parent.map(statics)
 }
 
 fn build(blueprint: Blueprint) -> Class {

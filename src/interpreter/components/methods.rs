@@ -7,6 +7,7 @@ use crate::interpreter::frame::Surplus;
 use crate::interpreter::functions::Callee;
 use crate::interpreter::routes::Routed;
 use crate::literal;
+use crate::project::paths;
 use crate::syntax::tree::{Access, Argument, Site};
 use crate::text::{Name, Text};
 use crate::value::{Class, Component, Error, Function, Result, Role, Struct, Value};
@@ -102,10 +103,15 @@ impl Frame<'_> {
             return None;
         };
         let is_in_package = || {
-            self.this.is_some_and(|own| own.is(this))
-                || this.class().lineage().any(|class| {
-                    class.blueprint.template.source.path().parent() == Some(&self.folder_of(span))
-                })
+            let folders = || {
+                let lineage = this.class().lineage();
+                lineage.filter_map(|class| class.blueprint.template.source.path().parent())
+            };
+            self.this.is_some_and(|own| own.is(this)) || {
+                let here = self.folder_of(span);
+                // Only a call that is about to be refused asks the disk.
+                folders().any(|it| it == here) || folders().any(|it| paths::is_same(it, &here))
+            }
         };
         (function.definition().access != Access::Package || is_in_package()).then_some(function)
     }

@@ -37,7 +37,8 @@ fn include(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
             let template = find_page(frame, tag, &key.1)?;
             frame.context.pages.insert(key, template.clone());
             let included = &mut frame.context.included;
-            let has_run = included.iter().any(|earlier| Arc::ptr_eq(earlier, &template));
+            let has_run =
+                included.iter().any(|earlier| earlier.source.is_same_file(&template.source));
             included.extend((!has_run).then(|| template.clone()));
             (template, has_run)
         }

@@ -31,7 +31,7 @@ fn lock(frame: &mut Frame, tag: &Tag, args: &Args) -> Result<Flow> {
     let id = match (&name, &scope) {
         (Some(name), None) => LockId::Named(name),
         (None, Some(scope)) => scope_lock(frame, scope)?,
-        (None, None) => LockId::Site(tag.span),
+        (None, None) => LockId::Site(tag.span.original()),
         (Some(_), Some(_)) => {
             let error = Error::new("lock", "invalid attribute combination")
                 .field("LockOperation", "Create");

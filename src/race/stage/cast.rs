@@ -41,7 +41,7 @@ impl Cast {
         let server = |_| {
             let unsupported = unsupported.clone();
             // Logs and thread errors would repeat with every schedule, and the trace has the errors.
-            Server::reporting(&program.site, databases.clone(), move |report| {
+            Server::reporting(&program.project, databases.clone(), move |report| {
                 if matches!(report.code.as_deref(), Some("unsupported" | Diagnostic::MEMORY)) {
                     unsupported.lock().get_or_insert(report);
                 }

@@ -7,8 +7,8 @@ use super::http_file;
 use super::message::{Message, is_version, split_method};
 use super::target::{Found, Target, check_readable};
 use crate::diagnostic::Diagnostic;
-use crate::server::paths;
-use crate::server::site::Opened;
+use crate::project::paths;
+use crate::server::open::Opened;
 
 /// How many spaces the path after a method may hold.
 const SPACES_IN_PATH: usize = 8;

@@ -165,7 +165,7 @@ mod tests {
     use std::sync::Arc;
 
     use crate::diagnostic::secrets::Secrets;
-    use crate::server::{Page, Site};
+    use crate::server::{Page, open_pages};
     use crate::syntax::Dialect;
 
     /// `DIR` stands for a folder with `a.cfm` in it, and with `file` as `a.http`.
@@ -174,8 +174,7 @@ mod tests {
         fs::write(folder.path().join("a.cfm"), "").unwrap();
         fs::write(folder.path().join("a.http"), file).unwrap();
         let name = folder.path().to_str().unwrap();
-        let (_, mut pages) =
-            Site::for_pages(&[written.replace("DIR", name)], Dialect::Lucee).unwrap();
+        let (_, mut pages) = open_pages(&[written.replace("DIR", name)], Dialect::Lucee).unwrap();
         let page = pages.remove(0);
         let shown = page.to_string().replace(name, "DIR");
         (page, shown)

@@ -14,8 +14,9 @@ use super::variables::Variables;
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::file::{self, unreadable};
 use crate::limits;
+use crate::project::is_public;
 use crate::server::fields::{self, FORM};
-use crate::server::site::{Opened, is_public};
+use crate::server::open::Opened;
 
 pub fn read(
     name: &str,

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use super::message::is_common_method;
-use crate::server::paths;
+use crate::project::paths;
 
 /// A line's number and text.
 pub type Line<'a> = (usize, &'a str);

@@ -26,6 +26,7 @@ use super::session::SessionId;
 use super::{Response, Sink, cookies};
 use crate::concurrency;
 use crate::diagnostic::secrets::Secrets;
+use crate::project::paths;
 use crate::text::caseless_eq;
 
 /// A page, with all that a command line asks it. It displays as the user wrote it, but for secrets.
@@ -43,7 +44,7 @@ pub struct Page {
 
 impl Page {
     pub fn at(root: &Path, file: PathBuf) -> Self {
-        let path = file.strip_prefix(root).unwrap_or(&file).to_string_lossy();
+        let path = paths::below(root, &file).unwrap_or(&file).to_string_lossy();
         let written = path.replace(MAIN_SEPARATOR, "/");
         let script_name = format!("/{}", written.trim_start_matches('/'));
         let (message, given) = (Message::default(), Given::named(written));

@@ -10,8 +10,8 @@ use percent_encoding::percent_decode_str;
 
 use crate::diagnostic::file::{self, check_size, unreadable};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::server::paths;
-use crate::server::site::Opened;
+use crate::project::paths;
+use crate::server::open::Opened;
 
 /// The parts of an address, as they were written.
 pub struct Target<'a> {

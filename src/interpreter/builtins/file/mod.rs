@@ -5,12 +5,13 @@ mod listing;
 
 use std::fs::{self, Metadata};
 use std::io::{self, Read};
-use std::path::{self, Component, Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use super::encoding::Charset;
 use super::{Builtin, builtin};
 use crate::interpreter::{Args, Frame};
 use crate::limits;
+use crate::project::paths::{self, SLASHES};
 use crate::text::Text;
 use crate::value::{Array, Date, Error, Result, Struct, Value};
 
@@ -48,22 +49,13 @@ pub const FUNCTIONS: &[Builtin] = &[
     builtin("getTempDirectory", &[], &["unique|prefix"], temporary_folder),
 ];
 
-const SEPARATORS: [char; 2] = ['/', '\\'];
-
 fn shown(path: impl AsRef<Path>) -> Value {
     Value::from(&*path.as_ref().to_string_lossy())
 }
 
 /// The path without `.` and `..`, ending in a separator if the text that it came from did.
 fn tidied(path: &Path, is_folder: bool) -> Value {
-    let mut tidy = PathBuf::new();
-    for part in path::absolute(path).as_deref().unwrap_or(path).components() {
-        if part == Component::ParentDir {
-            tidy.pop();
-        } else {
-            tidy.push(part);
-        }
-    }
+    let tidy = paths::normalize(path::absolute(path).as_deref().unwrap_or(path));
     shown(if is_folder { tidy.join("") } else { tidy })
 }
 
@@ -82,8 +74,8 @@ fn running_files(frame: &mut Frame, _: &Args) -> Result<Value> {
 
 fn canonical(_: &mut Frame, args: &Args) -> Result<Value> {
     let text: Text = args.get(0)?;
-    let path = fs::canonicalize(&*text).unwrap_or_else(|_| text.as_str().into());
-    Ok(tidied(&path, text.ends_with(SEPARATORS) || path.is_dir()))
+    let path = paths::real(text.as_str().as_ref()).unwrap_or_else(|_| text.as_str().into());
+    Ok(tidied(&path, text.ends_with(SLASHES) || path.is_dir()))
 }
 
 fn temporary_folder(_: &mut Frame, args: &Args) -> Result<Value> {
@@ -95,12 +87,12 @@ fn temporary_folder(_: &mut Frame, args: &Args) -> Result<Value> {
 
 fn folder_part(_: &mut Frame, args: &Args) -> Result<Value> {
     let path: Text = args.get(0)?;
-    Ok(path.rfind(SEPARATORS).map_or(path::MAIN_SEPARATOR_STR, |last| &path[..=last]).into())
+    Ok(path.rfind(SLASHES).map_or(path::MAIN_SEPARATOR_STR, |last| &path[..=last]).into())
 }
 
 fn name_part(_: &mut Frame, args: &Args) -> Result<Value> {
     let path: Text = args.get(0)?;
-    Ok(Value::from(match path.rsplit(SEPARATORS).next().unwrap_or_default() {
+    Ok(Value::from(match path.rsplit(SLASHES).next().unwrap_or_default() {
         name if name.ends_with("..") => ".",
         name if name.ends_with('.') => "",
         name => name,

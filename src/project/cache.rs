@@ -18,10 +18,10 @@ const CAPACITY: usize = 10_000;
 const LONGEST_PATH: usize = 1_024;
 
 /// Answers by a folder and a path within it.
-pub struct Memo<V> {
+pub struct DiskCache<V> {
     answers: RwLock<IndexMap<(OsString, String), Answer<V>, RandomState>>,
     /// Whether the disk may change. If not, each question is asked once.
-    watching: bool,
+    follows_edits: bool,
 }
 
 struct Answer<V> {
@@ -40,13 +40,13 @@ impl Equivalent<(OsString, String)> for Question<'_> {
     }
 }
 
-impl<V: Clone> Memo<V> {
-    pub fn new(watching: bool) -> Self {
-        Self { answers: RwLock::default(), watching }
+impl<V: Clone> DiskCache<V> {
+    pub fn new(follows_edits: bool) -> Self {
+        Self { answers: RwLock::default(), follows_edits }
     }
 
     pub fn get(&self, folder: &Path, path: &str, ask: impl FnOnce() -> V) -> V {
-        let now = self.watching.then(Instant::now);
+        let now = self.follows_edits.then(Instant::now);
         if let Some(answer) = self.answers.read().get(&Question(folder.as_os_str(), path))
             && now <= answer.trusted_until
         {
