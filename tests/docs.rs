@@ -7,6 +7,8 @@
 //! | `sh` | Each use of `cfmini` does its job, whatever it then finds |
 //! | `cfml` | It runs without an error, as a page or as settings in `Application.cfc` |
 
+#![cfg_attr(windows, allow(dead_code, unused_imports, reason = "most of these tests need a shell"))]
+
 mod support;
 
 use std::path::{Path, PathBuf};

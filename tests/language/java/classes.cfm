@@ -10,7 +10,7 @@ show((() => { var b = java("lang.StringBuilder").init(16); b.append("hello"); re
 show((() => { var b = java("lang.StringBuilder"); b.append("hello"); b.insert(0, ">").reverse().deleteCharAt(0); b.setLength(3); return b.toString(); })());
 show(java("lang.StringBuilder").init("hello").delete(1, 3).replace(0, 1, "JJ").toString());
 showError(() => java("lang.StringBuilder").init("a").charAt(3));
-show([java("lang.System").currentTimeMillis() > 1e12, java("lang.System").nanoTime() > 0, java("lang.System").lineSeparator() == chr(10)]);
+show([java("lang.System").currentTimeMillis() > 1e12, java("lang.System").nanoTime() > 0, java("lang.System").lineSeparator() == (server.os.name contains "Windows" ? chr(13) : "") & chr(10)]);
 show((() => { var u = java("util.UUID").randomUUID(); return [len(u.toString()), len("#u#"), u.version(), u.equals(u), isSimpleValue(u)]; })());
 show(java("util.UUID").fromString("123E4567-e89b-12d3-a456-426614174000").toString());
 showError(() => java("util.UUID").fromString("x"));
