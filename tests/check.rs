@@ -23,7 +23,7 @@ fn places(site: &Site, options: &[&str]) -> Vec<String> {
     let outcome = site.cfmini(&[&["check", ".", "--format", "json"], options].concat());
     let place =
         |it: &Value| format!("{}:{} {}", it["file"], it["line"], it["rule"]).replace('"', "");
-    findings(&outcome).iter().map(place).collect()
+    findings(&outcome).iter().map(|it| place(it).replace(r"\\", "/")).collect()
 }
 
 fn dialect_for(rule: &str) -> &'static str {

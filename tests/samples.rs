@@ -74,7 +74,7 @@ fn the_wrong_catch_type_lets_the_timeout_end_the_page() {
         1,
         &[
             "a timeout occurred after 1 second trying to acquire a exclusive lock with name [kunciLambat4].",
-            "samples/wrong_catch_type.cfm:14:5",
+            &format!("samples{}wrong_catch_type.cfm:14:5", std::path::MAIN_SEPARATOR),
             "[pemegang4] took the lock here",
             "1.2 s",
             "never has the type `LockTimeout`",

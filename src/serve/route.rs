@@ -1,7 +1,7 @@
 //! What a URL's path leads to. A file is served only if both the name that was asked for and the
 //! real file, behind any symbolic links, lie inside the root and are of a kind meant for visitors.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
 use http::StatusCode;
@@ -116,8 +116,12 @@ impl Router {
     pub fn sought(&self, encoded: &str, shows_root: bool) -> Sought {
         let path = percent_decode_str(encoded).decode_utf8_lossy();
         let (path, _) = split_path_info(&path);
-        let root = if shows_root { &self.root } else { Path::new("/") };
-        let (name, file) = (Path::new(path), root.join(path.trim_start_matches('/')));
+        let (name, relative) = (Path::new(path), path.trim_start_matches('/'));
+        let file = if shows_root {
+            self.root.join(relative.replace('/', MAIN_SEPARATOR_STR))
+        } else {
+            format!("/{relative}").into()
+        };
         if path.split('/').any(is_private) {
             Sought::NeverServed(file)
         } else if path.ends_with('/') {

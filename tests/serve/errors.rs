@@ -26,10 +26,15 @@ fn an_error_after_a_flush_suits_what_was_sent() {
     assert!(afar.contains("500 Internal") && !afar.contains("page.cfm"), "{afar}");
 }
 
+fn on_disk(path: &str) -> String {
+    path.replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
 #[test]
 fn a_404_says_what_was_looked_for() {
     let served = Served::new(&[("empty/a.txt", "")]);
     let root = served.site.path().canonicalize().unwrap().display().to_string();
+    let root = root.trim_start_matches(r"\\?\");
     for (target, words, path) in [
         ("/none.cfm/7?a=1", "this file", "/none.cfm<"),
         ("/css/my%20%3Cb%3E.css", "this file", "/css/my &lt;b&gt;.css<"),
@@ -38,9 +43,9 @@ fn a_404_says_what_was_looked_for() {
     ] {
         let near = served.get(target);
         assert!(near.status == 404 && near.body.contains(words), "{near:#?}");
-        assert!(near.body.contains(&format!("{root}{path}")), "{near:#?}");
+        assert!(near.body.contains(&format!("{root}{}", on_disk(path))), "{near:#?}");
         let afar = served.send("GET", target, &["X-Real-IP: 192.0.2.1"], "").body;
-        assert!(afar.contains(path) && !afar.contains(&root), "{afar}");
+        assert!(afar.contains(path) && !afar.contains(root), "{afar}");
     }
 }
 
@@ -48,6 +53,7 @@ fn a_404_says_what_was_looked_for() {
 fn a_404_does_not_tell_whether_a_private_file_exists() {
     let served = Served::new(&[("a.db", ""), (".a/x.txt", "")]);
     for (present, absent) in [("/a.db", "/b.db"), ("/.a/x.txt", "/.b/x.txt")] {
-        assert_eq!(served.get(present).body.replace(present, absent), served.get(absent).body);
+        let renamed = served.get(present).body.replace(&on_disk(present), &on_disk(absent));
+        assert_eq!(renamed, served.get(absent).body);
     }
 }

@@ -39,7 +39,8 @@ impl Outcome {
 
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    // In a build for Windows that was made on Unix, it lacks a drive.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 
 /// What is in a folder of tests, in order.
