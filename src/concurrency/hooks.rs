@@ -11,7 +11,7 @@ use crate::text::{Name, Text};
 /// One atomic touch of a shared container.
 #[derive(Clone, Copy, Debug)]
 pub struct Access<'a> {
-    /// From [`new_identity`].
+    /// From [`new_identity`](super::new_identity).
     pub container: u32,
     pub part: Part<'a>,
     pub kind: AccessKind,
@@ -82,12 +82,6 @@ pub enum Event {
         container: u32,
         class: &'static str,
     },
-}
-
-/// The identity of a container that is becoming shared. Only a simulation tells them apart.
-#[inline]
-pub fn new_identity() -> u32 {
-    if is_simulated() { simulation::with(|world| world.new_identity()) } else { 1 }
 }
 
 /// The switch point before an access. Other tasks may run here, so hold no Rust lock.

@@ -21,8 +21,7 @@ mod tests;
 pub use clock::{deadline, now, set_deadline};
 pub use hooks::{Access, AccessKind, Event, Part, Seen};
 pub use hooks::{
-    about_to, at, declined, did, enter_call, leave_call, new_identity, note, position,
-    touch_engine_state,
+    about_to, at, declined, did, enter_call, leave_call, note, position, touch_engine_state,
 };
 pub use locks::{Held, Holder, LockFailure, LockId, LockMode, LockRequest, LockScope, LockTable};
 pub use simulation::{is_simulated, simulate_seeded};
@@ -32,3 +31,5 @@ pub use stack::{
 };
 pub use task::{Interrupt, Task, TaskId};
 pub use task::{checkpoint, current, current_task, enqueue, name_current, random, sleep, spawn};
+
+pub use crate::heap::identity::next as new_identity;

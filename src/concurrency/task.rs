@@ -15,7 +15,6 @@ use smallvec::SmallVec;
 use super::clock::{self, NEVER, Ticks};
 use super::pool;
 use super::simulation::{self, Action, Wait, is_simulated};
-use crate::heap::pocket;
 use crate::limits;
 
 /// In a simulation, a task has the same id under every schedule.
@@ -242,7 +241,6 @@ impl Task {
         if is_simulated() {
             return simulation::park(until, reason);
         }
-        pocket::empty();
         pool::offer_core();
         let left = Duration::from_nanos(until.saturating_sub(clock::ticks()));
         let mut woken = self.0.woken.lock();
@@ -329,7 +327,6 @@ pub fn checkpoint() -> Result<(), Interrupt> {
     if is_simulated() {
         simulation::switch_point(simulation::Next::Checkpoint);
     }
-    pocket::empty();
     with_current(Task::check)
 }
 

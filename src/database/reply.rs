@@ -54,15 +54,13 @@ impl Reply {
 
     pub(super) fn share(self) -> SharedReply {
         let Self { columns, affected, generated, .. } = self;
-        let columns = columns.into_iter().map(|(name, cells)| (name, cells.into_vec())).collect();
         SharedReply { columns: Shared::new(columns), affected, generated: Shared::new(generated) }
     }
 }
 
 impl From<SharedReply> for Reply {
     fn from(SharedReply { columns, affected, generated }: SharedReply) -> Self {
-        let columns = columns.into_inner().into_iter().map(|(name, cells)| (name, cells.into()));
-        let (columns, generated) = (columns.collect(), generated.into_inner());
+        let (columns, generated) = (columns.into_inner(), generated.into_inner());
         Self { columns, affected, generated, cached: false }
     }
 }

@@ -11,7 +11,6 @@ use std::ptr;
 use mimalloc::{MiMalloc, sys};
 
 use super::budget;
-use super::recycling::Class;
 
 /// What one call back is taken to stand for.
 const BYTES_PER_HEARTBEAT: usize = 1 << 20;
@@ -62,57 +61,30 @@ fn counted(size: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     if block.is_null() { out_of_memory() } else { block }
 }
 
-/// The layout that mimalloc knows a block by.
-#[inline(always)]
-fn rounded(layout: Layout) -> Layout {
-    Class::of(layout).map_or(layout, Class::layout)
-}
-
-// SAFETY: every block comes from mimalloc and goes back to it with the same rounded layout, which is
-// no smaller than the one asked for. Nothing here unwinds.
+// SAFETY: each call goes to mimalloc as it came, and nothing here unwinds.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        #[inline(never)]
-        unsafe fn alloc_anew(layout: Layout) -> *mut u8 {
-            counted(layout.size(), || unsafe { MiMalloc.alloc(rounded(layout)) })
-        }
-        match Class::of(layout).and_then(Class::take) {
-            Some(block) => block.as_ptr(),
-            None => unsafe { alloc_anew(layout) },
-        }
+        // SAFETY: the caller's promises are the same.
+        counted(layout.size(), || unsafe { MiMalloc.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        counted(layout.size(), || unsafe { MiMalloc.alloc_zeroed(rounded(layout)) })
+        // SAFETY: as above.
+        counted(layout.size(), || unsafe { MiMalloc.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
-        unsafe {
-            let new = Layout::from_size_align_unchecked(size, old.align());
-            if Class::of(old).or(Class::of(new)).is_none() {
-                return counted(size, || MiMalloc.realloc(block, old, size));
-            }
-            let moved = self.alloc(new);
-            moved.copy_from_nonoverlapping(block, size.min(old.size()));
-            self.dealloc(block, old);
-            moved
-        }
+        // SAFETY: as above.
+        counted(size, || unsafe { MiMalloc.realloc(block, old, size) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        #[inline(never)]
-        unsafe fn give_back(block: *mut u8, layout: Layout) {
-            unsafe { MiMalloc.dealloc(block, rounded(layout)) }
-        }
-        unsafe {
-            if !Class::of(layout).is_some_and(|class| class.keep(block)) {
-                give_back(block, layout);
-            }
-        }
+        // SAFETY: as above.
+        unsafe { MiMalloc.dealloc(block, layout) }
     }
 }
 
@@ -131,33 +103,4 @@ pub(super) fn resident_bytes() -> usize {
     // SAFETY: mimalloc skips each figure whose pointer is null.
     unsafe { sys::mi_process_info(no, no, no, &mut bytes, no, no, no, no) };
     bytes
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn blocks_keep_their_bytes_through_recycling_and_resizing() {
-        crate::heap::recycling::begin();
-        let (mut random, mut blocks) = (fastrand::Rng::with_seed(1), vec![]);
-        for filling in (0..5_000).map(|round| round as u8) {
-            let (size, align) = (random.usize(1..400), 1 << random.usize(..6));
-            let layout = Layout::from_size_align(size, align).unwrap();
-            // SAFETY: each block is used within its layout, and freed once.
-            unsafe {
-                let block = Allocator.alloc(layout);
-                block.write_bytes(filling, size);
-                blocks.push((block, layout, filling));
-                if blocks.len() > 100 {
-                    let (block, old, filling) = blocks.swap_remove(random.usize(..100));
-                    let moved = Allocator.realloc(block, old, size);
-                    let kept = std::slice::from_raw_parts(moved, size.min(old.size()));
-                    assert!(moved.addr().is_multiple_of(old.align()));
-                    assert!(kept.iter().all(|&byte| byte == filling));
-                    Allocator.dealloc(moved, Layout::from_size_align(size, old.align()).unwrap());
-                }
-            }
-        }
-    }
 }

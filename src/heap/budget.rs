@@ -39,8 +39,6 @@ static LIMIT: OnceLock<usize> = OnceLock::new();
 /// How many bytes one store may add to what is shared. See [`ration`].
 static RATION: AtomicUsize = AtomicUsize::new(usize::MAX);
 
-static SPENT_BY_ALL: AtomicUsize = AtomicUsize::new(0);
-
 /// The process is larger than its limit.
 #[derive(Clone, Copy, Debug)]
 pub struct Exhausted;
@@ -102,14 +100,7 @@ pub fn spend(bytes: usize) {
     let before = SPENT.replace(SPENT.get().wrapping_add(bytes));
     if before / STRIDE != SPENT.get() / STRIDE {
         ALARM.set(u8::MAX);
-        SPENT_BY_ALL.fetch_add(bytes.max(STRIDE), Relaxed);
     }
-}
-
-/// Roughly what all threads have ever asked for. It wraps around.
-#[inline]
-pub(super) fn spent_by_all() -> usize {
-    SPENT_BY_ALL.load(Relaxed)
 }
 
 /// Makes a look due, for where memory may have grown without the allocator's knowledge.

@@ -1,12 +1,9 @@
 //! A reference count that turns atomic when its allocation is shared.
 
-use std::cell::Cell;
 use std::hint::cold_path;
-use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, fence};
 
-use super::pocket::{self, Destroy};
+use super::sync::{AtomicU32, Cell, fence};
 
 const PRIVATE: u32 = 0;
 /// Private, with its contents open.
@@ -19,14 +16,16 @@ const IMMORTAL: u32 = u32::MAX;
 /// Every allocation starts with one of these, so a value is counted without asking what it is.
 #[repr(C)]
 pub struct Count {
-    pub(super) holders: AtomicU32,
+    /// While the allocation is private, this changes by a load and a store, which cost no more than
+    /// those of a plain number.
+    holders: AtomicU32,
     /// It is written only while it is below `SHARED`, when no other thread can read it.
     mark: Cell<u32>,
 }
 
 impl Count {
     #[inline(always)]
-    pub(super) const fn one() -> Self {
+    pub(super) fn one() -> Self {
         Self { holders: AtomicU32::new(1), mark: Cell::new(PRIVATE) }
     }
 
@@ -44,13 +43,13 @@ impl Count {
 
     /// Marks this allocation alone, and returns whether it was private until now.
     #[inline]
-    pub fn mark_shared(&self, identity: impl FnOnce() -> u32) -> bool {
-        let was_private = self.identity().is_none();
-        if was_private {
-            assert!(self.mark.get() != CLAIMED, "a container is not shared while it is open");
-            self.mark.set(identity().saturating_add(SHARED).min(IMMORTAL - 1));
+    pub(super) fn mark_shared(&self, identity: impl FnOnce() -> u32) -> bool {
+        match self.mark.get() {
+            PRIVATE => self.mark.set(identity().saturating_add(SHARED).min(IMMORTAL - 1)),
+            CLAIMED => abort("a container was shared while it was open"),
+            _ => return false,
         }
-        was_private
+        true
     }
 
     /// The sole right to a private allocation's contents. One test tells that they are neither
@@ -66,75 +65,62 @@ impl Count {
     }
 
     #[inline(always)]
+    pub(super) fn holders(&self) -> u32 {
+        self.holders.load(Acquire)
+    }
+
+    #[inline(always)]
     pub(super) fn has_one_holder(&self) -> bool {
-        self.mark.get() != IMMORTAL && self.holders.load(Acquire) == 1
+        self.mark.get() != IMMORTAL && self.holders() == 1
     }
 
     /// Counts one more holder.
     #[inline(always)]
-    pub fn retain(&self) {
-        let overflows = match self.mark.get() {
-            // SAFETY: no other thread can reach a private allocation.
-            PRIVATE | CLAIMED => unsafe {
-                let holders = self.holders.as_ptr();
-                *holders = (*holders).wrapping_add(1);
-                *holders == 0
-            },
-            IMMORTAL => false,
-            _ => {
-                cold_path();
-                !pocket::take(self) && self.holders.fetch_add(1, Relaxed) > i32::MAX as u32
-            }
-        };
-        if overflows {
-            std::process::abort();
-        }
-    }
-
-    /// Counts one holder less, and destroys the allocation if that was the last. If it is shared and
-    /// `may_linger`, the reference may wait in the [`pocket`].
-    ///
-    /// # Safety
-    ///
-    /// The caller must be a holder and must give up its pointer, and `destroy` must suit the allocation.
-    #[inline(always)]
-    pub(super) unsafe fn release(this: NonNull<Self>, destroy: Destroy, may_linger: bool) {
-        // SAFETY: the allocation lives until its last holder has been counted off, and no other thread
-        // can reach a private one.
-        unsafe {
-            let is_last = match this.as_ref().mark.get() {
-                PRIVATE | CLAIMED => {
-                    let holders = this.as_ref().holders.as_ptr();
-                    *holders -= 1;
-                    *holders == 0
+    pub(super) fn retain(&self) {
+        match self.mark.get() {
+            PRIVATE | CLAIMED => {
+                let holders = self.holders.load(Relaxed).wrapping_add(1);
+                self.holders.store(holders, Relaxed);
+                if holders > MOST_HOLDERS {
+                    std::process::abort();
                 }
-                IMMORTAL => false,
-                _ if may_linger => return pocket::put(this, destroy),
-                _ => release_atomically(&this.as_ref().holders, 1),
-            };
-            if is_last {
-                destroy(this);
             }
+            IMMORTAL => {}
+            _ => retain_atomically(&self.holders),
         }
     }
 
-    /// Counts one holder less if the allocation is private and has others, and returns whether it did.
-    ///
-    /// # Safety
-    ///
-    /// The caller must be a holder, and must forget its pointer if the answer is yes.
+    /// Counts one more holder, unless the last has gone.
+    pub(super) fn try_retain(&self) -> bool {
+        let more = |holders| (1..MOST_HOLDERS).contains(&holders).then(|| holders + 1);
+        self.holders.fetch_update(Acquire, Relaxed, more).is_ok()
+    }
+
+    /// Counts one holder less, and returns whether that was the last.
     #[inline(always)]
-    pub unsafe fn release_spare(&self) -> bool {
+    pub(super) fn release(&self) -> bool {
+        match self.mark.get() {
+            PRIVATE | CLAIMED => {
+                let holders = self.holders.load(Relaxed) - 1;
+                self.holders.store(holders, Relaxed);
+                holders == 0
+            }
+            IMMORTAL => false,
+            _ => release_atomically(&self.holders),
+        }
+    }
+
+    /// Does as `release` if that needs no atomic operation and frees nothing, and returns whether it did.
+    #[inline(always)]
+    pub(super) fn try_release_cheaply(&self) -> bool {
         if self.mark.get() >= SHARED {
             return self.mark.get() == IMMORTAL;
         }
-        // SAFETY: no other thread can reach a private allocation.
-        let holders = unsafe { &mut *self.holders.as_ptr() };
-        if *holders == 1 {
-            return false;
+        let holders = self.holders.load(Relaxed);
+        if holders != 1 {
+            self.holders.store(holders - 1, Relaxed);
         }
-        *holders -= 1;
-        true
+        holders != 1
     }
 }
 
@@ -147,12 +133,30 @@ impl Drop for Claim<'_> {
     }
 }
 
-/// Takes `holders` from an atomic count, and returns whether those were the last.
+/// As in `Arc`, this leaves room for every thread to add one before any of them has seen it passed.
+const MOST_HOLDERS: u32 = i32::MAX as u32;
+
+#[inline(always)]
+pub(super) fn retain_atomically(count: &AtomicU32) {
+    if count.fetch_add(1, Relaxed) > MOST_HOLDERS {
+        std::process::abort();
+    }
+}
+
+/// Takes one from a count, and returns whether that was the last.
 #[inline]
-pub(super) fn release_atomically(count: &AtomicU32, holders: u32) -> bool {
-    let last = count.fetch_sub(holders, Release) == holders;
-    if last {
+pub(super) fn release_atomically(count: &AtomicU32) -> bool {
+    let is_last = count.fetch_sub(1, Release) == 1;
+    if is_last {
         fence(Acquire);
     }
-    last
+    is_last
+}
+
+/// A panic could be caught, and would leave a value half marked.
+#[cold]
+fn abort(bug: &str) -> ! {
+    use std::io::Write;
+    let _ = writeln!(std::io::stderr(), "error: a bug in cfmini: {bug}");
+    std::process::abort()
 }

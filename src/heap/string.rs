@@ -4,13 +4,11 @@
 
 use std::alloc::{self, Layout};
 use std::marker::PhantomData;
-use std::mem::ManuallyDrop;
-use std::ops::RangeInclusive;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr::NonNull;
+use std::slice;
 
 use super::Count;
-
-const CHEAP_TO_COPY: u32 = 256;
 
 /// The bytes follow: `capacity` of them, of which the first `len` are UTF-8.
 #[repr(C)]
@@ -25,47 +23,51 @@ struct Head<N> {
 pub struct Str<N>(NonNull<Head<N>>, PhantomData<N>);
 
 impl<N> Str<N> {
-    /// The layout with room for at least `capacity` bytes, and the room that it has.
+    /// The room to allocate for at least so many bytes.
     #[inline(always)]
-    fn layout(capacity: usize) -> (Layout, u32) {
-        assert!(capacity <= i32::MAX as usize, "strings are limited to far less than 2 GiB");
-        let size = (size_of::<Head<N>>() + capacity + 15) & !15;
-        let layout = Layout::from_size_align(size, align_of::<Head<N>>()).expect("it is small");
-        (layout, (size - size_of::<Head<N>>()) as u32)
+    fn capacity_for(bytes: usize) -> u32 {
+        assert!(bytes <= i32::MAX as usize, "strings are limited to far less than 2 GiB");
+        (((size_of::<Head<N>>() + bytes + 15) & !15) - size_of::<Head<N>>()) as u32
+    }
+
+    #[inline(always)]
+    fn layout(capacity: u32) -> Layout {
+        let size = size_of::<Head<N>>() + capacity as usize;
+        Layout::from_size_align(size, align_of::<Head<N>>()).expect("it is small")
+    }
+
+    #[inline(always)]
+    fn allocated(block: *mut u8, layout: Layout) -> NonNull<Head<N>> {
+        NonNull::new(block).unwrap_or_else(|| alloc::handle_alloc_error(layout)).cast()
     }
 
     /// A copy of `string`, with room for `more` bytes after it.
     #[inline(always)]
     pub fn new(string: &str, more: usize, notes: N) -> Self {
-        let (layout, capacity) = Self::layout(string.len() + more);
-        let head = Head { count: Count::one(), len: string.len() as u32, capacity, notes };
-        // SAFETY: the layout is not empty, and has room for the head and the bytes.
-        unsafe {
-            let this = Self::at(alloc::alloc(layout), layout);
-            this.0.write(head);
-            copy(string, this.bytes());
-            this
-        }
+        let capacity = Self::capacity_for(string.len().saturating_add(more));
+        let layout = Self::layout(capacity);
+        // SAFETY: the layout is not empty, and starts with room for the head.
+        let head = unsafe {
+            let head = Self::allocated(alloc::alloc(layout), layout);
+            head.write(Head { count: Count::one(), len: 0, capacity, notes });
+            head
+        };
+        let mut this = ManuallyDrop::new(Self(head, PhantomData));
+        this.push_as_sole_holder(string);
+        ManuallyDrop::into_inner(this)
     }
 
     /// `head` followed by `tail`.
     #[inline(always)]
     pub fn pair(head: &str, tail: &str, notes: N) -> Self {
         let mut pair = Self::new(head, tail.len(), notes);
-        // SAFETY: it is new, and has that much room.
-        unsafe { pair.push_within(tail) };
+        pair.push_as_sole_holder(tail);
         pair
-    }
-
-    #[inline(always)]
-    fn at(allocation: *mut u8, layout: Layout) -> Self {
-        let head = NonNull::new(allocation).unwrap_or_else(|| alloc::handle_alloc_error(layout));
-        Self(head.cast(), PhantomData)
     }
 
     /// Makes this an allocation that is never freed.
     pub fn immortal(self) -> Self {
-        self.count().make_immortal();
+        self.own_count().make_immortal();
         self
     }
 
@@ -81,25 +83,13 @@ impl<N> Str<N> {
     }
 
     #[inline(always)]
-    fn own_layout(&self) -> Layout {
-        let size = size_of::<Head<N>>() + self.head().capacity as usize;
-        // SAFETY: this is the layout that `layout` checked.
-        unsafe { Layout::from_size_align_unchecked(size, align_of::<Head<N>>()) }
-    }
-
-    /// # Safety
-    ///
-    /// `count` must be that of a `Str<N>` whose last holder has gone.
-    #[inline(always)]
-    unsafe fn destroy(count: NonNull<Count>) {
-        let string = ManuallyDrop::new(Self(count.cast(), PhantomData));
-        // SAFETY: nothing else points here.
-        unsafe { alloc::dealloc(count.as_ptr().cast(), string.own_layout()) }
-    }
-
-    #[inline(always)]
-    pub fn count(&self) -> &Count {
+    pub(super) fn own_count(&self) -> &Count {
         &self.head().count
+    }
+
+    #[inline(always)]
+    pub fn is_shared(&self) -> bool {
+        self.own_count().identity().is_some()
     }
 
     #[inline(always)]
@@ -116,98 +106,52 @@ impl<N> Str<N> {
     pub fn as_str(&self) -> &str {
         let len = self.head().len as usize;
         // SAFETY: the first `len` bytes are UTF-8, and change only through a sole `&mut Str`.
-        unsafe { str::from_utf8_unchecked(std::slice::from_raw_parts(self.bytes(), len)) }
+        unsafe { str::from_utf8_unchecked(slice::from_raw_parts(self.bytes(), len)) }
     }
 
     /// The string, if nothing else holds it.
     #[inline(always)]
-    fn get_mut(&mut self) -> Option<&mut str> {
+    pub fn get_mut(&mut self) -> Option<&mut str> {
         let len = self.head().len as usize;
         // SAFETY: as for `as_str`. This is the only pointer, and it is borrowed mutably.
-        self.count().has_one_holder().then(|| unsafe {
-            str::from_utf8_unchecked_mut(std::slice::from_raw_parts_mut(self.bytes(), len))
+        self.own_count().has_one_holder().then(|| unsafe {
+            str::from_utf8_unchecked_mut(slice::from_raw_parts_mut(self.bytes(), len))
         })
-    }
-
-    /// Swaps the case of the ASCII letters in `letters`, if nothing else holds this string.
-    #[inline(always)]
-    pub fn swap_ascii_case(&mut self, letters: RangeInclusive<u8>) {
-        const ONES: u64 = u64::MAX / 255;
-        let swap = |word: u64| {
-            // The sum carries into the top bit of each byte whose lower seven reach `least`.
-            let reaches = |least: u8| (word & (ONES * 0x7F)) + ONES * u64::from(0x80 - least);
-            let in_range = reaches(*letters.start()) & !reaches(letters.end() + 1);
-            let top_bits = in_range & !word & (ONES * 0x80);
-            word ^ (top_bits >> 2)
-        };
-        assert!(letters.start().is_ascii_alphabetic() && letters.end().is_ascii_alphabetic());
-        let Some(string) = self.get_mut() else { return };
-        // SAFETY: only ASCII bytes change, and into others.
-        let (words, rest) = unsafe { string.as_bytes_mut() }.as_chunks_mut();
-        words.iter_mut().for_each(|word| *word = swap(u64::from_le_bytes(*word)).to_le_bytes());
-        rest.iter_mut().for_each(|byte| *byte ^= u8::from(letters.contains(byte)) << 5);
-    }
-
-    /// Replaces each character beyond ASCII where it lies, and returns whether that was possible: if
-    /// nothing else holds this string, and `map` gives one of the same length for each.
-    #[inline(always)]
-    pub fn try_map_non_ascii(&mut self, map: impl Fn(char) -> Option<char>) -> bool {
-        let Some(string) = self.get_mut() else { return false };
-        let mut at = 0;
-        while let Some(&byte) = string.as_bytes().get(at) {
-            if byte.is_ascii() {
-                at += 1;
-                continue;
-            }
-            let old = string[at..].chars().next().unwrap_or_default();
-            match map(old) {
-                Some(new) if new == old => {}
-                // SAFETY: one whole character takes the place of another.
-                Some(new) if new.len_utf8() == old.len_utf8() => unsafe {
-                    new.encode_utf8(&mut string.as_bytes_mut()[at..]);
-                },
-                _ => return false,
-            }
-            at += old.len_utf8();
-        }
-        true
     }
 
     /// Appends `tail` if nothing else holds this string, and returns whether it did.
     #[inline(always)]
     pub fn try_push(&mut self, tail: &str) -> bool {
-        if !self.count().has_one_holder() {
+        if !self.own_count().has_one_holder() {
             return false;
         }
         let len = self.head().len as usize;
         if tail.len() > self.head().capacity as usize - len {
-            self.grow((len + tail.len()).max(len * 2));
+            self.grow_as_sole_holder(len.saturating_add(tail.len().max(len)));
         }
-        // SAFETY: both have just been seen to.
-        unsafe { self.push_within(tail) };
+        self.push_as_sole_holder(tail);
         true
     }
 
-    /// # Safety
-    ///
-    /// This must be the only holder, and must have room for `tail`.
+    /// It panics if there is no room.
     #[inline(always)]
-    unsafe fn push_within(&mut self, tail: &str) {
-        // SAFETY: `tail` lies elsewhere, since this is the only pointer.
+    fn push_as_sole_holder(&mut self, tail: &str) {
+        let (len, capacity) = (self.head().len as usize, self.head().capacity as usize);
+        // SAFETY: the callers have made sure that no other pointer leads here, the slice is the room
+        // that is left, and the length grows by the UTF-8 that was copied there.
         unsafe {
-            copy(tail, self.bytes().add(self.head().len as usize));
-            self.0.as_mut().len += tail.len() as u32;
+            copy(tail, slice::from_raw_parts_mut(self.bytes().add(len).cast(), capacity - len));
+            self.0.as_mut().len = (len + tail.len()) as u32;
         }
     }
 
-    /// Only for the sole holder, since the allocation may move.
     #[inline(never)]
-    fn grow(&mut self, capacity: usize) {
-        let (layout, capacity) = Self::layout(capacity);
-        // SAFETY: the allocation has the old layout, and the new one is larger.
+    fn grow_as_sole_holder(&mut self, bytes: usize) {
+        let capacity = Self::capacity_for(bytes);
+        let (old, new) = (Self::layout(self.head().capacity), Self::layout(capacity));
+        // SAFETY: the allocation has the old layout, and no other pointer is left behind if it moves.
         unsafe {
-            let moved = alloc::realloc(self.0.as_ptr().cast(), self.own_layout(), layout.size());
-            std::ptr::write(self, Self::at(moved, layout));
+            self.0 = Self::allocated(alloc::realloc(self.0.as_ptr().cast(), old, new.size()), new);
             self.0.as_mut().capacity = capacity;
         }
     }
@@ -231,50 +175,46 @@ pub fn push_if_room(string: &mut String, tail: &str) -> bool {
     let len = string.len();
     let has_room = string.capacity() - len >= tail.len();
     if has_room {
-        // SAFETY: there is room for `tail`, which is UTF-8 and lies elsewhere.
+        // SAFETY: the length grows by the UTF-8 that was copied.
         unsafe {
             let bytes = string.as_mut_vec();
-            let end = bytes.as_mut_ptr().add(len);
+            copy(tail, bytes.spare_capacity_mut());
             bytes.set_len(len + tail.len());
-            copy(tail, end);
         }
     }
     has_room
 }
 
-/// Calling `memcpy` costs more than copying a few bytes does.
-///
-/// # Safety
-///
-/// `to` must have room for `string`, and must not overlap it.
+/// Copies a string to the start of `room`. For a few bytes, calling `memcpy` costs more than two
+/// copies of a fixed size that may overlap.
 #[inline(always)]
-unsafe fn copy(string: &str, to: *mut u8) {
-    let (from, len) = (string.as_ptr(), string.len());
-    // SAFETY: each arm copies the first and the last `size` bytes, where `size` is at most `len`.
-    unsafe {
-        let ends = |size: usize| {
-            to.copy_from_nonoverlapping(from, size);
-            to.add(len - size).copy_from_nonoverlapping(from.add(len - size), size);
-        };
-        if len >= 8 {
-            match len {
-                ..=16 => ends(8),
-                17..=32 => ends(16),
-                _ => to.copy_from_nonoverlapping(from, len),
-            }
-        } else if len >= 4 {
-            ends(4);
-        } else if len > 0 {
-            ends(1);
-            to.add(len / 2).write(from.add(len / 2).read());
+fn copy(string: &str, room: &mut [MaybeUninit<u8>]) {
+    #[inline(always)]
+    fn ends<const SIZE: usize>(from: &[u8], to: &mut [MaybeUninit<u8>]) {
+        let last = from.len() - SIZE;
+        to[..SIZE].write_copy_of_slice(&from[..SIZE]);
+        to[last..].write_copy_of_slice(&from[last..]);
+    }
+    let (from, len) = (string.as_bytes(), string.len());
+    let to = &mut room[..len];
+    if len >= 8 {
+        match len {
+            ..=16 => ends::<8>(from, to),
+            17..=32 => ends::<16>(from, to),
+            _ => _ = to.write_copy_of_slice(from),
         }
+    } else if len >= 4 {
+        ends::<4>(from, to);
+    } else if len > 0 {
+        ends::<1>(from, to);
+        to[len / 2].write(from[len / 2]);
     }
 }
 
 impl<N> Clone for Str<N> {
     #[inline(always)]
     fn clone(&self) -> Self {
-        self.count().retain();
+        self.own_count().retain();
         Self(self.0, PhantomData)
     }
 }
@@ -285,44 +225,14 @@ impl<N> Drop for Str<N> {
         /// Takes the pointer by value, so that the holder need not be in memory.
         #[inline(never)]
         fn release<N>(string: ManuallyDrop<Str<N>>) {
-            // A reference that lingers would make the next append copy the string.
-            let may_linger = string.head().len <= CHEAP_TO_COPY;
-            // SAFETY: this holder is going, and the head starts with the count.
-            unsafe { Count::release(string.0.cast(), Str::<N>::destroy, may_linger) }
+            if string.own_count().release() {
+                let layout = Str::<N>::layout(string.head().capacity);
+                // SAFETY: the last holder has gone, and this is the layout that it was given.
+                unsafe { alloc::dealloc(string.0.as_ptr().cast(), layout) }
+            }
         }
-        // SAFETY: this holder is going.
-        if !unsafe { self.count().release_spare() } {
+        if !self.own_count().try_release_cheaply() {
             release(ManuallyDrop::new(Self(self.0, PhantomData)));
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn text_of_every_short_length_is_copied_whole() {
-        let letters: String = ('0'..='z').collect();
-        for length in 0..letters.len() {
-            let (part, mut pushed) = (&letters[..length], String::from("é"));
-            push_str(&mut pushed, part);
-            assert_eq!(pushed, format!("é{part}"));
-            assert_eq!(Str::new(part, 0, ()).as_str(), part);
-        }
-    }
-
-    #[test]
-    fn only_a_sole_mortal_holder_changes_a_string() {
-        let (mut string, mut model) = (Str::new("", 0, 7_u64), String::new());
-        for size in 0..100 {
-            let (tail, other) = ("é".repeat(size), string.clone());
-            assert!(!string.try_push(&tail) && string.get_mut().is_none());
-            drop(other);
-            assert!(string.try_push(&tail));
-            model.push_str(&tail);
-            assert_eq!((string.as_str(), string.notes()), (model.as_str(), &7));
-        }
-        assert!(!Str::new("a", 8, ()).immortal().try_push("b"));
     }
 }

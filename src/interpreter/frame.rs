@@ -12,7 +12,7 @@ use super::context::Context;
 use super::{Host, builtins};
 use crate::concurrency;
 use crate::diagnostic::Span;
-use crate::heap::{budget, pocket, recycling};
+use crate::heap::budget;
 use crate::limits;
 use crate::syntax::tree::{self, StmtKind, Template};
 use crate::text::Text;
@@ -98,9 +98,7 @@ impl<'a> Frame<'a> {
     /// Runs `job` in this frame, which is the first on the running task.
     pub(super) fn start<T>(mut self, job: impl FnOnce(&mut Frame) -> T) -> T {
         self.context.settle_on_this_task();
-        recycling::begin();
-        // Simulated tasks all run on one thread, and would share its pocket.
-        pocket::with(!self.context.simulated, || job(&mut self))
+        job(&mut self)
     }
 
     #[inline]

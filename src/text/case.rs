@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hasher};
-use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -12,27 +11,36 @@ use super::Text;
 
 impl Text {
     pub fn to_lower(&self) -> Self {
-        self.recased(b'A'..=b'Z', |c| Some(cases(c)?.lower), str::to_lowercase)
+        self.recased(str::make_ascii_lowercase, |c| Some(cases(c)?.lower), str::to_lowercase)
     }
 
     pub fn to_upper(&self) -> Self {
-        self.recased(b'a'..=b'z', |c| Some(cases(c)?.upper), str::to_uppercase)
+        self.recased(str::make_ascii_uppercase, |c| Some(cases(c)?.upper), str::to_uppercase)
     }
 
     #[inline(always)]
     fn recased(
         &self,
-        changing: RangeInclusive<u8>,
+        ascii: impl Fn(&mut str),
         simple: impl Fn(char) -> Option<char>,
         any: fn(&str) -> String,
     ) -> Self {
-        let mut copy = Self::with_room(self, 0);
-        copy.0.swap_ascii_case(changing);
-        if self.units() == self.len() || copy.0.try_map_non_ascii(simple) {
-            copy.notes().units.store(self.units() as u32, Relaxed);
-            return copy;
+        let mut copy = Self::with_room("", self.len());
+        let mut copied = 0;
+        if self.units() != self.len() {
+            for (at, old) in self.char_indices().filter(|(_, c)| !c.is_ascii()) {
+                let Some(new) = simple(old) else { return any(self).into() };
+                if new != old {
+                    copy.push_str(&self[copied..at]);
+                    copy.push_str(new.encode_utf8(&mut [0; 4]));
+                    copied = at + old.len_utf8();
+                }
+            }
         }
-        any(self).into()
+        copy.push_str(&self[copied..]);
+        ascii(copy.0.get_mut().expect("it is new"));
+        copy.notes().units.store(self.units() as u32, Relaxed);
+        copy
     }
 }
 

@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use compact_str::CompactString;
 
-use crate::heap::{Count, Share, Str};
+use crate::heap::{Str, counted};
 
 pub use case::{caseless_cmp, caseless_eq};
 pub use charset::Charset;
@@ -45,14 +45,7 @@ struct Notes {
     cursor: AtomicU64,
 }
 
-// SAFETY: shares its one allocation.
-#[allow(unsafe_code)]
-unsafe impl Share for Text {
-    #[inline]
-    fn share(&self) {
-        self.0.share();
-    }
-}
+counted!(Text);
 
 impl Text {
     /// A new copy of `string`, with room to append `more` bytes.
@@ -88,11 +81,6 @@ impl Text {
     #[inline(always)]
     pub fn as_str(&self) -> &str {
         self.0.as_str()
-    }
-
-    #[inline(always)]
-    pub fn count(&self) -> &Count {
-        self.0.count()
     }
 
     #[inline(always)]
@@ -201,7 +189,7 @@ impl Text {
     /// that of shared text.
     #[inline(always)]
     pub fn hint(&self) -> Option<&Hint> {
-        self.count().identity().is_none().then(|| &self.notes().hint)
+        (!self.0.is_shared()).then(|| &self.notes().hint)
     }
 
     /// A hash that ignores letter case.

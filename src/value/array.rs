@@ -5,14 +5,13 @@ mod sort;
 
 use std::collections::VecDeque;
 
-use super::container::{also, before_store, describe, join, read, step};
+use super::container::{Admitted, admit, admit_unrationed, also, describe, read, step};
 use super::journal::Journaled;
-use super::memory::check_ration;
 use super::sight::Sight;
 use super::{Error, Result, Value, teardown};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
 use crate::concurrency::{self, AccessKind, Part};
-use crate::heap::Guarded;
+use crate::heap::{Edit, Guarded, counted, field, shareable};
 use crate::text::Text;
 
 /// A reference to a sequence of values. A hole holds null.
@@ -35,9 +34,27 @@ impl Elements {
     fn new(values: VecDeque<Value>, dimensions: u8, locks_calls: bool) -> Self {
         Self { values, dimensions, locks_calls, rearrangements: 0 }
     }
+}
+
+counted!(Array);
+shareable!(struct Elements { values, dimensions, locks_calls, rearrangements });
+
+impl<'a> Edit<'a, Elements> {
+    #[inline(always)]
+    pub(super) fn values(self) -> Edit<'a, VecDeque<Value>> {
+        field!(self, Elements.values)
+    }
+
+    /// Appends holes until there are at least so many elements.
+    #[inline(always)]
+    fn pad(&mut self, length: usize) {
+        while self.values.len() < length {
+            self.reborrow().values().push(Value::Null);
+        }
+    }
 
     fn note_rearranged(&mut self) {
-        self.rearrangements = self.rearrangements.wrapping_add(1);
+        *field!(self.reborrow(), Elements.rearrangements) = self.rearrangements.wrapping_add(1);
     }
 }
 
@@ -100,10 +117,9 @@ impl Array {
         let inner = self.dimensions().checked_sub(1).filter(|&inner| inner > 0)?;
         Error::check_elements(index.saturating_add(1)).ok()?;
         for missing in self.len().min(index)..=index {
-            let row = Value::from(Self::empty(inner, true));
-            before_store(&self.0, &row);
+            let row = admit_unrationed(&self.0, Self::empty(inner, true).into());
             // Another task may have made the row meanwhile.
-            self.write(missing, |place| place.is_null().then(|| *place = row));
+            self.write(missing, |mut place| place.is_null().then(|| place.store(row)));
         }
         self.get(index)
     }
@@ -144,8 +160,8 @@ impl Array {
         self.0.open_private()?.values.get(index).filter(|value| !value.is_null()).cloned()
     }
 
-    /// As `peek`, to change an element. It passes no barrier, so `change` must store nothing but a
-    /// simple value.
+    /// As `peek`, to change an element. The cycle collector is not told, so `change` must store
+    /// nothing but a simple value.
     #[inline(always)]
     pub fn poke<R>(&self, index: usize, change: impl FnOnce(&mut Value) -> Option<R>) -> Option<R> {
         change(self.0.open_private()?.values.get_mut(index)?)
@@ -154,37 +170,34 @@ impl Array {
     /// Sets an element, and leaves holes if it lies past the end.
     #[inline(always)]
     pub fn set(&self, index: usize, value: Value) -> Result<()> {
-        check_ration(&self.0, &value)?;
-        before_store(&self.0, &value);
+        let value = admit(&self.0, value)?;
         if let Some(mut elements) = self.0.open_private()
             && let Some(place) = elements.values.get_mut(index)
         {
-            std::mem::replace(place, value).discard();
+            Edit::from(place).store(value).discard();
             return Ok(());
         }
         self.set_anywhere(index, value)
     }
 
     #[inline(never)]
-    fn set_anywhere(&self, index: usize, value: Value) -> Result<()> {
+    fn set_anywhere(&self, index: usize, value: Admitted) -> Result<()> {
         Error::check_elements(index.saturating_add(1))?;
         if self.takes_steps() {
-            return self.set_in_steps(index, value);
+            return self.set_in_steps(index, value.into_value());
         }
         // The old value is dropped out here, where no lock is held.
-        self.write(index, |place| std::mem::replace(place, value)).discard();
+        self.write(index, |mut place| place.store(value)).discard();
         Ok(())
     }
 
     /// Runs `operation` on an element's place, which is made in the same step if need be.
     #[inline(always)]
-    fn write<R>(&self, index: usize, operation: impl FnOnce(&mut Value) -> R) -> R {
-        let write = |elements: &mut Elements| {
+    fn write<R>(&self, index: usize, operation: impl FnOnce(Edit<Value>) -> R) -> R {
+        let write = |mut elements: Edit<Elements>| {
             let before = elements.values.len();
-            while index >= elements.values.len() {
-                elements.values.push_back(Value::Null);
-            }
-            (before, operation(&mut elements.values[index]))
+            elements.pad(index + 1);
+            (before, operation(elements.values().element(index).expect("it has been padded")))
         };
         let (before, result) = step(&self.0, (Part::Element(index), Write), write, |e, _| {
             describe(e.values.get(index))
@@ -204,20 +217,20 @@ impl Array {
         kind: AccessKind,
         change: impl FnOnce(&mut Value) -> Value,
     ) -> Option<(Value, Value)> {
-        let update = |elements: &mut Elements| {
-            let place = elements.values.get_mut(index)?;
-            let new = change(place);
-            assert!(new.address().is_none(), "only simple values are updated in place");
-            before_store(&self.0, &new);
-            Some((std::mem::replace(place, new.clone()), new))
+        let update = |elements: Edit<Elements>| {
+            Some(elements.values().element(index)?.rewrite(|place| {
+                let new = change(place);
+                assert!(new.address().is_none(), "only simple values are updated in place");
+                (std::mem::replace(place, new.clone()), new)
+            }))
         };
         step(&self.0, (Part::Element(index), kind), update, |e, _| describe(e.values.get(index)))
     }
 
     /// Stores `head` followed by `tail` in an element, unless that lies past the end.
     pub fn set_joined(&self, index: usize, head: Text, tail: &str) -> Option<Text> {
-        let write = |elements: &mut Elements| {
-            Some(join(&self.0, elements.values.get_mut(index)?, head, tail))
+        let write = |elements: Edit<Elements>| {
+            Some(elements.values().element(index)?.store_joined(head, tail))
         };
         let joined = step(&self.0, (Part::Element(index), Write), write, |e, _| {
             describe(e.values.get(index))
@@ -228,12 +241,12 @@ impl Array {
     /// Appends a value, and returns the new length.
     #[inline]
     pub fn push(&self, value: Value) -> Result<usize> {
-        check_ration(&self.0, &value)?;
-        before_store(&self.0, &value);
-        let push = |elements: &mut Elements| {
-            Error::check_elements(elements.values.len() + 1)?;
-            elements.values.push_back(value);
-            Ok(elements.values.len())
+        let value = admit(&self.0, value)?;
+        let push = |elements: Edit<Elements>| {
+            let length = elements.values.len() + 1;
+            Error::check_elements(length)?;
+            elements.values().push(value.into_value());
+            Ok(length)
         };
         let length = step(&self.0, (Part::Shape, Commute), push, |e, _: &Result<_>| {
             describe(e.values.back())
@@ -244,55 +257,57 @@ impl Array {
 
     /// Inserts before `index`, and returns false if that is past the end.
     pub fn insert(&self, index: usize, value: Value) -> Result<bool> {
-        check_ration(&self.0, &value)?;
-        before_store(&self.0, &value);
-        self.rearrange(|elements| {
+        let value = admit(&self.0, value)?;
+        self.rearrange(|mut elements| {
             Error::check_elements(elements.len() + 1)?;
-            Ok((index <= elements.len()).then(|| elements.insert(index, value)).is_some())
+            Ok((index <= elements.len())
+                .then(|| elements.insert(index, value.into_value()))
+                .is_some())
         })
     }
 
     pub fn remove(&self, index: usize) -> Option<Value> {
-        self.rearrange(|elements| elements.remove(index))
+        self.rearrange(|mut elements| elements.remove(index))
     }
 
     /// Replaces up to `count` elements from `start` on with `values`, and returns those elements.
     pub fn splice(&self, start: usize, count: usize, values: Vec<Value>) -> Result<Vec<Value>> {
-        values.iter().try_for_each(|value| check_ration(&self.0, value))?;
-        values.iter().for_each(|value| before_store(&self.0, value));
-        self.rearrange(|elements| {
+        let values = self.admit_all(values)?;
+        self.rearrange(|mut elements| {
             let start = start.min(elements.len());
             let count = count.min(elements.len() - start);
             Error::check_elements(elements.len() - count + values.len())?;
-            // Turning the deque moves only the shorter side of the cut.
-            elements.rotate_left(start);
-            let removed = elements.drain(..count).collect();
-            values.into_iter().rev().for_each(|value| elements.push_front(value));
-            elements.rotate_right(start);
-            Ok(removed)
+            Ok(elements.splice(start..start + count, values))
         })
     }
 
     /// Grows the array with holes in one step, if it is shorter than `length`.
     pub fn grow(&self, length: usize) -> Result<()> {
         Error::check_elements(length)?;
-        self.rearrange(|elements| elements.resize(length.max(elements.len()), Value::Null));
+        self.rearrange(|mut elements| {
+            (elements.len()..length).for_each(|_| elements.push(Value::Null))
+        });
         Ok(())
     }
 
     /// Replaces all the elements, as a clear does.
     pub fn replace(&self, values: Vec<Value>) -> Result<()> {
         Error::check_elements(values.len())?;
-        values.iter().try_for_each(|value| check_ration(&self.0, value))?;
-        values.iter().for_each(|value| before_store(&self.0, value));
-        self.rearrange(|elements| std::mem::replace(elements, values.into()));
+        let values = self.admit_all(values)?;
+        self.rearrange(|mut elements| {
+            elements.rewrite(|old| std::mem::replace(old, values.into()))
+        });
         Ok(())
     }
 
-    fn rearrange<R>(&self, operation: impl FnOnce(&mut VecDeque<Value>) -> R) -> R {
-        let rearrange = |elements: &mut Elements| {
+    fn admit_all(&self, values: Vec<Value>) -> Result<Vec<Value>> {
+        values.into_iter().map(|value| admit(&self.0, value).map(Admitted::into_value)).collect()
+    }
+
+    fn rearrange<R>(&self, operation: impl FnOnce(Edit<VecDeque<Value>>) -> R) -> R {
+        let rearrange = |mut elements: Edit<Elements>| {
             let before = elements.values.len();
-            let result = operation(&mut elements.values);
+            let result = operation(elements.reborrow().values());
             if elements.values.len() != before {
                 elements.note_rearranged();
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::table::Table;
 use super::{Function, Role, Struct, Value};
-use crate::heap::{Ref, Share, Shared};
+use crate::heap::{Ref, Shared, counted, shareable};
 use crate::syntax::tree::{self, Template};
 use crate::text::{Hint, Name, Text};
 
@@ -94,14 +94,6 @@ impl Class {
 #[derive(Clone)]
 pub struct Methods(Arc<Shared<Table>>);
 
-// SAFETY: shares every key and value, and `Shared` allows no later change.
-#[allow(unsafe_code)]
-unsafe impl Share for Table {
-    fn share(&self) {
-        self.iter().for_each(|(key, value)| (key.clone(), value.clone()).share());
-    }
-}
-
 impl Methods {
     #[inline(always)]
     pub fn get(&self, name: &Text, hint: Option<&Hint>) -> Option<&Value> {
@@ -134,6 +126,9 @@ pub(super) struct Instance {
     this: Struct,
     variables: Struct,
 }
+
+counted!(Component);
+shareable!(struct Instance { class, this, variables });
 
 impl Component {
     /// An instance whose scopes hold nothing but the methods.

@@ -1,10 +1,11 @@
-//! What arrays and structs have in common: the access hooks, and the barrier on stores.
+//! What arrays and structs have in common: the access hooks, and the checks on what is stored.
 
 use super::journal::{self, Journaled};
+use super::memory::check_ration;
 use super::sight::Sight;
-use super::{Value, cycles};
+use super::{Result, Value, cycles};
 use crate::concurrency::{self, Access, AccessKind, Part};
-use crate::heap::{Guarded, Share};
+use crate::heap::{Edit, Guarded, Share};
 use crate::text::Text;
 
 /// Runs one atomic operation on a container. If that is shared, the scheduler may switch first, and
@@ -13,14 +14,14 @@ use crate::text::Text;
 pub(super) fn step<T: Journaled, R>(
     container: &Guarded<T>,
     (part, kind): (Part, AccessKind),
-    operation: impl FnOnce(&mut T) -> R,
+    operation: impl FnOnce(Edit<T>) -> R,
     describe: impl Fn(&T, &R) -> Sight,
 ) -> R {
     scheduled(
         container,
         (part, kind),
         #[inline(always)]
-        || operation(&mut container.open()),
+        || operation(container.write().edit()),
         describe,
     )
 }
@@ -81,37 +82,64 @@ pub(super) fn also<T>(container: &Guarded<T>, part: Part, kind: AccessKind, what
     }
 }
 
-/// Must come before `value` is stored in `container`: the soundness of `heap` rests on it.
+/// A value that may be stored in the container that it was [admitted](admit) to.
+pub(super) struct Admitted(Value);
+
+/// Refuses a value that is over the container's ration of memory, and else tells the cycle collector.
 #[inline(always)]
-pub(super) fn before_store<T: cycles::Contents>(container: &Guarded<T>, value: &Value) {
-    if !value.is_counted() {
-        return;
-    }
-    if container.identity().is_some() {
+pub(super) fn admit<T: cycles::Contents>(container: &Guarded<T>, value: Value) -> Result<Admitted> {
+    check_ration(container, &value)?;
+    Ok(admit_unrationed(container, value))
+}
+
+/// For what the engine stores in the course of a read, which must not fail.
+#[inline(always)]
+pub(super) fn admit_unrationed<T: cycles::Contents>(
+    container: &Guarded<T>,
+    value: Value,
+) -> Admitted {
+    #[inline(never)]
+    fn share(value: &Value) {
         value.share();
     }
-    if !matches!(value, Value::Text(_)) && !container.is_watched() {
-        cycles::suspect(container);
+    if value.is_counted() {
+        // The `Edit` would do this too, but under the lock, and the value may be large.
+        if container.identity().is_some() {
+            share(&value);
+        }
+        if !matches!(value, Value::Text(_)) && !container.is_watched() {
+            cycles::suspect(container);
+        }
+    }
+    Admitted(value)
+}
+
+impl Admitted {
+    #[inline(always)]
+    pub fn into_value(self) -> Value {
+        self.0
     }
 }
 
-/// Puts `head` followed by `tail` in a place of `container`, and returns that text and the old value.
-/// Where the place still holds `head`, it lets go first, so that the text can grow where it lies.
-#[inline]
-pub(super) fn join<T>(
-    container: &Guarded<T>,
-    place: &mut Value,
-    mut head: Text,
-    tail: &str,
-) -> (Text, Value) {
-    if matches!(place, Value::Text(current) if current.is(&head)) {
-        *place = Value::Null;
+impl Edit<'_, Value> {
+    /// Returns the old value, which is best dropped once no lock is held.
+    #[inline(always)]
+    pub(super) fn store(&mut self, Admitted(value): Admitted) -> Value {
+        self.rewrite(|place| std::mem::replace(place, value))
     }
-    head.push_str(tail);
-    if container.identity().is_some() {
-        head.share();
+
+    /// Stores `head` followed by `tail`, and returns that text and the old value. Where this place
+    /// still holds `head`, it lets go first, so that the text can grow where it lies.
+    #[inline]
+    pub(super) fn store_joined(&mut self, mut head: Text, tail: &str) -> (Text, Value) {
+        self.rewrite(|place| {
+            if matches!(place, Value::Text(current) if current.is(&head)) {
+                *place = Value::Null;
+            }
+            head.push_str(tail);
+            (head.clone(), std::mem::replace(place, head.into()))
+        })
     }
-    (head.clone(), std::mem::replace(place, head.into()))
 }
 
 pub(super) fn describe(value: Option<&Value>) -> Sight {

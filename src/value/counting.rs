@@ -1,54 +1,27 @@
 //! Cloning and dropping values.
-//!
-//! Every allocation starts with its [`Count`], so both take a few instructions. Derived, each is
-//! a call and a jump on the kind of value.
-
-#![allow(unsafe_code)]
 
 use std::mem::ManuallyDrop;
 
-use super::Value;
-use crate::heap::Count;
+use super::{Date, Timespan, Value, Word};
+use crate::heap::{self, Counted, counted, shareable};
+
+shareable!(thread_safe Word<bool>, Word<f64>, Date, Timespan);
+
+counted!(enum Value {
+    Text, Binary, Array, Struct, Query, Function, Component, Object;
+    Null, Bool(truth), Number(number), Date(date), Timespan(span)
+});
 
 impl Value {
-    /// The count of the allocation that this points to, if it points to one.
-    #[inline(always)]
-    pub(super) fn count(&self) -> Option<&Count> {
-        if !self.is_counted() {
-            return None;
-        }
-        Some(match self {
-            Self::Text(text) => text.count(),
-            Self::Binary(bytes) => bytes.count(),
-            Self::Array(array) => array.0.count(),
-            Self::Struct(structure) => structure.0.count(),
-            Self::Query(query) => query.0.count(),
-            Self::Function(function) => function.0.count(),
-            Self::Component(component) => component.0.count(),
-            Self::Object(object) => object.0.count(),
-            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_) | Self::Timespan(_) => {
-                unreachable!()
-            }
-        })
-    }
-
     #[inline(always)]
     pub fn is_counted(&self) -> bool {
-        !matches!(
-            self,
-            Self::Null | Self::Bool(_) | Self::Number(_) | Self::Date(_) | Self::Timespan(_)
-        )
+        self.count().is_some()
     }
 
     /// Drops the value, with no call unless it is freed or shared. For the hottest paths.
     #[inline(always)]
     pub fn discard(self) {
-        // SAFETY: the value is a holder, and is forgotten if it was counted off.
-        if self.count().is_none_or(|count| unsafe { count.release_spare() }) {
-            std::mem::forget(self);
-        } else {
-            drop(self);
-        }
+        heap::discard(self);
     }
 
     /// Runs `look`, and then discards the value.
@@ -79,11 +52,6 @@ impl Value {
 impl Clone for Value {
     #[inline(always)]
     fn clone(&self) -> Self {
-        // SAFETY: a value is plain data or one counted pointer, and the copy is counted below.
-        let copy = unsafe { std::ptr::read(self) };
-        if let Some(count) = copy.count() {
-            count.retain();
-        }
-        copy
+        heap::clone(self)
     }
 }

@@ -23,7 +23,7 @@ use super::array::Elements;
 use super::structure::Entries;
 use super::table::Table;
 use super::{Array, Struct, Value};
-use crate::heap::{Guarded, Lockable, Open, Ref, Shared, Weak, budget, pocket};
+use crate::heap::{Guarded, Lockable, Ref, Shared, Weak, Writing, budget};
 
 /// The fewest new suspects that are worth a collection while code runs.
 const BATCH: usize = 2048;
@@ -117,7 +117,6 @@ pub fn collect_cycles_if_due() {
 /// As [`collect_cycles`], for when memory has run out. The shared suspects are taken to be due, and only
 /// the values nearest to a suspect are looked at, since a graph of all could double the memory.
 pub(super) fn collect_cycles_early() {
-    pocket::empty();
     SHARED.lock().due_at = 0;
     collect_among(budget::limit() >> 11);
 }
@@ -144,8 +143,7 @@ fn collect_among(most: usize) {
         let now = Instant::now();
         if suspects.len() >= *due_at || now >= *due_by.get_or_insert(now + FIRST_PAUSE) {
             let mut all = suspects.drain(..).map(Suspect::from).collect();
-            // A reference in the pocket would count as one from outside.
-            let due = pocket::with(false, || collect(&mut all, true, most));
+            let due = collect(&mut all, true, most);
             (*due_at, *due_by) = (due.at, Some(Instant::now() + due.after));
             suspects.extend(all.into_iter().filter_map(|suspect| suspect.into_shared().ok()));
         }
@@ -185,12 +183,12 @@ struct Graph {
     most: usize,
 }
 
-type Opened<'a> = Container<Open<'a, Elements>, Open<'a, Entries>>;
+type Opened<'a> = Container<Writing<'a, Elements>, Writing<'a, Entries>>;
 
 fn open(value: &Value) -> Option<Opened<'_>> {
     match value {
-        Value::Array(array) => Some(Container::Array(array.0.open())),
-        Value::Struct(structure) => Some(Container::Struct(structure.0.open())),
+        Value::Array(array) => Some(Container::Array(array.0.write())),
+        Value::Struct(structure) => Some(Container::Struct(structure.0.write())),
         _ => None,
     }
 }
@@ -282,9 +280,11 @@ impl Graph {
         let dead = opened.into_iter().zip(&live).filter_map(|(open, &live)| open.filter(|_| !live));
         let empty = |container: Opened| match container {
             Container::Array(mut elements) => {
-                Container::Array(std::mem::take(&mut elements.values))
+                Container::Array(elements.edit().values().rewrite(std::mem::take))
             }
-            Container::Struct(mut entries) => Container::Struct(std::mem::take(&mut entries.table)),
+            Container::Struct(mut entries) => {
+                Container::Struct(entries.edit().table().rewrite(std::mem::take))
+            }
         };
         (dead.map(empty).collect(), live.iter().filter(|&&live| live).count())
     }
@@ -349,7 +349,7 @@ mod tests {
             }
         };
         std::thread::scope(|threads| {
-            (0..3).for_each(|_| drop(threads.spawn(move || pocket::with(true, replace_and_walk))));
+            (0..3).for_each(|_| drop(threads.spawn(replace_and_walk)));
         });
     }
 }

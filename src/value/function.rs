@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Blueprint, Component, Struct};
-use crate::heap::Ref;
+use crate::heap::{Ref, counted, shareable};
 use crate::syntax::tree;
 
 /// A named function runs in the scopes of whoever calls it. Only a closure brings its own.
@@ -25,6 +25,10 @@ pub struct Captured {
     pub variables: Struct,
     pub this: Option<Component>,
 }
+
+counted!(Function);
+shareable!(struct Parts { definition, home, captured });
+shareable!(struct Captured { scopes, variables, this });
 
 impl Function {
     pub fn new(

@@ -5,10 +5,10 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
-use crate::heap::Guarded;
+use crate::heap::{Guarded, Share};
 
 /// The contents of a container.
-pub(super) trait Journaled: Clone + 'static {}
+pub(super) trait Journaled: Share + Clone + 'static {}
 
 /// Puts a container's contents back.
 type Undo = Box<dyn FnOnce()>;
@@ -53,7 +53,8 @@ pub(super) fn before_change<T: Journaled>(container: &Guarded<T>) {
         changed.entry(container.address()).or_insert_with(|| {
             let (container, saved) = (container.clone(), T::clone(&container.read()));
             Box::new(move || {
-                let _dropped_unlocked = std::mem::replace(&mut *container.open(), saved);
+                let _dropped_unlocked =
+                    container.write().edit().rewrite(|now| std::mem::replace(now, saved));
             })
         });
     });

@@ -4,8 +4,8 @@ use foldhash::HashSet;
 
 use super::cycles::collect_cycles_early;
 use super::{Result, Value};
-use crate::heap::Guarded;
 use crate::heap::budget::{self, Exhausted};
+use crate::heap::{Counted, Guarded};
 
 /// Roughly what a key, an element or a container takes besides its contents.
 const ENTRY_BYTES: usize = 48;

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::Value;
 use crate::concurrency::{self, Event};
-use crate::heap::Ref;
+use crate::heap::{Ref, counted, shareable};
 
 #[derive(Clone)]
 pub struct Object(pub(super) Ref<Parts>);
@@ -14,6 +14,9 @@ pub(super) struct Parts {
     state: Value,
     native: Box<dyn Any + Send + Sync>,
 }
+
+counted!(Object);
+shareable!(struct Parts { class, state, native });
 
 /// The native part of an object whose Java class is not made for several threads.
 pub struct NotThreadSafe;

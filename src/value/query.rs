@@ -1,35 +1,21 @@
 //! Queries: named columns of equal length. Rows here are numbered from 0.
-//!
-//! Most results from a database are read and dropped, so one keeps its cells as they came, and
-//! gets its structs and arrays when something first needs them.
 
-use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
-
-use smallvec::SmallVec;
 
 use super::sight::Sight;
 use super::{Array, Error, Result, Struct, Value};
 use crate::concurrency::AccessKind::Commute;
-use crate::heap::Ref;
+use crate::heap::{Ref, counted, shareable};
 use crate::text::{Hint, Text};
 
-/// A column from a database. Many results have one row.
-pub type Cells = SmallVec<[Value; 1]>;
+/// A column from a database.
+pub type Cells = Vec<Value>;
 
 /// The current row is not in here: each task keeps its own, for the queries that it loops over.
 #[derive(Clone)]
-pub struct Query(pub(super) Ref<Parts>);
+pub struct Query(pub(super) Ref<Tables>);
 
-/// Sharing a query asks for its `parts`, so another thread finds `tables` set, and never looks at
-/// `fetched`.
-pub(super) struct Parts {
-    /// Each column's name and cells, until they move into `tables`.
-    fetched: RefCell<Vec<(Text, Cells)>>,
-    tables: OnceCell<Tables>,
-}
-
-struct Tables {
+pub(super) struct Tables {
     /// An array for each column.
     columns: Struct,
     /// The type name of each column that has one.
@@ -37,6 +23,9 @@ struct Tables {
     /// A hole for each row that was added while there was no column to hold it.
     bare_rows: Array,
 }
+
+counted!(Query);
+shareable!(struct Tables { columns, types, bare_rows });
 
 impl Tables {
     fn new(columns: Struct, types: Struct) -> Self {
@@ -58,64 +47,43 @@ impl Query {
     }
 
     fn of(tables: Tables) -> Self {
-        let (fetched, tables) = (RefCell::default(), tables.into());
-        Self(Ref::new(Parts { fetched, tables }))
+        Self(Ref::new(tables))
     }
 
     /// A database's result. Of two columns with one name, the first is kept, as on Lucee.
-    #[inline]
-    pub fn fetched(columns: Vec<(Text, Cells)>) -> Self {
-        let (fetched, tables) = (columns.into(), OnceCell::new());
-        Self(Ref::new(Parts { fetched, tables }))
+    pub fn fetched(fetched: Vec<(Text, Cells)>) -> Self {
+        let mut columns = Vec::<(Text, Value)>::with_capacity(fetched.len());
+        for (name, cells) in fetched {
+            if !columns.iter().any(|(earlier, _)| earlier.same_key(&name)) {
+                columns.push((name, Array::from(cells).into()));
+            }
+        }
+        Self::of(Tables::new(columns.into(), Struct::new()))
     }
 
     #[inline(always)]
     fn tables(&self) -> &Tables {
-        self.0.tables.get().unwrap_or_else(|| self.make_tables())
-    }
-
-    #[cold]
-    fn make_tables(&self) -> &Tables {
-        self.0.tables.get_or_init(|| {
-            let mut columns = Vec::<(Text, Value)>::new();
-            for (name, cells) in self.0.fetched.take() {
-                if !columns.iter().any(|(earlier, _)| earlier.same_key(&name)) {
-                    columns.push((name, Array::from(cells.into_vec()).into()));
-                }
-            }
-            Tables::new(columns.into_iter().collect(), Struct::new())
-        })
-    }
-
-    /// The columns of a result that has no tables yet.
-    #[inline]
-    fn as_fetched(&self) -> Option<std::cell::Ref<'_, Vec<(Text, Cells)>>> {
-        self.0.tables.get().is_none().then(|| self.0.fetched.borrow())
+        &self.0
     }
 
     /// A cell as CFML reads it, if there is such a column.
     #[inline(always)]
     pub fn read(&self, name: &Text, hint: Option<&Hint>, row: usize) -> Option<Value> {
-        let Some(columns) = self.as_fetched() else {
-            let columns = &self.tables().columns;
-            let cell = |column: &Value| match column {
-                Value::Array(cells) => cells.peek(row),
-                _ => None,
-            };
-            if let found @ Some(_) = hint.and_then(|hint| columns.peek(name, hint, cell)) {
-                return found;
-            }
-            let column = columns.lookup(name, hint)?;
-            return column.consume(
-                #[inline(always)]
-                |column| match column {
-                    Value::Array(cells) => Some(Self::cell(cells, row)),
-                    _ => None,
-                },
-            );
+        let columns = &self.tables().columns;
+        let cell = |column: &Value| match column {
+            Value::Array(cells) => cells.peek(row),
+            _ => None,
         };
-        let (_, cells) = columns.iter().find(|(other, _)| other.same_key(name))?;
-        Some(or_blank(cells.get(row).cloned()))
+        if let found @ Some(_) = hint.and_then(|hint| columns.peek(name, hint, cell)) {
+            return found;
+        }
+        columns.lookup(name, hint)?.consume(
+            #[inline(always)]
+            |column| match column {
+                Value::Array(cells) => Some(Self::cell(cells, row)),
+                _ => None,
+            },
+        )
     }
 
     pub(super) fn parts(&self) -> [Value; 3] {
@@ -163,9 +131,6 @@ impl Query {
     }
 
     pub fn row_count(&self) -> usize {
-        if let Some(count) = self.as_fetched().and_then(|columns| Some(columns.first()?.1.len())) {
-            return count;
-        }
         self.tables().measure().len()
     }
 
@@ -177,8 +142,8 @@ impl Query {
     /// [`Self::row_count`], for a loop that asks at every turn.
     #[inline]
     pub fn row_counter(&self) -> impl Fn() -> usize {
-        let first = self.0.tables.get().map(Tables::measure);
-        move || first.as_ref().map_or_else(|| self.row_count(), Array::len)
+        let measure = self.tables().measure();
+        move || measure.len()
     }
 
     /// A cell as CFML reads it: null, or a row that is not there, is an empty string.
@@ -230,7 +195,7 @@ impl Query {
     /// Stores in a cell, if its row is there.
     pub fn set_cell(&self, column: &Array, row: usize, cell: Value) -> Result<()> {
         let is_set =
-            (!self.is_shared() || self.has_row(row)) && column.overwrite(row, cell).is_none();
+            (!self.is_shared() || self.has_row(row)) && column.overwrite(row, cell)?.is_none();
         if is_set { Ok(()) } else { Err(Self::invalid_row(row.wrapping_add(1))) }
     }
 

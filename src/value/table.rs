@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use indexmap::map::RawEntryApiV1;
 
 use super::Value;
+use crate::heap::{Edit, field, shareable};
 use crate::text::{Hint, Text};
 
 const MOST_SCANNED: usize = 24;
@@ -38,6 +39,10 @@ enum Key {
     Gap(usize),
 }
 
+shareable!(struct Table { scanned, hashed, filter });
+shareable!(struct Hashed { entries, gaps, case_sensitive });
+shareable!(enum Key { Live { 0: text, 1: case_sensitive }, Gap { 0: number } });
+
 #[inline(always)]
 fn filter_bit(key: &Text) -> u64 {
     1 << (key.key_hash() % 64)
@@ -66,16 +71,27 @@ impl Hashed {
         hint.inspect(|hint| hint.set(index));
         Some(index)
     }
+}
 
-    fn remove(&mut self, index: usize) -> Option<Value> {
-        let value = std::mem::take(&mut self.entries[index]);
-        self.entries.replace_index(index, Key::Gap(index)).ok()?;
-        self.gaps += 1;
-        if self.gaps * 2 > self.entries.len() {
-            self.entries.retain(|key, _| matches!(key, Key::Live(..)));
-            self.entries.shrink_to(self.entries.len() * 2);
-            self.gaps = 0;
+impl<'a> Edit<'a, Hashed> {
+    #[inline(always)]
+    fn entries(self) -> Edit<'a, IndexMap<Key, Value, BuildHasherDefault<Spread>>> {
+        field!(self, Hashed.entries)
+    }
+
+    fn remove(mut self, index: usize) -> Option<Value> {
+        let mut gaps = self.gaps + 1;
+        let mut entries = self.reborrow().entries();
+        let value = entries.reborrow().value_at(index)?.rewrite(std::mem::take);
+        entries.replace_key(index, Key::Gap(index))?;
+        if gaps * 2 > entries.len() {
+            entries.rewrite(|entries| {
+                entries.retain(|key, _| matches!(key, Key::Live(..)));
+                entries.shrink_to(entries.len() * 2);
+            });
+            gaps = 0;
         }
+        *field!(self, Hashed.gaps) = gaps;
         Some(value)
     }
 }
@@ -192,55 +208,9 @@ impl Table {
         }
     }
 
-    /// Adds a key that is not there yet.
-    #[inline(always)]
-    pub fn push(&mut self, key: Text, value: Value) {
-        self.filter |= filter_bit(&key);
-        // A hashed table has no room here. Growing is apart, so that the pair stays in registers.
-        if self.scanned.len() < self.scanned.capacity() {
-            self.scanned.push((key, value));
-        } else {
-            self.grow_and_push(key, value);
-        }
-    }
-
-    #[inline(never)]
-    fn grow_and_push(&mut self, key: Text, value: Value) {
-        let length = self.scanned.len();
-        if self.hashed.is_none() && length < MOST_SCANNED {
-            self.scanned.reserve_exact(length.max(4).min(MOST_SCANNED - length));
-            return self.scanned.push((key, value));
-        }
-        let hashed = self.hashed.get_or_insert_with(|| {
-            let scanned = std::mem::take(&mut self.scanned).into_iter();
-            let entries = scanned.map(|(key, value)| (Key::Live(key, false), value)).collect();
-            Box::new(Hashed { entries, ..Hashed::default() })
-        });
-        hashed.entries.insert(Key::Live(key, hashed.case_sensitive), value);
-    }
-
     #[inline(always)]
     pub fn insert(&mut self, key: Text, value: Value) {
-        #[inline(never)]
-        fn replace_or_push(table: &mut Table, key: Text, value: Value) {
-            match table.get_mut(&key, None) {
-                Some(old) => *old = value,
-                None => table.push(key, value),
-            }
-        }
-        if self.plainly_lacks(&key) {
-            self.push(key, value)
-        } else {
-            replace_or_push(self, key, value)
-        }
-    }
-
-    pub fn remove(&mut self, key: &Text) -> Option<Value> {
-        let index = self.position(key)?;
-        match &mut self.hashed {
-            None => Some(self.scanned.remove(index).1),
-            Some(hashed) => hashed.remove(index),
-        }
+        Edit::from(self).insert(key, value);
     }
 
     /// The entries of a small table.
@@ -267,6 +237,80 @@ impl Table {
             Key::Gap(_) => None,
         });
         self.scanned.iter().map(|(key, value)| (key, value)).chain(live)
+    }
+}
+
+impl<'a> Edit<'a, Table> {
+    #[inline(always)]
+    fn hashed(self) -> Option<Edit<'a, Hashed>> {
+        field!(self, Table.hashed).boxed()
+    }
+
+    /// The place of a key's value.
+    #[inline(always)]
+    pub(super) fn place(self, key: &Text, hint: Option<&Hint>) -> Option<Edit<'a, Value>> {
+        let index = self.find(key, hint)?;
+        match self.hashed {
+            None => field!(self, Table.scanned).value_at(index),
+            Some(_) => self.hashed()?.entries().value_at(index),
+        }
+    }
+
+    /// Adds a key that is not there yet.
+    #[inline(always)]
+    pub(super) fn push(mut self, key: Text, value: Value) {
+        *field!(self.reborrow(), Table.filter) |= filter_bit(&key);
+        // A hashed table has no room here. Growing is apart, so that the pair stays in registers.
+        if self.scanned.len() < self.scanned.capacity() {
+            field!(self, Table.scanned).push(key, value);
+        } else {
+            self.grow_and_push(key, value);
+        }
+    }
+
+    #[inline(never)]
+    fn grow_and_push(mut self, key: Text, value: Value) {
+        let length = self.scanned.len();
+        if self.hashed.is_none() && length < MOST_SCANNED {
+            return field!(self, Table.scanned).rewrite(|scanned| {
+                scanned.reserve_exact(length.max(4).min(MOST_SCANNED - length));
+                scanned.push((key, value));
+            });
+        }
+        if self.hashed.is_none() {
+            self.rewrite(|table| {
+                let scanned = std::mem::take(&mut table.scanned).into_iter();
+                let entries = scanned.map(|(key, value)| (Key::Live(key, false), value)).collect();
+                table.hashed = Some(Box::new(Hashed { entries, ..Hashed::default() }));
+            });
+        }
+        let hashed = self.hashed().expect("it has just been made");
+        let key = Key::Live(key, hashed.case_sensitive);
+        hashed.entries().insert(key, value);
+    }
+
+    #[inline(always)]
+    pub(super) fn insert(self, key: Text, value: Value) {
+        #[inline(never)]
+        fn replace_or_push(mut table: Edit<Table>, key: Text, value: Value) {
+            match table.reborrow().place(&key, None) {
+                Some(mut place) => place.rewrite(|old| *old = value),
+                None => table.push(key, value),
+            }
+        }
+        if self.plainly_lacks(&key) {
+            self.push(key, value)
+        } else {
+            replace_or_push(self, key, value)
+        }
+    }
+
+    pub(super) fn remove(self, key: &Text) -> Option<Value> {
+        let index = self.position(key)?;
+        match self.hashed {
+            None => Some(field!(self, Table.scanned).remove(index).1),
+            Some(_) => self.hashed()?.remove(index),
+        }
     }
 }
 
@@ -375,7 +419,9 @@ mod tests {
             let upper = Text::from(key.to_uppercase());
             assert_eq!(table.get(&upper, Some(&hint)).is_some(), known.is_some());
             match known {
-                Some(index) => drop((table.remove(&upper).unwrap(), model.remove(index))),
+                Some(index) => {
+                    drop((Edit::from(&mut table).remove(&upper).unwrap(), model.remove(index)))
+                }
                 None => {
                     table.insert(key.as_str().into(), Value::Null);
                     model.push(key);

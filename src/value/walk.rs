@@ -2,9 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Array, Component, Error, Function, Query, Result, Struct, Value};
-use crate::concurrency::new_identity;
-use crate::heap::Share;
+use super::{Error, Result, Value};
 use crate::limits;
 
 impl Value {
@@ -27,59 +25,7 @@ impl Value {
             _ => {}
         }
     }
-
-    /// Marks this value's own allocation, and returns whether its parts still need marking.
-    fn mark_shared(&self) -> bool {
-        let Some(count) = self.count() else { return false };
-        match self {
-            Self::Array(_) | Self::Struct(_) => count.mark_shared(new_identity),
-            _ => count.mark_shared(|| 1) && !matches!(self, Self::Text(_) | Self::Binary(_)),
-        }
-    }
 }
-
-// SAFETY: this marks every allocation that the value reaches. What is left out (classes, method
-// tables, an object's native part) is `Send` and `Sync`. Later stores pass through `before_store`.
-#[allow(unsafe_code)]
-unsafe impl Share for Value {
-    fn share(&self) {
-        if !self.mark_shared() {
-            return;
-        }
-        let mut pending = vec![self.clone()];
-        while let Some(value) = pending.pop() {
-            let mut reach = |part: &Value| {
-                if part.mark_shared() {
-                    pending.push(part.clone());
-                }
-            };
-            match &value {
-                Self::Array(array) => array.0.open().values.iter().for_each(reach),
-                Self::Struct(structure) => {
-                    structure.0.open().table.iter().for_each(|(key, part)| {
-                        key.share();
-                        reach(part);
-                    })
-                }
-                other => other.fixed_parts(|part| reach(&part)),
-            }
-        }
-    }
-}
-
-macro_rules! share_as_value {
-    ($($handle:ty),*) => {$(
-        // SAFETY: it is one of the kinds of `Value`.
-        #[allow(unsafe_code)]
-        unsafe impl Share for $handle {
-            fn share(&self) {
-                Value::from(self.clone()).share();
-            }
-        }
-    )*};
-}
-
-share_as_value!(Array, Struct, Query, Function, Component);
 
 /// The containers that a recursive walk is inside of, to stop at a cycle or at the depth limit.
 #[derive(Default)]

@@ -1,23 +1,21 @@
 //! CFML's locks: re-entrant read-write locks without upgrade, found by name, scope or call site.
 //!
-//! The table is split into shards, each a short list of slots under a latch. A slot that nobody holds
+//! The table is split into shards, each a short list of slots under a mutex. A slot that nobody holds
 //! or awaits is taken over by the next name that needs one, so names do not pile up, and taking a free
-//! lock allocates nothing and seldom reads the clock. `slot` decides who gets a contended lock, and
-//! `crowding` when a thread had better leave free ones to others.
+//! lock allocates nothing and seldom reads the clock. `slot` decides who gets a contended lock.
 
-mod crowding;
 mod slot;
 
 use std::hash::BuildHasher;
 use std::time::Duration;
 
-use self::crowding::{Attempt, LastUser};
+use parking_lot::Mutex;
+
 use self::slot::{Hold, Retry, RetryPolicy, Slots, Woken};
 use super::clock::{self, Ticks};
 use super::simulation::{self, Action, Next, Wait, is_simulated};
 use super::task::{Interrupt, Task, TaskId, current, current_task};
 use crate::diagnostic::Span;
-use crate::heap::Latch;
 use crate::limits;
 use crate::text::Text;
 
@@ -104,10 +102,9 @@ pub struct LockTable {
 
 /// Aligned so that cores using different shards share no cache line.
 #[derive(Default)]
-#[repr(C, align(64))]
+#[repr(align(64))]
 struct Shard {
-    last_user: LastUser,
-    slots: Latch<Slots>,
+    slots: Mutex<Slots>,
 }
 
 /// A lock that is held until this is dropped.
@@ -144,17 +141,13 @@ impl LockTable {
     pub fn acquire(&self, request: &LockRequest) -> Result<Held<'_>, LockFailure> {
         let (hash, task, mode) = (request.id.hash(), current(), request.mode);
         let shard = &self.shards[hash as usize % SHARDS];
-        let (traced, attempt) = match is_simulated() {
-            true => (self.announce(request), Attempt::UNWATCHED),
-            false => (0, Attempt::begin()),
-        };
+        let traced = if is_simulated() { self.announce(request) } else { 0 };
         let hold = Hold { task, mode, span: request.span, since: clock::recent_ticks() };
-        let slot = match shard.try_enter(request.id, hash, hold, attempt) {
+        let slot = match shard.try_enter(request.id, hash, hold) {
             Some(slot) => slot,
             None => shard.contend(request, hash, hold, traced)?,
         };
         simulation::record(Action::Acquire(traced, mode));
-        crowding::entered();
         Ok(Held { shard, slot, task, mode, traced })
     }
 
@@ -170,13 +163,10 @@ impl LockTable {
 
 impl Shard {
     #[inline]
-    fn try_enter(&self, id: LockId, hash: u32, hold: Hold, attempt: Attempt) -> Option<usize> {
+    fn try_enter(&self, id: LockId, hash: u32, hold: Hold) -> Option<usize> {
         let mut slots = self.slots.lock();
         let index = slot::find(&mut slots, id, hash);
-        let entered = slots[index].try_enter(hold);
-        drop(slots);
-        attempt.end(&self.last_user);
-        entered.then_some(index)
+        slots[index].try_enter(hold).then_some(index)
     }
 
     /// Queues for a lock that was busy, and returns its slot once the task holds it.
@@ -227,7 +217,7 @@ impl Shard {
             // A simulation hands over in strict order, as Lucee does, since its switches cost nothing.
             let policy = RetryPolicy {
                 defers: !simulated && now - began < PATIENCE,
-                insists: simulated || now - arrived >= PATIENCE,
+                wants_handover: simulated || now - arrived >= PATIENCE,
             };
             let retry = self.slots.lock()[index].retry(task, now, policy);
             match retry {
@@ -250,10 +240,7 @@ fn pause(watched: Ticks) {
     if watched > LINGER {
         std::thread::yield_now();
     }
-    spin_until(clock::ticks() + SPIN);
-}
-
-fn spin_until(until: Ticks) {
+    let until = clock::ticks() + SPIN;
     while clock::ticks() < until {
         std::hint::spin_loop();
     }
@@ -287,7 +274,6 @@ fn wake(woken: Woken) {
 impl Drop for Held<'_> {
     fn drop(&mut self) {
         simulation::record(Action::Release(self.traced, self.mode));
-        crowding::left();
         let mut slots = self.shard.slots.lock();
         let slot = &mut slots[self.slot];
         if slot.leave(self.task, self.mode) {

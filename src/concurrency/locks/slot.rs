@@ -2,8 +2,8 @@
 //!
 //! Handing a lock to a sleeping thread leaves it unused until that thread wakes, which takes far
 //! longer than most blocks. So a release only *calls* the first waiter to try again, and a running
-//! task may take the lock before it. A waiter that has been overtaken for too long *insists*, and the
-//! next release makes it the holder. Nobody starves, and a busy lock stays busy.
+//! task may take the lock before it. A waiter that has been overtaken for too long asks for a
+//! *handover*: the next release makes it the holder. Nobody starves, and a busy lock stays busy.
 //!
 //! Two cores that take turns at a lock in a tight loop are several times slower than one, because the
 //! data moves with the lock. So while a lock is being taken in quick succession, the first waiter
@@ -43,7 +43,7 @@ struct Waiter {
     hold: Hold,
     /// It is awake, or has been woken, and will try again without being told to.
     called: bool,
-    insists: bool,
+    wants_handover: bool,
     /// The slot's `entries` at its last look.
     seen: u32,
 }
@@ -53,7 +53,7 @@ pub struct RetryPolicy {
     /// The waiter leaves the lock alone if another task is taking it in a tight loop.
     pub defers: bool,
     /// If it fails this time, the next release hands the lock to it.
-    pub insists: bool,
+    pub wants_handover: bool,
 }
 
 pub enum Retry {
@@ -146,7 +146,13 @@ impl Slot {
 
     pub fn enqueue(&mut self, task: Task, hold: Hold) {
         let called = self.queue.is_empty();
-        self.queue.push_back(Waiter { task, hold, called, insists: false, seen: self.entries });
+        self.queue.push_back(Waiter {
+            task,
+            hold,
+            called,
+            wants_handover: false,
+            seen: self.entries,
+        });
     }
 
     fn position(&self, task: TaskId) -> Option<usize> {
@@ -165,7 +171,8 @@ impl Slot {
         }
         let waiter = &mut self.queue[position];
         waiter.seen = self.entries;
-        (waiter.called, waiter.insists) = (defers && position == 0, policy.insists && !defers);
+        (waiter.called, waiter.wants_handover) =
+            (defers && position == 0, policy.wants_handover && !defers);
         if waiter.called { Retry::Deferred } else { Retry::Blocked }
     }
 
@@ -189,11 +196,11 @@ impl Slot {
     pub fn admit(&mut self) -> Woken {
         let mut woken = Woken::new();
         let mut position = 0;
-        while let Some(&Waiter { hold, called, insists, .. }) = self.queue.get(position) {
+        while let Some(&Waiter { hold, called, wants_handover, .. }) = self.queue.get(position) {
             if !self.has_room(hold.mode) || (hold.mode == Exclusive && position > 0) {
                 break;
             }
-            if insists {
+            if wants_handover {
                 woken.extend(self.queue.remove(position).map(|waiter| waiter.task));
                 self.holds.push(Hold { since: clock::recent_ticks(), ..hold });
                 continue;

@@ -23,6 +23,7 @@ use super::clock::Ticks;
 use super::stack;
 use super::task::{Interrupt, Job, Task, TooManyTasks, set_current};
 use super::{Access, Seen};
+use crate::heap::identity;
 use crate::limits;
 
 /// The task that [`simulate`] starts, and from which all others descend.
@@ -104,7 +105,9 @@ fn drive(strategy: &mut dyn Strategy, root: Box<dyn FnOnce() + '_>) {
             Body::Unstarted(job) => as_task(job),
             Body::Suspended(coroutine) => coroutine,
         };
+        identity::count_from(with(|world| world.lanes[lane].last_identity));
         bodies[lane] = coroutine.resume().map(Body::Suspended);
+        with(|world| world.lanes[lane].last_identity = identity::count_from(None));
         STARTED.with_borrow_mut(|started| {
             bodies.extend(started.drain(..).map(|job| Some(Body::Unstarted(job))));
         });

@@ -54,7 +54,7 @@ pub struct Lane {
     /// How many tasks it has started.
     children: u64,
     /// The last identity that it gave to a container.
-    identities: u32,
+    pub(super) last_identity: Option<u32>,
     /// How far the date has moved for this task, when each has its own.
     pub(super) elapsed: Ticks,
     pub(super) date_reads: u64,
@@ -187,7 +187,7 @@ impl World {
             held: vec![],
             children: 0,
             // Each task counts from its own point, so that no schedule changes its numbers.
-            identities: (id.0 >> 33) as u32,
+            last_identity: Some((id.0 >> 33) as u32),
             elapsed,
             date_reads: 0,
         });
@@ -231,12 +231,6 @@ impl World {
 
     pub(in crate::concurrency) fn find(&self, id: TaskId) -> Option<Task> {
         self.lanes.iter().map(|lane| &lane.task).find(|task| task.id() == id).cloned()
-    }
-
-    pub(in crate::concurrency) fn new_identity(&mut self) -> u32 {
-        let lane = self.running();
-        lane.identities = lane.identities.wrapping_add(1);
-        lane.identities
     }
 
     pub(super) fn is_recording(&self) -> bool {

@@ -5,7 +5,8 @@
 use super::{Array, Elements, count};
 use crate::concurrency::AccessKind::{Commute, Write};
 use crate::concurrency::{self, Part};
-use crate::value::container::{read, step};
+use crate::heap::Edit;
+use crate::value::container::{admit, read, step};
 use crate::value::{Error, Result, Value};
 
 /// Padding goes up to this near its end in one step, as more steps would show nothing new.
@@ -34,7 +35,7 @@ impl Array {
     /// A store past the end pads and then appends, wherever the end is by then.
     #[cold]
     pub(super) fn set_in_steps(&self, index: usize, value: Value) -> Result<()> {
-        let Some(value) = self.overwrite(index, value) else { return Ok(()) };
+        let Some(value) = self.overwrite(index, value)? else { return Ok(()) };
         self.pad(index)?;
         self.push(value).map(drop)
     }
@@ -61,7 +62,8 @@ impl Array {
             let last = self.len().checked_sub(1).ok_or_else(|| refused("array is empty"))?;
             return self.remove(last).ok_or_else(|| refused("array has become shorter"));
         }
-        self.rearrange(|values| values.pop_back()).ok_or_else(|| refused("array is empty"))
+        self.rearrange(|mut values| values.remove(values.len().checked_sub(1)?))
+            .ok_or_else(|| refused("array is empty"))
     }
 
     /// The elements for `for … in`, which asks whether there is another and then fetches it.
@@ -102,24 +104,23 @@ impl Array {
 
     /// Adds empty cells to a query's column. They read as missing ones do, so only the length changes.
     pub(in crate::value) fn push_holes(&self, holes: usize) -> Result<usize> {
-        let push = |elements: &mut Elements| {
+        let push = |mut elements: Edit<Elements>| {
             let length = elements.values.len().saturating_add(holes);
             Error::check_elements(length)?;
-            elements.values.resize(length, Value::Null);
+            elements.pad(length);
             Ok(length)
         };
         step(&self.0, (Part::Shape, Commute), push, count)
     }
 
     /// Stores in an element that is there, or else gives the value back.
-    #[must_use]
-    pub fn overwrite(&self, index: usize, value: Value) -> Option<Value> {
-        super::before_store(&self.0, &value);
-        let write = |elements: &mut Elements| match elements.values.get_mut(index) {
-            Some(place) => Ok(std::mem::replace(place, value)),
-            None => Err(value),
+    pub fn overwrite(&self, index: usize, value: Value) -> Result<Option<Value>> {
+        let value = admit(&self.0, value)?;
+        let write = |elements: Edit<Elements>| match elements.values().element(index) {
+            Some(mut place) => Ok(place.store(value)),
+            None => Err(value.into_value()),
         };
         let describe = |elements: &Elements, _: &_| super::describe(elements.values.get(index));
-        step(&self.0, (Part::Element(index), Write), write, describe).err()
+        Ok(step(&self.0, (Part::Element(index), Write), write, describe).err())
     }
 }

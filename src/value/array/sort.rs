@@ -3,6 +3,7 @@
 use super::{Array, Elements, count};
 use crate::concurrency::AccessKind::Write;
 use crate::concurrency::Part;
+use crate::heap::Edit;
 use crate::limits;
 use crate::value::container::step;
 use crate::value::{Error, Result, Value};
@@ -10,10 +11,12 @@ use crate::value::{Error, Result, Value};
 impl Array {
     /// Sorts by `order`, which gives the values' indexes in their new order and calls no CFML.
     pub fn sort(&self, order: impl Fn(&[Value]) -> Result<Vec<usize>>) -> Result<()> {
-        let sort = |elements: &mut Elements| {
+        let sort = |mut elements: Edit<Elements>| {
             // Under the lock nothing may look into another container.
             let is_flat = elements.values.iter().all(|value| value.address().is_none());
-            let indexes = is_flat.then(|| order(elements.values.make_contiguous()))?;
+            let indexes = is_flat.then(|| {
+                elements.reborrow().values().rewrite(|values| order(values.make_contiguous()))
+            })?;
             Some(indexes.map(|indexes| elements.permute(&indexes)))
         };
         step(&self.0, (Part::Shape, Write), sort, count).unwrap_or_else(|| self.sort_by(&order))
@@ -29,7 +32,7 @@ impl Array {
             if private_len.is_some_and(|len| len != seen.len()) {
                 break;
             }
-            let commit = |elements: &mut Elements| {
+            let commit = |mut elements: Edit<Elements>| {
                 let is_current = private_len.is_some() || elements.starts_with(&seen);
                 is_current.then(|| elements.permute(&indexes))
             };
@@ -41,15 +44,19 @@ impl Array {
     }
 }
 
-impl Elements {
+impl Edit<'_, Elements> {
     /// Reorders as many of the first elements as there are indexes.
     fn permute(&mut self, indexes: &[usize]) {
-        let take = |&index: &usize| std::mem::take(&mut self.values[index]);
-        let sorted = Vec::from_iter(indexes.iter().map(take));
-        self.values.iter_mut().zip(sorted).for_each(|(place, value)| *place = value);
+        self.reborrow().values().rewrite(|values| {
+            let take = |&index: &usize| std::mem::take(&mut values[index]);
+            let sorted = Vec::from_iter(indexes.iter().map(take));
+            values.iter_mut().zip(sorted).for_each(|(place, value)| *place = value);
+        });
         self.note_rearranged();
     }
+}
 
+impl Elements {
     fn starts_with(&self, seen: &[Value]) -> bool {
         let is_same = |pair| match pair {
             (&Value::Null, &Value::Null) => true,

@@ -6,7 +6,7 @@ use crate::text::Text;
 use crate::value::Value;
 use crate::value::table::Table;
 
-/// A struct that nothing else holds yet. So it is private and in no cycle, and takes keys with no barrier.
+/// A struct that nothing else holds yet. So it is private and in no cycle, and takes keys unchecked.
 pub struct Draft(Struct);
 
 impl Draft {

@@ -13,21 +13,23 @@ pub use self::draft::Draft;
 pub(super) use self::role::Entries;
 pub use self::role::{Role, Watch};
 use self::walk::Stamp;
-use super::container::{also, before_store, describe, join, read, scheduled, step};
+use super::container::{Admitted, admit, also, describe, read, scheduled, step};
 use super::journal;
-use super::memory::{check_growth, check_ration};
+use super::memory::check_growth;
 use super::sight::Sight;
 use super::table::Table;
 use super::{Error, Result, Value};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
 use crate::concurrency::{self, AccessKind, Event, Part};
-use crate::heap::Guarded;
+use crate::heap::{Edit, Guarded, Share, counted};
 use crate::text::{Hint, Name, Text};
 
 /// A reference to keys and values in insertion order. A key that holds null is listed, but reads
 /// as absent.
 #[derive(Clone)]
 pub struct Struct(pub(super) Guarded<Entries>);
+
+counted!(Struct);
 
 impl Default for Struct {
     #[inline]
@@ -54,7 +56,7 @@ impl Struct {
         );
         let this = draft.finish();
         if watched {
-            crate::heap::Share::share(&this);
+            this.share();
         }
         this
     }
@@ -68,11 +70,11 @@ impl Struct {
 
     /// Refuses further assignments to these keys. Sharing turns off the stores that check nothing.
     pub(super) fn seal(&self, finals: Arc<Vec<Name>>) {
-        let mut entries = self.0.open();
-        entries.whole();
-        entries.role = Role::Sealed(finals);
+        let mut entries = self.0.write();
+        entries.edit().whole();
+        *entries.edit().role() = Role::Sealed(finals);
         drop(entries);
-        crate::heap::Share::share(self);
+        self.share();
     }
 
     /// A struct in which `a` and `A` are two keys, as they are in a Java map.
@@ -172,22 +174,21 @@ impl Struct {
 
     #[inline(always)]
     pub fn store(&self, key: &Text, hint: Option<&Hint>, value: Value) -> Result<()> {
-        check_ration(&self.0, &value)?;
-        before_store(&self.0, &value);
+        let value = admit(&self.0, value)?;
         if let Some(hint) = hint
             && let Some(mut entries) = self.0.open_private()
             && let Some(place) = entries.table.guess_mut(key, hint.get())
         {
-            std::mem::replace(place, value).discard();
+            Edit::from(place).store(value).discard();
             return Ok(());
         }
         self.store_anywhere(key, hint, value)
     }
 
     #[inline(never)]
-    fn store_anywhere(&self, key: &Text, hint: Option<&Hint>, value: Value) -> Result<()> {
+    fn store_anywhere(&self, key: &Text, hint: Option<&Hint>, value: Admitted) -> Result<()> {
         // The old value is dropped out here, where no lock is held.
-        self.write(key, hint, Write, |place| std::mem::replace(place, value)).map(Value::discard)
+        self.write(key, hint, Write, |mut place| place.store(value)).map(Value::discard)
     }
 
     /// Reads and replaces a key's value in one atomic step, and returns the old value. `decide`
@@ -199,18 +200,16 @@ impl Struct {
         kind: AccessKind,
         decide: impl FnOnce(Option<&Value>) -> bool,
     ) -> Result<Option<Value>> {
-        check_ration(&self.0, &value)?;
-        before_store(&self.0, &value);
-        self.share_key(key);
+        let value = admit(&self.0, value)?;
         let (mut added, mut declined) = (false, false);
-        let swap = |entries: &mut Entries| {
+        let swap = |entries: Edit<Entries>| {
             entries.check_writer(Some(key))?;
             let old = entries.get(key, None).cloned();
             declined = !decide(old.as_ref().filter(|old| !old.is_null()));
             if !declined {
                 added = old.is_none();
                 Error::check_elements(entries.table.len() + usize::from(added))?;
-                entries.table.insert(key.clone(), value);
+                entries.table().insert(key.clone(), value.into_value());
             }
             Ok(old.and_then(Value::defined))
         };
@@ -234,7 +233,7 @@ impl Struct {
     ) -> Result<Text> {
         check_growth(&self.0, tail.len())?;
         let (joined, _old) =
-            self.write(key, hint, Write, |place| join(&self.0, place, head, tail))?;
+            self.write(key, hint, Write, |mut place| place.store_joined(head, tail))?;
         Ok(joined)
     }
 
@@ -245,20 +244,19 @@ impl Struct {
         key: &Text,
         hint: Option<&Hint>,
         kind: AccessKind,
-        operation: impl FnOnce(&mut Value) -> R,
+        operation: impl FnOnce(Edit<Value>) -> R,
     ) -> Result<R> {
         let mut added = false;
-        let write = |entries: &mut Entries| {
+        let write = |mut entries: Edit<Entries>| {
             entries.check_writer(Some(key))?;
-            if let Some(place) = entries.table.get_mut(key, hint) {
+            if let Some(place) = entries.reborrow().table().place(key, hint) {
                 return Ok(operation(place));
             }
             Error::check_elements(entries.table.len() + 1)?;
             check_growth(&self.0, key.len())?;
             let mut value = Value::Null;
-            let result = operation(&mut value);
-            self.share_key(key);
-            entries.table.push(key.clone(), value);
+            let result = operation(Edit::from(&mut value));
+            entries.table().push(key.clone(), value);
             added = true;
             Ok(result)
         };
@@ -284,13 +282,6 @@ impl Struct {
         }
     }
 
-    #[inline]
-    fn share_key(&self, key: &Text) {
-        if self.0.identity().is_some() {
-            crate::heap::Share::share(key);
-        }
-    }
-
     pub fn remove(&self, key: &Text) -> Result<Option<Value>> {
         self.remove_if(key, Write, None)
     }
@@ -303,14 +294,16 @@ impl Struct {
         kind: AccessKind,
         decide: Option<&dyn Fn(&Value) -> bool>,
     ) -> Result<Option<Value>> {
-        let remove = |entries: &mut Entries| {
+        let remove = |mut entries: Edit<Entries>| {
             entries.check_writer(None)?;
             if decide.is_some_and(|decide| !entries.get(key, None).is_some_and(decide)) {
                 return Ok(None);
             }
             let inherited =
                 matches!(&entries.role, Role::Instance(all) if all.get(key, None).is_some());
-            let removed = if inherited { entries.whole() } else { &mut entries.table }.remove(key);
+            let removed =
+                if inherited { entries.reborrow().whole() } else { entries.reborrow().table() }
+                    .remove(key);
             Ok(removed.inspect(|_| entries.note_removal()))
         };
         let removed =
@@ -324,11 +317,11 @@ impl Struct {
     }
 
     pub fn clear(&self) -> Result<()> {
-        let clear = |entries: &mut Entries| {
+        let clear = |mut entries: Edit<Entries>| {
             let empty = Table::empty(entries.table.is_case_sensitive());
             entries.check_writer(None)?;
             entries.note_removal();
-            Ok(std::mem::replace(entries.whole(), empty))
+            Ok(entries.whole().rewrite(|table| std::mem::replace(table, empty)))
         };
         step(&self.0, (Part::Shape, Write), clear, |_, _| Sight::Keys(0)).map(drop)
     }
@@ -365,8 +358,8 @@ impl Struct {
             }
             drop(entries);
             journal::before_change(&self.0);
-            let mut entries = self.0.open();
-            entries.whole();
+            let mut entries = self.0.write();
+            entries.edit().whole();
             look(&entries)
         };
         scheduled(&self.0, (Part::Shape, Read), operation, |_, result| describe(result))
@@ -375,7 +368,7 @@ impl Struct {
     /// The keys and values, nulls included. A shared struct takes a step per entry, so it can tear.
     pub fn entries(&self) -> Vec<(Text, Value)> {
         if let Some(mut entries) = self.0.open_private() {
-            return entries.whole().to_vec();
+            return Edit::from(&mut *entries).whole().to_vec();
         }
         self.with_values(self.keys())
     }
@@ -403,7 +396,7 @@ impl Struct {
             return self.with_like_role(entries.map(|(key, value)| (key, map(Cow::Owned(value)))));
         };
         let role = entries.role.of_copy();
-        let model = entries.whole();
+        let model = &*Edit::from(&mut *entries).whole();
         let mut draft = Draft::new(role, model.len());
         draft.fill(
             #[inline(always)]
@@ -428,7 +421,7 @@ impl Struct {
 
     /// Empties a scope whose owner is going, to break the cycles through it. It is no access.
     pub fn abandon(&self) {
-        let _dropped_unlocked = std::mem::take(&mut self.0.open().table);
+        let _dropped_unlocked = self.0.write().edit().table().rewrite(std::mem::take);
     }
 
     /// Whether the key is listed, to decide which scope an assignment goes to. It is no access.

@@ -53,7 +53,8 @@ impl Struct {
             .map(|(key, value)| (key.clone(), value.clone()))
     }
 
-    /// As `peek`, to change a value. It passes no barrier, so `change` must store only a simple one.
+    /// As `peek`, to change a value. The cycle collector is not told, so `change` must store only a
+    /// simple one.
     #[inline(always)]
     pub fn poke<R>(
         &self,

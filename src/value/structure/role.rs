@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::concurrency::{self, TaskId};
+use crate::heap::{Edit, field, shareable};
 use crate::text::{Hint, Name, Text};
 use crate::value::journal::Journaled;
 use crate::value::table::Table;
@@ -61,6 +62,9 @@ pub struct Watch {
     pub owner: std::sync::OnceLock<TaskId>,
 }
 
+shareable!(struct Entries { table, role });
+shareable!(thread_safe Role);
+
 impl Journaled for Entries {}
 
 impl Drop for Entries {
@@ -110,27 +114,10 @@ impl Entries {
         matches!(self.role, Role::Instance(_)) && self.table.get(key, None).is_none()
     }
 
-    pub(super) fn note_removal(&mut self) {
-        if let Role::Ordered { removals, .. } = &mut self.role {
-            *removals = removals.wrapping_add(1);
-        }
-    }
-
     /// Whether its keys are all that there is to it.
     #[inline(always)]
     pub(super) fn is_data(&self) -> bool {
         matches!(self.role, Role::Plain | Role::Ordered { .. })
-    }
-
-    /// The table with every key in it, for an operation on the whole.
-    pub(super) fn whole(&mut self) -> &mut Table {
-        if let Role::Instance(methods) = &self.role {
-            let inherited = methods.iter().map(|(key, method)| (key.clone(), method.clone()));
-            let own = self.table.iter().map(|(key, value)| (key.clone(), value.clone()));
-            self.table = inherited.chain(own).collect();
-            self.role = Role::Plain;
-        }
-        &mut self.table
     }
 
     #[inline(always)]
@@ -150,6 +137,34 @@ impl Entries {
             }
             _ => Ok(()),
         }
+    }
+}
+
+impl<'a> Edit<'a, Entries> {
+    #[inline(always)]
+    pub(in crate::value) fn table(self) -> Edit<'a, Table> {
+        field!(self, Entries.table)
+    }
+
+    pub(super) fn role(self) -> Edit<'a, Role> {
+        field!(self, Entries.role)
+    }
+
+    pub(super) fn note_removal(&mut self) {
+        if let Role::Ordered { removals, .. } = &mut *self.reborrow().role() {
+            *removals = removals.wrapping_add(1);
+        }
+    }
+
+    /// The table with every key in it, for an operation on the whole.
+    #[inline]
+    pub(super) fn whole(mut self) -> Edit<'a, Table> {
+        if let Role::Instance(methods) = &self.role {
+            let all = methods.iter().chain(self.table.iter());
+            let table = all.map(|(key, value)| (key.clone(), value.clone())).collect();
+            self.rewrite(|entries| (entries.table, entries.role) = (table, Role::Plain));
+        }
+        self.table()
     }
 }
 

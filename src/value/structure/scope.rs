@@ -4,7 +4,7 @@ use super::{Role, Struct};
 use crate::heap::Share;
 use crate::literal;
 use crate::text::Text;
-use crate::value::container::before_store;
+use crate::value::container::admit_unrationed;
 use crate::value::{Component, Value, journal};
 
 impl Struct {
@@ -15,7 +15,7 @@ impl Struct {
 
     /// Refuses all further changes. Sharing turns off the stores that check nothing.
     pub fn read_only(self) -> Self {
-        self.0.open().role = Role::ReadOnly;
+        *self.0.write().edit().role() = Role::ReadOnly;
         self.share();
         self
     }
@@ -43,10 +43,9 @@ impl Component {
     pub fn list_this(&self) {
         let (scope, key) = (self.variables(), literal!("THIS"));
         if !scope.keeps_this_at(key) {
-            let this = Value::from(self.clone());
-            before_store(&scope.0, &this);
+            let this = admit_unrationed(&scope.0, self.clone().into());
             journal::before_change(&scope.0);
-            scope.0.open().table.insert(key.clone(), this);
+            scope.0.write().edit().table().insert(key.clone(), this.into_value());
         }
     }
 }
