@@ -61,7 +61,7 @@ fn counted(size: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     if block.is_null() { out_of_memory() } else { block }
 }
 
-// SAFETY: each call goes to mimalloc as it came, and nothing here unwinds.
+// SAFETY: every block comes from mimalloc and goes back to it, and nothing here unwinds.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
@@ -77,8 +77,17 @@ unsafe impl GlobalAlloc for Allocator {
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, old: Layout, size: usize) -> *mut u8 {
-        // SAFETY: as above.
-        counted(size, || unsafe { MiMalloc.realloc(block, old, size) })
+        // SAFETY: as above, and the copy is no longer than either block.
+        unsafe {
+            if size > sys::MI_SMALL_SIZE_MAX {
+                return counted(size, || MiMalloc.realloc(block, old, size));
+            }
+            // A small block seldom has room to grow, and asking costs more than moving it.
+            let moved = self.alloc(Layout::from_size_align_unchecked(size, old.align()));
+            moved.copy_from_nonoverlapping(block, size.min(old.size()));
+            self.dealloc(block, old);
+            moved
+        }
     }
 
     #[inline]

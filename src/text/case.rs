@@ -25,22 +25,29 @@ impl Text {
         simple: impl Fn(char) -> Option<char>,
         any: fn(&str) -> String,
     ) -> Self {
-        let mut copy = Self::with_room("", self.len());
-        let mut copied = 0;
-        if self.units() != self.len() {
-            for (at, old) in self.char_indices().filter(|(_, c)| !c.is_ascii()) {
-                let Some(new) = simple(old) else { return any(self).into() };
-                if new != old {
-                    copy.push_str(&self[copied..at]);
-                    copy.push_str(new.encode_utf8(&mut [0; 4]));
-                    copied = at + old.len_utf8();
-                }
-            }
-        }
-        copy.push_str(&self[copied..]);
+        let is_ascii = self.units() == self.len();
+        let copy =
+            if is_ascii { Some(Self::with_room(self, 0)) } else { self.map_non_ascii(simple) };
+        let Some(mut copy) = copy else { return any(self).into() };
         ascii(copy.0.get_mut().expect("it is new"));
         copy.notes().units.store(self.units() as u32, Relaxed);
         copy
+    }
+
+    /// A new text with each character beyond ASCII replaced, if `map` gives one for each.
+    #[inline(always)]
+    fn map_non_ascii(&self, map: impl Fn(char) -> Option<char>) -> Option<Self> {
+        let (mut copy, mut copied) = (Self::with_room("", self.len()), 0);
+        for (at, old) in self.char_indices().filter(|(_, c)| !c.is_ascii()) {
+            let new = map(old)?;
+            if new != old {
+                copy.0.try_push(&self[copied..at]);
+                copy.0.try_push(new.encode_utf8(&mut [0; 4]));
+                copied = at + old.len_utf8();
+            }
+        }
+        copy.0.try_push(&self[copied..]);
+        Some(copy)
     }
 }
 
