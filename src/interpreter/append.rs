@@ -188,7 +188,7 @@ impl Frame<'_> {
             && let Some(index) = position.as_number().and_then(|position| offset(position, || 0))
         {
             let gone = || missing_key(object, &(index + 1).to_string().into()).at(span);
-            return array.set_joined(index, head, &tail).ok_or_else(gone);
+            return array.set_joined(index, head, &tail).at(span)?.ok_or_else(gone);
         }
         if let Place::Slot(slot) = place {
             // Letting go of the old value leaves `head` its only holder.

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use super::container::{Admitted, admit, admit_unrationed, also, describe, read, step};
 use super::journal::Journaled;
+use super::memory::check_growth;
 use super::sight::Sight;
 use super::{Error, Result, Value, teardown};
 use crate::concurrency::AccessKind::{Commute, Read, Write};
@@ -228,14 +229,15 @@ impl Array {
     }
 
     /// Stores `head` followed by `tail` in an element, unless that lies past the end.
-    pub fn set_joined(&self, index: usize, head: Text, tail: &str) -> Option<Text> {
+    pub fn set_joined(&self, index: usize, head: Text, tail: &str) -> Result<Option<Text>> {
+        check_growth(&self.0, tail.len())?;
         let write = |elements: Edit<Elements>| {
             Some(elements.values().element(index)?.store_joined(head, tail))
         };
         let joined = step(&self.0, (Part::Element(index), Write), write, |e, _| {
             describe(e.values.get(index))
         });
-        joined.map(|(joined, _old)| joined)
+        Ok(joined.map(|(joined, _old)| joined))
     }
 
     /// Appends a value, and returns the new length.
