@@ -106,6 +106,10 @@ impl<'a> Uses<'a> {
 }
 
 impl Uses<'_> {
+    pub fn is_tangled(&self) -> bool {
+        Self::are_tangled(self.cells().map(<[_]>::iter))
+    }
+
     /// Whether no order of whole requests has all these uses in the order that they had. Each item is
     /// the uses of one cell.
     pub fn are_tangled<'u>(cells: impl Iterator<Item = impl Iterator<Item = &'u Use>>) -> bool {

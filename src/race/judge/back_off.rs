@@ -7,10 +7,12 @@
 use foldhash::HashSet;
 
 use super::rules::Rules;
-use crate::concurrency::simulation::PlacePart;
+use crate::concurrency::simulation::{Entry, PlacePart};
 use crate::concurrency::{AccessKind, Seen};
 use crate::race::analysis::{Claim, Use, Uses, claims};
 use crate::race::cause::timeouts;
+use crate::race::orders::Orders;
+use crate::race::outcome::Leeway;
 use crate::race::run::Run;
 
 /// Each set of requests has a bit for each of them.
@@ -37,10 +39,10 @@ struct BackOff {
 }
 
 impl BackOffs {
-    pub fn of(run: &Run, uses: &Uses, rules: &mut Rules) -> Self {
+    pub fn of(run: &Run, uses: &Uses, leeway: &Leeway, rules: &mut Rules) -> Self {
         let mut all = vec![];
         let refused = run.outcome.answers.iter().enumerate().filter(|(_, it)| it.is_back_off());
-        for (request, _) in refused.filter(|_| !goes_as_in_an_order(run, uses, rules)) {
+        for (request, _) in refused.filter(|_| !goes_as_in_an_order(run, leeway, &rules.orders)) {
             let index = first_sight_of_another(uses, request).unwrap_or_default();
             all.push(BackOff { request, index, is_noticed: true, gave_up: true });
         }
@@ -59,7 +61,7 @@ impl BackOffs {
                 let gets_through =
                     |it: &Use| it.request == request && !it.is_read() && !it.is_with(declined);
                 let gave_up = !cell.iter().filter(|it| it.index > index).any(gets_through);
-                let is_noticed = !gave_up || acts_on(run, uses, rules, declined);
+                let is_noticed = !gave_up || acts_on(run, leeway, &rules.orders, declined);
                 // A request that goes on as if it had got through has not backed off.
                 all.extend(is_noticed.then_some(BackOff { request, index, is_noticed, gave_up }));
             }
@@ -73,7 +75,7 @@ impl BackOffs {
             back_offs.gave_up |= u32::from(*gave_up) << request;
         }
         if !all.is_empty() {
-            back_offs.follow(run, uses, rules, &all);
+            back_offs.follow(run, uses, &rules.orders, &all);
         }
         back_offs
     }
@@ -84,7 +86,7 @@ impl BackOffs {
 
     /// Finds the consequences: what a request wrote after it backed off. If it got through later, they
     /// are only what it wrote in code that no order runs, or that it ran again for its next try.
-    fn follow(&mut self, run: &Run, uses: &Uses, rules: &Rules, all: &[BackOff]) {
+    fn follow(&mut self, run: &Run, uses: &Uses, orders: &Orders, all: &[BackOff]) {
         let first =
             |request| all.iter().filter(|it| it.request == request).map(|it| it.index).min();
         let starts = Vec::from_iter((0..run.outcome.answers.len()).map(first));
@@ -100,7 +102,7 @@ impl BackOffs {
             }
             let Some(start) = starts[request] else { continue };
             let is_repeat = !first_try.insert((request, entry.span, place)) && index > start;
-            let is_unusual = index > start && !rules.orders.sites.contains(&entry.span);
+            let is_unusual = index > start && is_in_no_order(entry, orders);
             if is_unusual {
                 unusual.insert(place);
             }
@@ -119,14 +121,17 @@ impl BackOffs {
     }
 }
 
+/// Whether it is an access at a place in the source that no order comes to.
+fn is_in_no_order(entry: &Entry, orders: &Orders) -> bool {
+    entry.access().is_some() && !orders.sites.contains(&entry.span)
+}
+
 /// Whether every request answers as it does in one order, by the same code. A 409 is then no news.
-fn goes_as_in_an_order(run: &Run, uses: &Uses, rules: &Rules) -> bool {
-    let leeway = rules.leeway(uses);
+fn goes_as_in_an_order(run: &Run, leeway: &Leeway, orders: &Orders) -> bool {
     let requests = || 0..run.outcome.answers.len();
-    run.raced().all(|(_, it)| it.access().is_none() || rules.orders.sites.contains(&it.span))
+    !run.raced().any(|(_, entry)| is_in_no_order(entry, orders))
         && timeouts(run).is_empty()
-        && rules
-            .orders
+        && orders
             .all()
             .any(|order| requests().all(|it| leeway.same_answer(&run.outcome, order, it)))
 }
@@ -150,16 +155,12 @@ fn adds_to_a_count(uses: &Uses, index: usize) -> bool {
 }
 
 /// Whether the request then does or says something that it never does when it has the server to itself.
-fn acts_on(run: &Run, uses: &Uses, rules: &Rules, declined: &Use) -> bool {
+fn acts_on(run: &Run, leeway: &Leeway, orders: &Orders, declined: &Use) -> bool {
     let mut later = run.raced().filter(|&(index, _)| {
         index > declined.index && run.request_of(index) == Some(declined.request)
     });
-    let leeway = rules.leeway(uses);
-    later.any(|(_, entry)| entry.access().is_some() && !rules.orders.sites.contains(&entry.span))
-        || !rules
-            .orders
-            .all()
-            .any(|order| leeway.same_answer(&run.outcome, order, declined.request))
+    later.any(|(_, entry)| is_in_no_order(entry, orders))
+        || !orders.all().any(|order| leeway.same_answer(&run.outcome, order, declined.request))
 }
 
 /// The guards on one cell that did not hold because of what another request had just done.

@@ -65,10 +65,9 @@ impl Judge<'_> {
 /// number that is made of time.
 fn hides_a_race(run: &Run, frozen: &Run) -> bool {
     let (uses, still) = (Uses::of(run), Uses::of(frozen));
-    let is_tangled = |uses: &Uses| Uses::are_tangled(uses.cells().map(<[_]>::iter));
     let steps = |it: &Run| Vec::from_iter(it.raced().map(|(_, entry)| (entry.task, entry.span)));
     if steps(run) != steps(frozen) {
-        return is_tangled(&uses) && !is_tangled(&still);
+        return uses.is_tangled() && !still.is_tangled();
     }
     overlaps::read_backs(&uses).len() > overlaps::read_backs(&still).len()
         || loses_elapsed_time(&uses, frozen)

@@ -128,7 +128,7 @@ impl<'a> Rules<'a> {
         }
         // Requests are not to blame for what their threads do when each has the server to itself.
         let back_offs = || run.requests.contains(&Some(1)) && !timeouts(run).is_empty();
-        let overlap = Uses::are_tangled(uses.cells().map(<[_]>::iter)) || back_offs();
+        let overlap = uses.is_tangled() || back_offs();
         let breach = if overlap { self.between_requests(run, uses, &leeway)? } else { None };
         Ok(breach.or(Some(Breach::Varies)))
     }
@@ -145,7 +145,7 @@ impl<'a> Rules<'a> {
         }
         let (counters, any_numbers) =
             (Counters::of(uses), Leeway { numbers_vary: true, ..leeway.clone() });
-        let back_offs = BackOffs::of(run, uses, self);
+        let back_offs = BackOffs::of(run, uses, leeway, self);
         if !back_offs.is_empty() && overlaps::stale_writes(uses).is_empty() {
             let for_answers = if counters.explain_answers { &any_numbers } else { leeway };
             return self.after_backing_off(run, [leeway, for_answers], &back_offs);
